@@ -1,0 +1,52 @@
+package engines
+
+import "errors"
+
+// Code classifies why there is no answer. The values are written to the decide log.
+type Code string
+
+// The codes. TooLarge is about one input and leaves a rule unknown; the others make the
+// engine unavailable.
+const (
+	NotConfigured Code = "not_configured"
+	HostRefused   Code = "host_refused"
+	Timeout       Code = "timeout"
+	Upstream      Code = "upstream"
+	NoLogprobs    Code = "no_logprobs"
+	BadResponse   Code = "bad_response"
+	CanaryFailed  Code = "canary_failed"
+	TooLarge      Code = "too_large"
+)
+
+// Error is an engine's failure to answer.
+type Error struct {
+	Code Code
+	// Status is the HTTP status, where the server sent one.
+	Status int
+	Cause  string
+	// Next is the thing to try.
+	Next string
+}
+
+// Error gives the cause, then the next step on a line of its own.
+func (e *Error) Error() string {
+	if e.Next == "" {
+		return e.Cause
+	}
+	return e.Cause + "\n" + e.Next
+}
+
+func fail(code Code, cause, next string) *Error {
+	return &Error{Code: code, Cause: cause, Next: next}
+}
+
+// CodeOf classifies any error: nil has no code, and the unexpected is BadResponse.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return BadResponse
+}

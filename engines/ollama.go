@@ -1,0 +1,71 @@
+package engines
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+const (
+	// ollamaWindow is Ollama's smallest default context, in tokens; a token is at least a byte.
+	ollamaWindow = 4096
+	// templateBytes allows for what a chat template adds to a prompt.
+	templateBytes = 256
+)
+
+// ollamaIdentity reads the model's digest from Ollama's list, and refuses a model that
+// Ollama would forward to a cloud.
+func (l *logprobs) ollamaIdentity(ctx context.Context) (Identity, error) {
+	want := strings.ToLower(l.cfg.Model)
+	remote := fail(HostRefused, fmt.Sprintf("Ollama forwards the model %s to a cloud", l.cfg.Model),
+		"pull a model that runs on your own machine")
+	if strings.HasSuffix(want, ":cloud") || strings.HasSuffix(want, "-cloud") {
+		return Identity{}, remote
+	}
+	var list struct {
+		Models []struct {
+			Name, Model, Digest string
+			RemoteHost          string `json:"remote_host"`
+			RemoteModel         string `json:"remote_model"`
+		}
+	}
+	if err := l.get(ctx, "/api/tags", &list); err != nil {
+		return Identity{}, err
+	}
+	var names []string
+	for _, m := range list.Models {
+		names = append(names, m.Name)
+		if name := strings.ToLower(m.Name); name != want && name != want+":latest" && strings.ToLower(m.Model) != want {
+			continue
+		}
+		if m.RemoteHost != "" || m.RemoteModel != "" {
+			return Identity{}, remote
+		}
+		hex := strings.TrimPrefix(m.Digest, "sha256:")
+		if len(hex) != 64 || strings.Trim(hex, "0123456789abcdef") != "" {
+			return Identity{}, l.nonsense("/api/tags", "it gives no SHA-256 digest for "+l.cfg.Model)
+		}
+		return Identity{Model: l.cfg.Model, Digest: "sha256:" + hex, Strong: true}, nil
+	}
+	next := "run: ollama pull " + l.cfg.Model
+	if len(names) > 0 {
+		next += ", or configure one that it has: " + l.quote(strings.Join(names, ", "))
+	}
+	return Identity{}, fail(BadResponse, fmt.Sprintf("Ollama at %s has no model %s", l.cfg.Host(), l.cfg.Model), next)
+}
+
+// ollamaChat asks through Ollama's own route. Only there can truncation be switched off: its
+// /v1 route cuts a long prompt and answers as if nothing had happened.
+func (l *logprobs) ollamaChat(ctx context.Context, prompt string, labels []string) (firstToken, error) {
+	request := map[string]any{
+		"model": l.cfg.Model, "messages": messages(prompt),
+		"stream": false, "think": false, "truncate": false, "shift": false,
+		"logprobs": true, "top_logprobs": topCount(labels, 20),
+		"options": map[string]int{"temperature": 0, "num_predict": 1},
+	}
+	var reply struct{ Logprobs []firstToken }
+	if err := l.post(ctx, "/api/chat", request, &reply); err != nil || len(reply.Logprobs) == 0 {
+		return firstToken{}, err
+	}
+	return reply.Logprobs[0], nil
+}
