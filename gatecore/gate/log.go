@@ -1,0 +1,77 @@
+package gate
+
+import (
+	"time"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/snapshot"
+)
+
+type nullable = decidelog.Nullable
+
+// log writes an evaluation to the decide log.
+func (g *Gate) log(e *evaluation) {
+	merged := e.decision()
+	d := decidelog.Decision{
+		Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(time.Now()), Harness: e.Harness, SessionID: e.SessionID},
+		Engine: decidelog.Engine{Adapter: e.config.Adapter, Host: e.config.Host(), Model: nullable(e.config.Model),
+			Digest: nullable(e.identity.Digest), Canary: nullable(e.canary)},
+		BudgetMs: float64(e.Budget.Milliseconds()), LatencyMs: float64(e.took.Milliseconds()),
+		Outcome: merged.Outcome, Code: nullable(merged.Code),
+		Rules: []decidelog.Rule{}, Skipped: append([]string{}, e.skipped...), CallID: e.CallID,
+	}
+	if e.identity.Digest != "" {
+		d.Engine.DigestStrength = nullable(e.identity.Strength())
+	}
+	if e.config.Model == "" {
+		d.Engine.Adapter, d.Engine.Host = "", ""
+	}
+	d.SetCall(e.Call)
+	for _, r := range e.results {
+		d.Rules = append(d.Rules, r.logged())
+		d.StateHash = d.Rules[0].StateHash
+	}
+	_ = decidelog.Write(g.Home, d, notes(&d)...)
+}
+
+func (r result) logged() decidelog.Rule {
+	l := decidelog.Rule{
+		Ref: r.Rule.Ref(), RuleHash: r.Rule.Hash, Rollout: r.Rollout, Effective: r.effective.Rollout, Why: nullable(r.effective.Why),
+		ModelDigest: nullable(r.digest), Answers: decidelog.Answers(r.Rule, r.judgement.Readings),
+		Outcome: r.verdict.Outcome, Escalate: r.Rule.Escalate, Error: nullable(r.failure),
+	}
+	if r.judgement.State != "" {
+		l.StateHash = nullable(rule.StateHash(r.judgement.State))
+	}
+	if r.verdict.Outcome != rule.Unavailable {
+		l.When = nullable(r.verdict.Value.String())
+	}
+	return l
+}
+
+// notes are the lines that draw attention to a decision: trouble with the engine or its model.
+func notes(d *decidelog.Decision) []canon.Object {
+	var lines []canon.Object
+	var unavailable, unpinned []any
+	for _, r := range d.Rules {
+		ref := canon.Object{}.With("ref", r.Ref)
+		if r.Outcome == rule.Unavailable {
+			unavailable = append(unavailable, ref.With("effective", r.Effective).With("error", r.Error))
+		}
+		if r.Why == snapshot.WhyNotEvaluated {
+			unpinned = append(unpinned, ref.With("ruleHash", r.RuleHash))
+		}
+	}
+	if d.Engine.Canary == "failed" {
+		lines = append(lines, d.Note("decide.canary_failed", canon.Object{}.With("engineHost", d.Engine.Host).With("modelDigest", d.Engine.Digest)))
+	}
+	if unavailable != nil {
+		lines = append(lines, d.Note("decide.unavailable", canon.Object{}.With("tool", d.Tool).With("rules", unavailable)))
+	}
+	if unpinned != nil {
+		lines = append(lines, d.Note("decide.not_evaluated", canon.Object{}.With("modelDigest", d.Engine.Digest).With("rules", unpinned)))
+	}
+	return lines
+}

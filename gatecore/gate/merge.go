@@ -1,0 +1,71 @@
+package gate
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/sop"
+)
+
+// decision merges the enforcing rules: the first refusal wins, else the first escalation.
+func (e *evaluation) decision() Decision {
+	if e.crowded {
+		return Unavailable(fmt.Sprintf("more than %d decide rules name %s", sop.MaxRulesPerTool, e.Tool))
+	}
+	merged := Allowed
+	for _, r := range e.results {
+		if !r.effective.Enforces() {
+			continue
+		}
+		if d := r.decision(); d.Outcome == rule.Refuse {
+			return d
+		} else if merged == Allowed {
+			merged = d
+		}
+	}
+	return merged
+}
+
+// shadowFindings are the objections of the rules that may not act on them.
+func (e *evaluation) shadowFindings() []Decision {
+	var found []Decision
+	for _, r := range e.results {
+		if !r.effective.Enforces() && r.verdict.Outcome != rule.Allow {
+			found = append(found, r.decision())
+		}
+	}
+	return found
+}
+
+// decision words one rule's verdict. Importers of the event log match on these sentences.
+func (r result) decision() Decision {
+	d := Decision{Outcome: r.verdict.Outcome, Code: r.verdict.Code}
+	switch r.verdict.Code {
+	case rule.CodeRefused:
+		d.Reason = fmt.Sprintf("Decide rule %s (%s) refused this call", r.Rule.ID, r.Rule.Title())
+	case rule.CodeEscalated:
+		d.Reason = "Needs a person: " + r.Rule.Title() + " — " + r.openQuestions()
+	case rule.CodeUnavailable:
+		d = Unavailable(fmt.Sprintf("the decide engine could not evaluate rule %s (%s): %s", r.Rule.ID, r.Rule.Title(), r.failure))
+	default:
+		return Allowed
+	}
+	d.RuleID = "decide." + r.Rule.Ref()
+	return d
+}
+
+// openQuestions are those that the model left unknown, or all of them when none stands out.
+func (r result) openQuestions() string {
+	var open, all []string
+	for i, q := range r.Rule.Questions {
+		all = append(all, q.Ask)
+		if r.judgement.Readings != nil && r.judgement.Readings[i].Undecided(q.Band) {
+			open = append(open, q.Ask)
+		}
+	}
+	if open == nil {
+		open = all
+	}
+	return strings.Join(open, " ")
+}

@@ -1,0 +1,77 @@
+// Package redact takes secrets and personal data out of a call's arguments before they are
+// stored. It works value by value, so the JSON stays valid, and it keeps host names, which are
+// often the fact that a label turns on. It is not public API.
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/intutic/gatecore/canon"
+)
+
+// Mark stands in for what was taken out.
+const Mark = "[REDACTED]"
+
+// Text redacts one string.
+func Text(s string) string {
+	folded := strings.ToLower(s)
+	for _, p := range patterns {
+		if p.applies(folded) {
+			s = p.redact(s)
+		}
+	}
+	return s
+}
+
+// Value redacts every string in parsed JSON, and the whole of one whose key names a secret.
+func Value(v any) any {
+	return mapStrings(v, "", func(key, s string) string {
+		key = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
+		if s != "" && slices.ContainsFunc(secretKeys, func(name string) bool { return strings.HasSuffix(key, name) }) {
+			return Mark
+		}
+		return Text(s)
+	})
+}
+
+var secretKeys = []string{"password", "passwd", "secret", "token", "apikey", "accesskey", "privatekey", "authorization", "cookie"}
+
+// Fit is the canonical JSON of v within a limit. It shortens the longest strings first, so that
+// a file's content does not push out its path. Only a value with too many parts is cut as text.
+func Fit(v any, limit int) (text string, cut bool) {
+	if text = canon.String(v); len(text) <= limit {
+		return text, false
+	}
+	text = canon.CutBytes(text, limit)
+	for low, high := 0, limit; low <= high; {
+		each := (low + high) / 2
+		short := canon.String(mapStrings(v, "", func(_, s string) string { return canon.CutBytes(s, each) }))
+		if len(short) <= limit {
+			text, low = short, each+1
+		} else {
+			high = each - 1
+		}
+	}
+	return text, true
+}
+
+func mapStrings(v any, key string, change func(key, s string) string) any {
+	switch v := v.(type) {
+	case string:
+		return change(key, v)
+	case []any:
+		out := make([]any, len(v))
+		for i, item := range v {
+			out[i] = mapStrings(item, key, change)
+		}
+		return out
+	case canon.Object:
+		out := make(canon.Object, len(v))
+		for i, m := range v {
+			out[i] = canon.Member{Key: m.Key, Value: mapStrings(m.Value, m.Key, change)}
+		}
+		return out
+	}
+	return v
+}

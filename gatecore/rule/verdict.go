@@ -1,0 +1,86 @@
+package rule
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// Outcome is what happens to a call.
+type Outcome string
+
+// The outcomes. Unavailable belongs to a rule whose engine failed, never to a call.
+const (
+	Allow       Outcome = "allow"
+	Refuse      Outcome = "refuse"
+	Escalate    Outcome = "escalate"
+	Unavailable Outcome = "unavailable"
+)
+
+// The codes that name a refusal.
+const (
+	CodeRefused     = "DECIDE_REFUSED"
+	CodeEscalated   = "DECIDE_ESCALATED"
+	CodeUnavailable = "GOVERNANCE_UNAVAILABLE"
+)
+
+// Verdict is one rule's decision on one call.
+type Verdict struct {
+	Value   Truth
+	Outcome Outcome
+	Code    string
+	// Via is how a person is reached when the outcome is Escalate.
+	Via string
+}
+
+// Combiner is a logistic score over the questions' log-odds. Under a pin it replaces `when`.
+type Combiner struct {
+	Bias    float64            `json:"bias"`
+	Weights map[string]float64 `json:"weights"`
+	// Band reads the score; without one the rule's applies.
+	Band *Band `json:"band,omitempty"`
+}
+
+// Score is the combiner's probability of a refusal; ok is false when a weighted question has no answer.
+func (c *Combiner) Score(r *Rule, readings Readings) (score float64, ok bool) {
+	x := c.Bias
+	for _, name := range slices.Sorted(maps.Keys(c.Weights)) {
+		i := r.Index(name)
+		if i < 0 || i >= len(readings) || !readings[i].Known {
+			return 0, false
+		}
+		p := min(max(readings[i].P, 1e-12), 1-1e-12)
+		x += float64(c.Weights[name] * math.Log(p/(1-p))) // the conversion stops a fused multiply-add
+	}
+	return 1 / (1 + math.Exp(-x)), true
+}
+
+// Value reduces readings to true, false or unknown: by the combiner if there is one, else by
+// `when` at the given bands.
+func (r *Rule) Value(readings Readings, bands []Band, combiner *Combiner) Truth {
+	if combiner == nil {
+		return r.When.Eval(readings, bands)
+	}
+	score, ok := combiner.Score(r, readings)
+	switch {
+	case !ok:
+		return U
+	case combiner.Band != nil:
+		return combiner.Band.Value(score)
+	}
+	return r.Band.Value(score)
+}
+
+// Decide turns readings into a verdict at the rule's own bands. combiner may be nil.
+func (r *Rule) Decide(readings Readings, combiner *Combiner) Verdict {
+	switch r.Value(readings, r.Bands(), combiner) {
+	case T:
+		return Verdict{T, Refuse, CodeRefused, ""}
+	case F:
+		return Verdict{F, Allow, "", ""}
+	}
+	if r.Escalate == "refuse" {
+		return Verdict{U, Refuse, CodeEscalated, ""}
+	}
+	return Verdict{U, Escalate, CodeEscalated, r.Escalate}
+}

@@ -1,0 +1,110 @@
+package sop
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/rule"
+)
+
+// MaxRulesPerTool is how many decide rules a gate asks about one call.
+const MaxRulesPerTool = 4
+
+// Lint is all there is to say about a workspace without asking an engine.
+type Lint struct {
+	Rules    []LintRule    `json:"rules"`
+	Problems []LintProblem `json:"problems"`
+	Notes    []LintNote    `json:"notes"`
+	Crowded  []CrowdedTool `json:"crowded"`
+	Disabled bool          `json:"disabled"`
+}
+
+// LintRule is a rule that reads.
+type LintRule struct {
+	Ref      string   `json:"ref"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	RuleHash string   `json:"ruleHash"`
+	On       string   `json:"on"`
+	Rollout  string   `json:"rollout"`
+	Tools    []string `json:"tools"`
+	// Pins counts the valid pins, for any model.
+	Pins int `json:"pins"`
+}
+
+// LintProblem is a line that does not read, and so refuses its tools.
+type LintProblem struct {
+	File  string  `json:"file"`
+	Line  int     `json:"line"`
+	Error string  `json:"error"`
+	Hint  *string `json:"hint"`
+}
+
+// LintNote is something that will not work as its author may think. Ref is "" for a stray.
+type LintNote struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Ref  string `json:"ref"`
+	Note string `json:"note"`
+}
+
+// CrowdedTool is named by more rules than a gate asks.
+type CrowdedTool struct {
+	Tool string   `json:"tool"`
+	Refs []string `json:"refs"`
+}
+
+// Lint checks the workspace against a home's pins and switches.
+func (w *Workspace) Lint(h home.Home) Lint {
+	l := Lint{[]LintRule{}, []LintProblem{}, []LintNote{}, []CrowdedTool{}, h.Disabled()}
+	byTool := map[string][]string{}
+	for _, e := range w.Rules() {
+		r := e.Rule
+		l.Rules = append(l.Rules, LintRule{r.Ref(), e.File.Path(), e.Line, r.Hash, r.On, r.Rollout,
+			append([]string{}, r.Tools...), len(pin.List(h, r.Hash))})
+		for _, note := range notes(h, e) {
+			l.Notes = append(l.Notes, LintNote{e.File.Path(), e.Line, r.Ref(), note})
+		}
+		for _, tool := range r.Tools {
+			byTool[tool] = append(byTool[tool], r.Ref())
+		}
+	}
+	for _, e := range w.Problems() {
+		p := LintProblem{File: e.File.Path(), Line: e.Line, Error: e.Problem.Message}
+		if e.Problem.Hint != "" {
+			p.Hint = &e.Problem.Hint
+		}
+		l.Problems = append(l.Problems, p)
+	}
+	for _, s := range w.Strays {
+		l.Notes = append(l.Notes, LintNote{File: s.File, Line: s.Line, Note: s.Note})
+	}
+	for _, tool := range slices.Sorted(maps.Keys(byTool)) {
+		if len(byTool[tool]) > MaxRulesPerTool {
+			l.Crowded = append(l.Crowded, CrowdedTool{tool, byTool[tool]})
+		}
+	}
+	return l
+}
+
+func notes(h home.Home, e Entry) []string {
+	var found []string
+	if e.Rule.On == rule.OnResponse {
+		found = append(found, "gates see tool calls only, so an on: response rule is never evaluated")
+	}
+	if len(e.Rule.Context) > 0 {
+		found = append(found, "no gate supplies last_user_turn, so the model is asked without it")
+	}
+	if e.File.TextCut {
+		found = append(found, fmt.Sprintf("the model sees only the first %d bytes of this SOP's text", MaxTextBytes))
+	}
+	for _, f := range pin.Files(h, e.Rule.Hash) {
+		if f.Void != nil {
+			found = append(found, fmt.Sprintf("the pin %s is ignored: %v", f.Path, f.Void))
+		}
+	}
+	return found
+}
