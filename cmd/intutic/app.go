@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/sop"
+)
+
+// app is what every command runs with.
+type app struct {
+	ctx  context.Context
+	home home.Home
+	// out and err escape whatever could drive the terminal, so no command has to.
+	out, err io.Writer
+}
+
+func newApp(ctx context.Context, h home.Home) *app {
+	return &app{ctx, h, safetext.Writer(os.Stdout), safetext.Writer(os.Stderr)}
+}
+
+// say prints one line.
+func (a *app) say(format string, args ...any) { fmt.Fprintf(a.out, format+"\n", args...) }
+
+// warn prints one line on stderr, where it does not disturb --json.
+func (a *app) warn(format string, args ...any) { fmt.Fprintf(a.err, "warning: "+format+"\n", args...) }
+
+func (a *app) printJSON(v any) error {
+	_, err := os.Stdout.Write(safetext.JSON(home.JSON(v, "  ")))
+	return err
+}
+
+// count is a number with its noun.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+type jsonFlag struct {
+	JSON bool `help:"Print JSON."`
+}
+
+type workspaceFlag struct {
+	Workspace string `help:"The folder that holds .intutic/sops. Default: the recorded one, else the current one." placeholder:"DIR"`
+}
+
+func (f workspaceFlag) load(a *app) (*sop.Workspace, error) {
+	root, err := a.home.Workspace(f.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	return sop.Load(root)
+}

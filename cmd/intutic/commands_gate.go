@@ -1,0 +1,14 @@
+package main
+
+// gateCommands set up and run the gate. None of them opens the store.
+type gateCommands struct {
+	Init  initCmd  `cmd:"" help:"Create .intutic/sops with an example rule, and record the workspace."`
+	Gates gatesCmd `cmd:"" help:"Compile the rules and hook them into agents."`
+	Hook  hookCmd  `cmd:"" help:"Judge one tool call. A harness runs this."`
+}
+
+// decideRuleCommands are the decide subcommands about rules and the engine.
+type decideRuleCommands struct {
+	Lint      lintCmd      `cmd:"" help:"List the rules, and every line that does not read."`
+	Configure configureCmd `cmd:"" help:"Choose the model server."`
+}

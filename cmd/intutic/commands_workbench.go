@@ -1,0 +1,4 @@
+package main
+
+// workbenchCommands work on the store's calls and labels.
+type workbenchCommands struct{}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"cmp"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/decidelog"
+)
+
+type configureCmd struct {
+	URL        *string `help:"The server. Default: Ollama at http://127.0.0.1:11434." placeholder:"URL"`
+	Adapter    *string `help:"logprobs (default), systemone or decisions." placeholder:"NAME"`
+	Model      *string `help:"The model, as the server names it." placeholder:"NAME"`
+	TimeoutMs  *int    `help:"How long one request may take, 1 to 60000. Default: 5000." placeholder:"N"`
+	Parallel   *int    `help:"Requests in flight, 1 to 64. Default: 1 on port 11434, else 8." placeholder:"N"`
+	Structured *bool   `help:"Have vLLM restrict the answer to the possible ones." negatable:""`
+	jsonFlag
+}
+
+func (configureCmd) Help() string {
+	return "With no flags it shows the settings. The server is not contacted, and its key is read only from " +
+		engines.APIKeyVariable + ".\n\nExample:\n\n  intutic decide configure --url http://10.0.4.12:8000 --model qwen3.6-27b"
+}
+
+// given is a flag as parsed JSON would have it, or nil when it was not passed.
+func given[T any](flag *T) any {
+	if flag == nil {
+		return nil
+	}
+	if n, ok := any(*flag).(int); ok {
+		return float64(n)
+	}
+	return *flag
+}
+
+func (c *configureCmd) Run(a *app) error {
+	cfg, err := a.home.Configure(engines.Settings{URL: given(c.URL), Adapter: given(c.Adapter), Model: given(c.Model),
+		TimeoutMs: given(c.TimeoutMs), Parallel: given(c.Parallel), Structured: given(c.Structured)})
+	if err != nil {
+		return err
+	}
+	var key decidelog.Nullable
+	if a.home.Env(engines.APIKeyVariable) != "" {
+		key = "from " + engines.APIKeyVariable
+	}
+	if c.JSON {
+		return a.printJSON(struct {
+			File       string             `json:"file"`
+			URL        string             `json:"url"`
+			Adapter    string             `json:"adapter"`
+			Model      decidelog.Nullable `json:"model"`
+			TimeoutMs  int64              `json:"timeoutMs"`
+			Parallel   int                `json:"parallel"`
+			Structured bool               `json:"structured"`
+			APIKey     decidelog.Nullable `json:"apiKey"`
+		}{a.home.EngineFile(), cfg.URL, cfg.Adapter, decidelog.Nullable(cfg.Model), cfg.Timeout.Milliseconds(), cfg.Parallel, cfg.Structured, key})
+	}
+	a.say("%s\n  url         %s\n  adapter     %s\n  model       %s\n  timeout     %d ms\n  parallel    %d\n  structured  %t\n  key         %s",
+		a.home.EngineFile(), cfg.URL, cfg.Adapter, cmp.Or(cfg.Model, "none: pass --model"), cfg.Timeout.Milliseconds(), cfg.Parallel, cfg.Structured, cmp.Or(key, "none"))
+	return nil
+}

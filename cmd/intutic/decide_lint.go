@@ -1,0 +1,62 @@
+package main
+
+import (
+	"strings"
+
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/sop"
+)
+
+type lintCmd struct {
+	workspaceFlag
+	jsonFlag
+}
+
+func (lintCmd) Help() string {
+	return "Exits 1 when a line does not read.\n\nExample:\n\n  intutic decide lint --workspace ."
+}
+
+func (c *lintCmd) Run(a *app) error {
+	w, err := c.load(a)
+	if err != nil {
+		return err
+	}
+	lint := w.Lint(a.home)
+	if c.JSON {
+		err = a.printJSON(lint)
+	} else {
+		for _, r := range lint.Rules {
+			pins := count(r.Pins, "pin")
+			if r.Rollout == rule.Enforce && r.Pins == 0 {
+				pins = "no pin, so it runs as shadow"
+			}
+			a.say("✓ %s:%d  %s  %s  %s  %s", r.File, r.Line, r.Ref, r.Rollout, r.RuleHash[:12], pins)
+		}
+		a.printFindings(lint)
+		a.say("%s and %s in %s.", count(len(lint.Rules), "rule"), count(len(lint.Problems), "unreadable line"), w.Abs(""))
+	}
+	if err == nil && len(lint.Problems) > 0 {
+		return errReported
+	}
+	return err
+}
+
+// printFindings lists what is wrong or surprising in a workspace.
+func (a *app) printFindings(lint sop.Lint) {
+	for _, p := range lint.Problems {
+		a.say("✗ %s:%d  %s", p.File, p.Line, p.Error)
+		if p.Hint != nil {
+			a.say("  %s", *p.Hint)
+		}
+		a.say("  → gates refuse the tools it names (all, if it names none): correct it and run intutic gates install")
+	}
+	for _, n := range lint.Notes {
+		a.say("! %s:%d  %s", n.File, n.Line, n.Note)
+	}
+	for _, c := range lint.Crowded {
+		a.say("! %d rules name %s, and a gate asks %d: %s", len(c.Refs), c.Tool, sop.MaxRulesPerTool, strings.Join(c.Refs, ", "))
+	}
+	if lint.Disabled {
+		a.say("! every rule runs as shadow on this machine until intutic decide enable")
+	}
+}

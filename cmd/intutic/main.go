@@ -1,0 +1,88 @@
+// Intutic runs rules that a self-hosted model judges on AI agents' tool calls, and measures them
+// before they may block anything. See the README, or run intutic --help.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/safetext"
+	_ "example.com/intutic/tui/termquiet"
+)
+
+type cli struct {
+	Home string `help:"Keep settings, logs, pins and the store here instead of ~/.intutic (also INTUTIC_HOME)." placeholder:"DIR"`
+
+	Workbench workbenchCommands `embed:""`
+	Gate      gateCommands      `embed:""`
+	Decide    struct {
+		Rules    decideRuleCommands     `embed:""`
+		Evidence decideEvidenceCommands `embed:""`
+	} `cmd:"" help:"Check, try and evaluate rules, and set up their engine."`
+}
+
+const description = `Rules that a self-hosted model judges on AI agents' tool calls, and the evidence to trust them.
+
+Try it with no model: intutic studio --demo
+
+Exit codes: 0 success, 1 an error or a failed check. A hook answers as its harness requires.`
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	// A hook runs before every tool call, and building the command tree would double its time.
+	if hook, homeDir, ok := parseHook(args); ok {
+		return exitCode(hook.run(homeDir), os.Stderr)
+	}
+	var c cli
+	parser := kong.Must(&c, kong.Name("intutic"), kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		help := "intutic"
+		if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
+			help = parse.Context.Selected().FullPath()
+		}
+		return exitCode(fmt.Errorf("%w\nsee %s --help", err, help), os.Stderr)
+	}
+	h, err := home.Find(c.Home)
+	if err != nil {
+		return exitCode(err, os.Stderr)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return exitCode(command.Run(newApp(ctx, h)), os.Stderr)
+}
+
+// exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// errReported is a failed check whose findings are on stdout.
+const errReported = exitStatus(1)
+
+// exitCode prints an error. By convention its first line is the cause and the rest is what to try.
+func exitCode(err error, stderr io.Writer) int {
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(safetext.Writer(stderr), "intutic: "+strings.ReplaceAll(err.Error(), "\n", "\n  → "))
+	return 1
+}
