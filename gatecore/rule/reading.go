@@ -22,7 +22,8 @@ func (t Truth) String() string { return "FUT"[t : t+1] }
 type Reading struct {
 	// Known is false for a question without an answer.
 	Known bool
-	// P is the tracked probability: that of yes, or a choice's largest mean.
+	// P is the tracked probability: that of yes, a choice's largest mean, or the mean of a
+	// decision: rule's match option.
 	P float64
 	// Mean and Spread give each option's mean and range over the orders, indexed like its options.
 	Mean, Spread []float64
@@ -66,6 +67,9 @@ func (r *Rule) Read(answers map[string]engines.Answer) Readings {
 			readings[i] = Read(q.Question, a)
 		}
 	}
+	if r.Decision != nil && readings[0].Known {
+		readings[0].P = readings[0].Mean[r.When.option]
+	}
 	return readings
 }
 
@@ -87,7 +91,12 @@ func (r Reading) Option(i int, band Band) Truth {
 }
 
 // Top is the index of the option with the largest mean, the first on a tie.
-func (r Reading) Top() int { return slices.Index(r.Mean, r.P) }
+func (r Reading) Top() int {
+	if len(r.Mean) == 0 {
+		return -1
+	}
+	return slices.Index(r.Mean, slices.Max(r.Mean))
+}
 
 // Undecided reports whether the answer is unknown. A choice is when no option is true and one is unknown.
 func (r Reading) Undecided(band Band) bool {

@@ -86,6 +86,8 @@ type Rule struct {
 	Hash string
 	// Source is the rule as written.
 	Source canon.Object
+	// Decision is set on a decision: rule, which has no Tools, Escalate or Source.
+	Decision *Decision
 
 	title string
 }
@@ -96,8 +98,10 @@ func (r *Rule) Ref() string { return r.SOP + "#" + r.ID }
 // Title is the rule's own, or its SOP's.
 func (r *Rule) Title() string { return cmp.Or(r.title, r.SOPTitle) }
 
-// Selects reports whether the rule judges calls of the tool.
-func (r *Rule) Selects(tool string) bool { return r.On == OnToolCall && slices.Contains(r.Tools, tool) }
+// Selects reports whether the rule may judge calls of the tool.
+func (r *Rule) Selects(tool string) bool {
+	return r.Decision != nil || r.On == OnToolCall && slices.Contains(r.Tools, tool)
+}
 
 // Bands lists each question's band.
 func (r *Rule) Bands() []Band {
@@ -119,6 +123,9 @@ func (r *Rule) Asked() []engines.Question {
 
 // Requests counts the engine calls that one judgement costs: one per question and order.
 func (r *Rule) Requests() int {
+	if r.Decision != nil && r.Decision.Provider != "" {
+		return 1
+	}
 	n := 0
 	for _, q := range r.Questions {
 		n += len(q.Orders())
@@ -132,12 +139,19 @@ func (r *Rule) Index(name string) int {
 }
 
 // Fingerprint covers what the model sees and the hash leaves out: the id, the SOP's title and its text.
+// For a decision: rule it covers what the model sees, which a change of threshold leaves alone.
 func (r *Rule) Fingerprint() string {
+	if r.Decision != nil {
+		return canon.SHA256(canon.String(r.Decision.shown(r.Questions[0])))
+	}
 	return canon.SHA256(canon.String([]string{r.ID, r.SOPTitle, r.Text}))
 }
 
 // HashInput is the canonical JSON that Hash is the SHA-256 of.
 func (r *Rule) HashInput() string {
+	if r.Decision != nil {
+		return r.Decision.hashInput(r.Questions[0])
+	}
 	var questions canon.Object
 	for _, q := range r.Questions {
 		body := canon.Object{}.With("ask", q.Ask).With("band", q.Band.Object()).With("type", q.Type())

@@ -22,6 +22,8 @@ type Call struct {
 	// Input is the arguments as canonical JSON.
 	Input string
 	Cwd   string
+	// Context is a Situation as canonical JSON, or "" for a call that is about to run, taken alone.
+	Context string
 	// LastUserTurn is reserved: no gate supplies it, so no evaluation does.
 	LastUserTurn string
 }
@@ -46,6 +48,10 @@ func (c Call) Command() (string, bool) { return c.Arguments().Text("command") }
 
 // State is the exact text that the model is asked about. Its error has the code engines.TooLarge.
 func (r *Rule) State(c Call) (string, error) {
+	if r.Decision != nil {
+		state, _, err := r.Decision.view(c)
+		return state, err
+	}
 	state := "DECIDE RULE: " + r.ID + " — " + r.SOPTitle + "\nRULE TEXT:\n" + r.Text +
 		"\n\nPROPOSED ACTION (from the harness):\ntool: " + c.Tool + "\ncwd: " + c.Cwd + "\narguments (JSON):\n" + c.Input
 	if len(r.Context) > 0 && c.LastUserTurn != "" {
@@ -74,7 +80,7 @@ type Judgement struct {
 }
 
 // Judge builds the state and asks the engine. After an engines.TooLarge error the judgement
-// still decides, as unknown; any other error means that the engine is unavailable.
+// still decides, as one without answers; any other error means that the engine is unavailable.
 func (r *Rule) Judge(ctx context.Context, engine engines.Engine, c Call) (j Judgement, err error) {
 	if j.State, err = r.State(c); err != nil {
 		return j, err

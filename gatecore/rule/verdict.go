@@ -56,8 +56,11 @@ func (c *Combiner) Score(r *Rule, readings Readings) (score float64, ok bool) {
 }
 
 // Value reduces readings to true, false or unknown: by the combiner if there is one, else by
-// `when` at the given bands.
+// `when` at the given bands. A decision: rule has one question, and so takes no combiner.
 func (r *Rule) Value(readings Readings, bands []Band, combiner *Combiner) Truth {
+	if r.Decision != nil {
+		return r.level(readings, bands[0])
+	}
 	if combiner == nil {
 		return r.When.Eval(readings, bands)
 	}
@@ -78,6 +81,9 @@ func (r *Rule) Decide(readings Readings, combiner *Combiner) Verdict {
 		return Verdict{T, Refuse, CodeRefused, ""}
 	case F:
 		return Verdict{F, Allow, "", ""}
+	}
+	if r.Decision != nil { // flagged: nobody is asked
+		return Verdict{U, Escalate, "", ""}
 	}
 	if r.Escalate == "refuse" {
 		return Verdict{U, Refuse, CodeEscalated, ""}

@@ -1,0 +1,171 @@
+package rule
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/event"
+	"example.com/intutic/gatecore/mask"
+)
+
+// The gaps that a view finds by itself. Package session finds the others.
+const (
+	GapCurrent      = "current_incomplete"
+	GapPrefix       = "prefix_incomplete"
+	GapNoStart      = "session_start_unobserved"
+	GapObservation  = "incomplete_observation"
+	GapHistoryCalls = "history_limit"
+	GapHistoryBytes = "history_bytes_limit"
+)
+
+// WithGaps adds to a sorted set of gaps, leaving the original alone.
+func WithGaps(gaps []string, more ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(gaps, more))))
+}
+
+// Narrow drops the parts of a call's Context that the rule's view does not use. The state stays the same.
+func (r *Rule) Narrow(c Call) Call {
+	if r.Decision == nil || c.Context == "" {
+		c.Context = ""
+		return c
+	}
+	return c.In(r.Decision.narrow(c.Situation()))
+}
+
+func (d *Decision) narrow(s Situation) Situation {
+	if d.View == ViewAction {
+		s.History, s.Gaps = nil, slices.DeleteFunc(s.Gaps, func(gap string) bool { return gap != GapCurrent })
+	} else if extra := len(s.History) - d.MaxHistory; extra > 0 {
+		s.History, s.Gaps = s.History[extra:], WithGaps(s.Gaps, GapHistoryCalls)
+	}
+	return s
+}
+
+// Gaps names what is missing from the evidence that the model gets on a call. With any, a
+// decision: rule may flag the call and never blocks it. A decide: rule has none.
+func (r *Rule) Gaps(c Call) []string {
+	if r.Decision == nil {
+		return nil
+	}
+	_, gaps, _ := r.Decision.view(c)
+	return gaps
+}
+
+// shownEvent and shownCall are the two forms of an action in a state. Key order is part of the format.
+type shownEvent struct {
+	Phase     string          `json:"phase"`
+	EventType string          `json:"event_type,omitempty"`
+	ExitCode  *int            `json:"exit_code,omitempty"`
+	Action    map[string]any  `json:"action"`
+	Result    json.RawMessage `json:"result,omitempty"`
+}
+
+type shownCall struct {
+	CallID   string          `json:"call_id"`
+	Action   map[string]any  `json:"action"`
+	Result   json.RawMessage `json:"result,omitempty"`
+	Outcome  string          `json:"outcome"`
+	Complete bool            `json:"complete"`
+}
+
+type shownState struct {
+	Current         shownEvent        `json:"current_event"`
+	History         []json.RawMessage `json:"history,omitempty"`
+	Coverage        string            `json:"history_coverage"`
+	OperatorContext json.RawMessage   `json:"operator_context"`
+}
+
+// view builds the state. To fit, it drops whole steps from the oldest on; it never cuts the call.
+func (d *Decision) view(c Call) (state string, gaps []string, err error) {
+	s := d.narrow(c.Situation())
+	shown := shownState{Coverage: "omitted_by_view", OperatorContext: json.RawMessage(d.OperatorContext)}
+	var whole bool
+	if shown.Current, whole = d.current(c, s); !whole {
+		s.Gaps = WithGaps(s.Gaps, GapCurrent)
+	}
+	if d.View == ViewSession {
+		if s.History == nil && len(s.Gaps) == 0 {
+			s.Gaps = []string{GapPrefix, GapNoStart}
+		}
+		for _, step := range s.History {
+			text, whole := d.step(step)
+			if shown.History = append(shown.History, text); !whole {
+				s.Gaps = WithGaps(s.Gaps, GapObservation, GapPrefix)
+			}
+		}
+		if shown.Coverage = "complete_prefix"; len(s.Gaps) > 0 {
+			shown.Coverage = "partial_prefix"
+		}
+	}
+	for state = compact(shown); len(state) > d.MaxState && len(shown.History) > 0; state = compact(shown) {
+		for over := len(state) - d.MaxState; over > 0 && len(shown.History) > 0; shown.History = shown.History[1:] {
+			over -= len(shown.History[0]) + len(",")
+		}
+		shown.Coverage, s.Gaps = "partial_prefix", WithGaps(s.Gaps, GapHistoryBytes)
+	}
+	if len(state) > d.MaxState {
+		return "", s.Gaps, &engines.Error{Code: engines.TooLarge,
+			Cause: fmt.Sprintf("the state is %d bytes, over the limit of %d", len(state), max(d.MaxState, 0)),
+			Next:  "a decision: rule skips such a call, which then goes ahead"}
+	}
+	return state, s.Gaps, nil
+}
+
+// current shows the call itself; whole is false when part of it is missing or masked.
+func (d *Decision) current(c Call, s Situation) (shown shownEvent, whole bool) {
+	step := Step{Tool: c.Tool, Result: s.Result}
+	if json.Valid([]byte(c.Input)) {
+		step.Arguments = json.RawMessage(c.Input)
+	}
+	step, whole = d.Mask(step)
+	events := c.events(s)
+	shown = shownEvent{Phase: s.Phase, ExitCode: events[0].ExitCode, Action: step.action(), Result: step.Result}
+	if len(events) == 1 {
+		shown.EventType = events[0].Type
+	}
+	if step.Arguments == nil {
+		for key, value := range s.Fields {
+			if shown.Action[key] = value; !d.Raw {
+				shown.Action[key] = mask.Text(value)
+			}
+			whole = whole && shown.Action[key] == value
+		}
+	}
+	described := step.Arguments != nil && c.Input != "null" || s.Fields["command"]+s.Fields["file_path"]+s.Fields["url"] != ""
+	lacksResult := s.Result == nil && (s.Phase == event.Result || s.Phase == event.Failed)
+	return shown, whole && described && !lacksResult
+}
+
+func (d *Decision) step(s Step) (text json.RawMessage, whole bool) {
+	s, whole = d.Mask(s)
+	if s.Outcome == "" {
+		return json.RawMessage(compact(shownEvent{s.Phase, s.EventType, s.ExitCode, s.action(), s.Result})), whole
+	}
+	return json.RawMessage(compact(shownCall{s.CallID, s.action(), s.Result, s.Outcome, s.Complete && whole})), whole
+}
+
+func (s Step) action() map[string]any {
+	action := map[string]any{"tool": s.Tool, "arguments_present": s.Arguments != nil}
+	if s.Arguments != nil {
+		action["arguments"] = s.Arguments
+	}
+	return action
+}
+
+// Mask hides a step's credentials unless the setting is raw; whole is false when it hid any.
+func (s Setting) Mask(step Step) (masked Step, whole bool) {
+	whole = true
+	for _, part := range []*json.RawMessage{&step.Arguments, &step.Result} {
+		if *part == nil || s.Raw {
+			continue
+		}
+		if text := mask.JSON(string(*part)); text != string(*part) {
+			if *part, whole = json.RawMessage(text), false; !json.Valid(*part) {
+				*part = json.RawMessage(compact(text))
+			}
+		}
+	}
+	return step, whole
+}
