@@ -10,11 +10,12 @@ import (
 	"example.com/intutic/gatecore/canon"
 )
 
-func (h Home) configFile() string { return filepath.Join(h.Dir, "config.json") }
+// ConfigFile holds the recorded workspace and the intervention mode.
+func (h Home) ConfigFile() string { return filepath.Join(h.Dir, "config.json") }
 
 // Config reads config.json. A missing file is empty.
 func (h Home) Config() (canon.Object, error) {
-	data, err := ReadText(h.configFile())
+	data, err := ReadText(h.ConfigFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return canon.Object{}, nil
 	} else if err != nil {
@@ -26,7 +27,7 @@ func (h Home) Config() (canon.Object, error) {
 		if err == nil {
 			err = errors.New("not a JSON object")
 		}
-		return nil, fmt.Errorf("%s: %w\ncorrect the file, or delete it and run intutic init", h.configFile(), err)
+		return nil, fmt.Errorf("%s: %w\ncorrect the file, or delete it and run intutic init", h.ConfigFile(), err)
 	}
 	return config, nil
 }
@@ -37,7 +38,7 @@ func (h Home) SetConfig(key string, value any) error {
 	if err != nil {
 		return err
 	}
-	return WriteJSON(h.configFile(), config.With(key, value))
+	return WriteJSON(h.ConfigFile(), config.With(key, value))
 }
 
 // RecordedWorkspace is the workspace whose rules the gate runs, or "".

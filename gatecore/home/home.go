@@ -61,9 +61,6 @@ func (h Home) Evals(ruleHash string, elem ...string) string {
 // EngineFile holds the engine's settings.
 func (h Home) EngineFile() string { return h.Decide("engine.json") }
 
-// DisabledFile, by existing, puts every rule in shadow.
-func (h Home) DisabledFile() string { return h.Decide("disabled") }
-
 // StoreFile is the studio's database.
 func (h Home) StoreFile() string { return h.Decide("studio.db") }
 
@@ -79,10 +76,4 @@ func (h Home) SnapshotFile() string {
 		return path
 	}
 	return filepath.Join(h.Dir, "hooks", "policy-snapshot.rules")
-}
-
-// Disabled reports whether every rule is held in shadow on this machine.
-func (h Home) Disabled() bool {
-	_, err := os.Stat(h.DisabledFile())
-	return err == nil
 }

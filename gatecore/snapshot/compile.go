@@ -21,6 +21,8 @@ func Stamp(h home.Home, e sop.Entry) Record {
 		r.StampedBy = WhyDisabled
 	case e.File.Shadow:
 		r.StampedBy = WhySOPShadow
+	case h.Silent():
+		r.StampedBy = WhySilentLog
 	case len(r.Pins) == 0:
 		r.StampedBy = WhyNoPins
 	default:

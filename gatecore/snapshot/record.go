@@ -61,6 +61,15 @@ func (r Record) On(digest string) Effective {
 	return Effective{rule.Enforce, "", matched}
 }
 
+// Switched is the record under a home's disable marker, which holds even before the snapshot
+// is written again.
+func (r Record) Switched(h home.Home) Record {
+	if r.Rollout == rule.Enforce && h.Disabled() {
+		r.Rollout, r.StampedBy = rule.Shadow, WhyDisabled
+	}
+	return r
+}
+
 // fallbackID names the rule line that refuses the record's tools wherever the record cannot be read.
 func (r Record) fallbackID() string {
 	if r.Rollout != rule.Enforce {
