@@ -1,0 +1,8 @@
+//go:build !unix
+
+package protected
+
+import "io/fs"
+
+// checkAccess does not read access control lists: there, the user's profile has to protect the file.
+func checkAccess(string, fs.FileInfo, fs.FileMode) error { return nil }
