@@ -5,11 +5,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 )
@@ -23,23 +20,13 @@ const (
 
 // client is the HTTP side that every adapter shares.
 type client struct {
-	cfg   Config
-	base  string
-	http  *http.Client
-	slots chan struct{}
+	cfg  Config
+	base string
+	pool *pool
 }
 
 func newClient(cfg Config) *client {
-	return &client{
-		cfg:   cfg,
-		base:  strings.TrimSuffix(strings.TrimRight(cfg.URL, "/"), "/v1"),
-		slots: make(chan struct{}, cfg.Parallel),
-		// No proxy and no redirect: either would take a state past the host guard.
-		http: &http.Client{
-			Transport:     &http.Transport{MaxIdleConnsPerHost: 2 * cfg.Parallel, IdleConnTimeout: time.Minute},
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
-	}
+	return &client{cfg, strings.TrimSuffix(strings.TrimRight(cfg.URL, "/"), "/v1"), poolFor(cfg.Host())}
 }
 
 func (c *client) Config() Config { return c.cfg }
@@ -57,12 +44,11 @@ func (c *client) post(ctx context.Context, path string, body, reply any) error {
 	if err := enc.Encode(body); err != nil {
 		return err
 	}
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
+	leave, err := c.pool.enter(ctx, c.cfg.Parallel)
+	if err != nil {
 		return c.late()
 	}
+	defer leave()
 	for try := 0; ; try++ {
 		err := c.send(ctx, http.MethodPost, path, text.Bytes(), reply)
 		if s := statusOf(err); try == busyRetries || s != http.StatusTooManyRequests && s != http.StatusServiceUnavailable {
@@ -91,10 +77,13 @@ func (c *client) send(ctx context.Context, method, path string, body []byte, rep
 		return c.unreachable(ctx, err)
 	}
 	req.Header.Set("Content-Type", "application/json")
+	// Asking twice is harmless. This header, which is not sent, lets net/http ask again when
+	// the server has just closed an idle connection.
+	req.Header["Idempotency-Key"] = nil
 	if c.cfg.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+c.cfg.APIKey)
 	}
-	res, err := c.http.Do(req)
+	res, err := c.pool.http.Do(req)
 	if err != nil {
 		return c.unreachable(ctx, err)
 	}
@@ -112,80 +101,4 @@ func (c *client) send(ctx context.Context, method, path string, body []byte, rep
 		return c.nonsense(path, "its reply is not the JSON expected: "+c.quote(string(data)))
 	}
 	return nil
-}
-
-func statusOf(err error) int {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e.Status
-	}
-	return 0
-}
-
-func (c *client) late() error {
-	return fail(Timeout, "the engine at "+c.cfg.Host()+" did not answer in time",
-		fmt.Sprintf("a model that is loading needs longer than %v: try again, or run intutic decide configure --timeout-ms 30000", c.cfg.Timeout))
-}
-
-func (c *client) unreachable(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return c.late()
-	}
-	if u, ok := errors.AsType[*url.Error](err); ok {
-		err = u.Err
-	}
-	return fail(Upstream, "cannot reach the engine at "+c.cfg.Host()+": "+c.quote(err.Error()),
-		"start the model server, or point at it with intutic decide configure --url <url>")
-}
-
-func (c *client) nonsense(path, cause string) error {
-	return fail(BadResponse, "the engine at "+c.cfg.Host()+path+" cannot be used: "+cause,
-		"check that --url and --adapter fit this server")
-}
-
-// refused explains a status outside 2xx.
-func (c *client) refused(path string, status int, body []byte) error {
-	e := &Error{Code: Upstream, Status: status, Next: "see the model server's log"}
-	message := errorText(body)
-	e.Cause = fmt.Sprintf("the engine at %s%s answered %d: %s", c.cfg.Host(), path, status, c.quote(message))
-	switch {
-	case isOverflow(status, message):
-		e.Code, e.Next = TooLarge, "give the model a larger context window"
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		e.Next = "put the server's key in " + APIKeyVariable
-	case status == http.StatusNotFound:
-		e.Next = "check that --url, --adapter and --model fit this server"
-	case status/100 == 3:
-		e.Next = "redirects are never followed: configure the final URL"
-	}
-	return e
-}
-
-// isOverflow recognises the ways in which servers say that a prompt does not fit the model.
-func isOverflow(status int, message string) bool {
-	m := strings.ToLower(message)
-	return status == http.StatusRequestEntityTooLarge ||
-		status/100 == 4 && (strings.Contains(m, "context length") || strings.Contains(m, "context size"))
-}
-
-// errorText finds the message in any of the error bodies that servers send.
-func errorText(body []byte) string {
-	var shape struct{ Error, Message, Detail any }
-	_ = json.Unmarshal(body, &shape) // plain text is its own message
-	if nested, ok := shape.Error.(map[string]any); ok {
-		shape.Error = nested["message"]
-	}
-	for _, v := range []any{shape.Error, shape.Message, shape.Detail} {
-		if s, _ := v.(string); s != "" {
-			return s
-		}
-	}
-	return string(body)
-}
-
-// quote makes a server's words fit in an error: one short line, without the key that it may echo.
-func (c *client) quote(s string) string {
-	if c.cfg.APIKey != "" {
-		s = strings.ReplaceAll(s, c.cfg.APIKey, "[REDACTED]")
-	}
-	return fmt.Sprintf("%.200s", strings.Join(strings.Fields(s), " "))
 }

@@ -88,7 +88,7 @@ func (s Settings) Resolve(getenv func(string) string, ruleID string) (Config, er
 	if c.Ollama {
 		parallel = 1
 	}
-	c.Parallel = r.integer("parallel", s.Parallel, "INTUTIC_DECIDE_PARALLEL", parallel, 64)
+	c.Parallel = r.integer("parallel", s.Parallel, "INTUTIC_DECIDE_PARALLEL", parallel, maxParallel)
 	if q95, _ := s.Q95Ms.(float64); q95 > 0 {
 		c.Q95Ms = q95
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Engine answers questions. It is safe for concurrent use, and keeps its requests in flight
-// within Config.Parallel however many goroutines ask.
+// Engine answers questions. It is safe for concurrent use. The questions in flight to one server
+// stay within Config.Parallel, however many goroutines and engines of this process ask.
 type Engine interface {
 	// Identify says which model will answer, without asking it anything.
 	Identify(ctx context.Context) (Identity, error)
@@ -24,7 +24,7 @@ type Identity struct {
 	Digest string
 	// Strong means that the digest changes when the weights do.
 	Strong bool
-	// Provisional means that the server tells its real name only along with an answer.
+	// Provisional means that Digest is a guess, which only an answer confirms.
 	Provisional bool
 	// Source says where answers come from when no model is running.
 	Source Source
@@ -102,6 +102,9 @@ func Open(cfg Config) (Engine, error) {
 	}
 	if err := cfg.CheckHost(); err != nil {
 		return nil, err
+	}
+	if isCloudTag(cfg.Model) {
+		return nil, forwarded(cfg.Model)
 	}
 	c := newClient(cfg)
 	switch cfg.Adapter {

@@ -13,14 +13,28 @@ const (
 	templateBytes = 256
 )
 
+// mayBeCut reports whether Ollama's /v1 route could shorten the prompt, which it does in silence.
+func mayBeCut(prompt string) bool { return len(prompt)+templateBytes > ollamaWindow }
+
+var errMayBeCut = &Error{Code: TooLarge, Cause: "Ollama's /v1 route could cut this prompt without saying so",
+	Next: "let the gate reach Ollama's own /api/version and /api/chat"}
+
+// isCloudTag recognises the names that a local Ollama forwards, such as m:cloud and m:120b-cloud.
+func isCloudTag(model string) bool {
+	_, tag, _ := strings.Cut(strings.ToLower(model), ":")
+	return tag == "cloud" || strings.HasSuffix(tag, "-cloud")
+}
+
+func forwarded(model string) error {
+	return fail(HostRefused, "Ollama forwards the model "+model+" to a cloud", "pull a model that runs on your own machine")
+}
+
 // ollamaIdentity reads the model's digest from Ollama's list, and refuses a model that
 // Ollama would forward to a cloud.
 func (l *logprobs) ollamaIdentity(ctx context.Context) (Identity, error) {
 	want := strings.ToLower(l.cfg.Model)
-	remote := fail(HostRefused, fmt.Sprintf("Ollama forwards the model %s to a cloud", l.cfg.Model),
-		"pull a model that runs on your own machine")
-	if strings.HasSuffix(want, ":cloud") || strings.HasSuffix(want, "-cloud") {
-		return Identity{}, remote
+	if strings.HasSuffix(want, "-cloud") {
+		return Identity{}, forwarded(l.cfg.Model)
 	}
 	var list struct {
 		Models []struct {
@@ -39,7 +53,7 @@ func (l *logprobs) ollamaIdentity(ctx context.Context) (Identity, error) {
 			continue
 		}
 		if m.RemoteHost != "" || m.RemoteModel != "" {
-			return Identity{}, remote
+			return Identity{}, forwarded(l.cfg.Model)
 		}
 		hex := strings.TrimPrefix(m.Digest, "sha256:")
 		if len(hex) != 64 || strings.Trim(hex, "0123456789abcdef") != "" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 
@@ -30,9 +31,10 @@ type shape interface {
 
 // wireAnswer is one answer before it is checked. A refusal has neither field.
 type wireAnswer struct {
-	yes       *float64
-	options   map[string]*float64
-	labelMass *float64
+	yes        *float64
+	options    map[string]*float64
+	labelMass  *float64
+	topIsLabel *bool
 }
 
 type structuredReply struct {
@@ -44,21 +46,19 @@ type structuredReply struct {
 		TruncatedQuestions any `json:"truncated_questions"`
 	}
 	Diagnostics map[string]struct {
-		LabelMass *float64 `json:"label_mass"`
+		LabelMass     *float64 `json:"label_mass"`
+		ArgmaxIsLabel *bool    `json:"argmax_is_label"`
 	}
 }
 
+// cut reports whether the server shortened its input. Laya's truncated_questions is read as a
+// list, a count or a flag.
 func (r structuredReply) cut() bool {
-	switch v := r.Usage.TruncatedQuestions.(type) {
-	case []any:
-		return len(v) > 0 || r.Truncated || r.Usage.Truncated
-	case nil:
-	default:
-		if v != false && v != 0.0 {
-			return true
-		}
+	questions := r.Usage.TruncatedQuestions
+	if list, ok := questions.([]any); ok {
+		questions = len(list) > 0
 	}
-	return r.Truncated || r.Usage.Truncated
+	return r.Truncated || r.Usage.Truncated || questions != nil && questions != false && questions != 0.0
 }
 
 func (s *structured) Identify(context.Context) (Identity, error) {
@@ -104,7 +104,8 @@ func (s *structured) Ask(ctx context.Context, state string, questions []Question
 				continue
 			}
 			w := wire[q.Name]
-			w.labelMass = cmp.Or(w.labelMass, r.Diagnostics[q.Name].LabelMass)
+			diagnostics := r.Diagnostics[q.Name]
+			w.labelMass, w.topIsLabel = cmp.Or(w.labelMass, diagnostics.LabelMass), diagnostics.ArgmaxIsLabel
 			if reply.Answers[q.Name], err = w.addTo(reply.Answers[q.Name], q); err != nil {
 				return Reply{}, s.nonsense(s.shape.path(), "for "+q.Name+", "+err.Error())
 			}
@@ -127,9 +128,12 @@ func (w wireAnswer) addTo(a Answer, q Question) (Answer, error) {
 	if w.labelMass != nil && *w.labelMass < leastLabelMass {
 		return a, fmt.Errorf("the possible answers hold only %.0f%% together", 100**w.labelMass)
 	}
+	if w.topIsLabel != nil && !*w.topIsLabel {
+		return a, errors.New("the model began with none of the possible answers")
+	}
 	if !q.IsChoice() {
 		if !probable(w.yes) {
-			return a, fmt.Errorf("it gave no probability from 0 to 1")
+			return a, errors.New("it gave no probability from 0 to 1")
 		}
 		return Answer{P: *w.yes}, nil
 	}

@@ -52,6 +52,8 @@ func (systemOne) answers(raw json.RawMessage) (map[string]wireAnswer, error) {
 		Type          string
 		Noul          *float64
 		Probabilities map[string]*float64
+		// SGLang's. For yes/no it counts only lower case and reads low, so it is used for choices.
+		LabelMass *float64 `json:"x_label_mass"`
 	}
 	if err := json.Unmarshal(raw, &byName); err != nil {
 		return nil, err
@@ -62,7 +64,7 @@ func (systemOne) answers(raw json.RawMessage) (map[string]wireAnswer, error) {
 		case "noul":
 			out[name] = wireAnswer{yes: a.Noul}
 		case "choice":
-			out[name] = wireAnswer{options: a.Probabilities}
+			out[name] = wireAnswer{options: a.Probabilities, labelMass: a.LabelMass}
 		}
 	}
 	return out, nil

@@ -13,6 +13,9 @@ const (
 	leastLabelMass = 0.5
 	// mostMass allows for rounding; raw logits under the same field name go far past it.
 	mostMass = 1.02
+	// mostUnlisted is the probability that a label may have without being listed. It counts as
+	// zero, so a short list could otherwise turn a doubtful answer into a certain one.
+	mostUnlisted = 0.1
 )
 
 // firstToken is a model's candidates for its first token.
@@ -37,6 +40,7 @@ func (t firstToken) shares(labels []string) ([]float64, error) {
 	}
 	mass := make([]float64, len(labels))
 	var all, onLabels, topP float64
+	leastP := 1.0
 	var topToken string
 	topIsLabel := false
 	for _, c := range t.Candidates {
@@ -44,7 +48,7 @@ func (t firstToken) shares(labels []string) ([]float64, error) {
 			return unusable("a logprob is null or above zero")
 		}
 		p := math.Exp(*c.Logprob)
-		all += p
+		all, leastP = all+p, min(leastP, p)
 		word := strings.TrimSpace(strings.TrimLeft(c.Token, "Ġ▁"))
 		if labels[0] == "yes" { // among letters, "a" is an article and not option A
 			word = strings.ToLower(word)
@@ -67,6 +71,8 @@ func (t firstToken) shares(labels []string) ([]float64, error) {
 		return unusable(fmt.Sprintf("the model began with %.40q, not one of %s", topToken, strings.Join(labels, ", ")))
 	case onLabels < leastLabelMass:
 		return unusable(fmt.Sprintf("%s hold only %.0f%% together", strings.Join(labels, ", "), 100*onLabels))
+	case slices.Contains(mass, 0) && min(leastP, 1-all) > mostUnlisted:
+		return unusable(fmt.Sprintf("top_logprobs is too short to tell how likely %s is", labels[slices.Index(mass, 0)]))
 	}
 	for i := range mass {
 		mass[i] /= onLabels
