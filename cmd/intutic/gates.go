@@ -2,57 +2,39 @@ package main
 
 import (
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/snapshot"
 )
 
 type gatesCmd struct {
-	Install installCmd `cmd:"" help:"Compile the rules into the policy snapshot, and install a harness's hook."`
+	Install   installCmd   `cmd:"" help:"Compile the rules into the policy snapshot, and install a harness's hook."`
+	Uninstall uninstallCmd `cmd:"" help:"Take the hook out of a harness's settings."`
+	Status    statusCmd    `cmd:"" help:"Show which harnesses have the hook, and what keeps it from working."`
 }
 
-type installCmd struct {
-	Harness []string `help:"Install the hook into this harness. Without one, only the snapshot is written." placeholder:"ID"`
-	Add     bool     `hidden:""`
-	DryRun  bool     `help:"Say what would change, and write nothing."`
-	workspaceFlag
+type dryRunFlag struct {
+	DryRun bool `help:"Say what would change, and write nothing."`
 }
 
-func (installCmd) Help() string { return "Example:\n\n  intutic gates install --harness claude-code" }
+// harnessChanges is what installing or uninstalling did to one harness's files.
+type harnessChanges struct {
+	Harness string           `json:"harness"`
+	Changes []harness.Change `json:"changes"`
+	// Next is a step that is left to the user.
+	Next string `json:"next,omitempty"`
+}
 
-func (c *installCmd) Run(a *app) error {
-	w, err := c.load(a)
-	if err != nil {
-		return err
+// printChanges lists the files under a heading, such as "Installed" or in a dry run "Would install".
+func (f dryRunFlag) printChanges(a *app, did, would, hook string, changes []harness.Change) {
+	if f.DryRun {
+		did = would
 	}
-	policy := snapshot.Compile(a.home, w)
-	if !c.DryRun {
-		if policy, err = snapshot.Install(a.home, w); err != nil {
-			return err
-		}
+	a.say("%s the %s hook:", did, hook)
+	for _, c := range changes {
+		a.say("  %s %s", c.Action, c.Path)
 	}
-	a.say("Compiled %s, %d stamped enforce, into %s.", count(len(policy.Records), "decide rule"), policy.Enforcing(), a.home.SnapshotFile())
-	for _, r := range policy.Records {
-		if why := r.On("").Why; why != "" {
-			a.say("  %s runs as shadow (%s)", r.Rule.Ref(), why)
-		}
-	}
-	a.printFindings(w.Lint(a.home))
-	for _, id := range c.Harness {
-		h, err := harness.Find(id)
-		if err != nil {
-			return err
-		}
-		path, changed, err := h.Install(a.home, c.DryRun)
-		if err != nil {
-			return err
-		}
-		if changed {
-			a.say("Installed the %s hook in %s.", h.Name, path)
-		} else {
-			a.say("The %s hook is already in %s.", h.Name, path)
-		}
-	}
-	if c.DryRun {
+}
+
+func (f dryRunFlag) printClosing(a *app) {
+	if f.DryRun {
 		a.say("That was a dry run: nothing was written.")
 	}
-	return nil
 }

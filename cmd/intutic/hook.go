@@ -1,10 +1,11 @@
 package main
 
 import (
-	"flag"
 	"fmt"
-	"io"
 	"os"
+	"slices"
+
+	"github.com/alecthomas/kong"
 
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/home"
@@ -12,40 +13,68 @@ import (
 )
 
 type hookCmd struct {
-	Harness string `help:"The harness that sends the payload on stdin." aliases:"agent" required:"" placeholder:"ID"`
+	Answer    answerCmd    `cmd:"" name:"run" default:"withargs" help:"Answer the event on stdin. The word run may be left out."`
+	Install   installCmd   `cmd:"" help:"The same as gates install."`
+	Uninstall uninstallCmd `cmd:"" help:"The same as gates uninstall."`
+	Status    statusCmd    `cmd:"" help:"The same as gates status."`
 }
 
-func (hookCmd) Help() string {
+func (hookCmd) Help() string { return answerCmd{}.Help() }
+
+type answerCmd struct {
+	Event   string `arg:"" optional:"" help:"The harness's name for the event, or pre-tool, post-tool or session-start. Default: the one in the payload, else pre-tool."`
+	Harness string `help:"The harness that sends the payload on stdin." aliases:"agent" required:"" placeholder:"ID"`
+
+	// misuse is why the command line did not parse.
+	misuse error
+}
+
+func (answerCmd) Help() string {
 	return "Example:\n\n  echo '{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ls\"}}' | intutic hook --harness claude-code"
 }
 
-// parseHook recognises the command line that gates install writes. Any other goes to kong.
-func parseHook(args []string) (c hookCmd, homeDir string, ok bool) {
-	if len(args) == 0 || args[0] != "hook" {
+// parseHook recognises a harness's command line, and parses it without the rest of the tree.
+func parseHook(args []string) (c answerCmd, homeDir string, ok bool) {
+	forPeople := func(arg string) bool {
+		return slices.Contains([]string{"run", "install", "uninstall", "status", "-h", "--help"}, arg)
+	}
+	if len(args) < 2 || args[0] != "hook" || slices.ContainsFunc(args, forPeople) {
 		return c, "", false
 	}
-	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.StringVar(&c.Harness, "harness", "", "")
-	flags.StringVar(&homeDir, "home", "", "")
-	ok = flags.Parse(args[1:]) == nil && flags.NArg() == 0 && c.Harness != ""
-	return c, homeDir, ok
+	var line struct {
+		Answer answerCmd `embed:""`
+		Home   string
+	}
+	if _, err := kong.Must(&line).Parse(args[1:]); err != nil {
+		line.Answer.misuse = fmt.Errorf("%w\nsee intutic hook --help", err)
+	}
+	return line.Answer, line.Home, true
 }
 
-func (c *hookCmd) Run(a *app) error { return c.run(a.home.Dir) }
+func (c *answerCmd) Run(a *app) error { return c.run(a.home.Dir) }
 
-func (c *hookCmd) run(homeDir string) error {
-	h, err := harness.Find(c.Harness)
-	var at home.Home
-	if err == nil {
-		at, err = home.Find(homeDir)
-	}
+func (c *answerCmd) run(homeDir string) error {
+	reply, err := c.reply(homeDir)
 	if err != nil {
 		exitCode(err, os.Stderr)
 		return exitStatus(2) // most harnesses run the call after exit 1
 	}
-	reply := hook.Run(at, h, os.Stdin)
 	fmt.Fprint(os.Stdout, reply.Stdout)
 	fmt.Fprint(os.Stderr, reply.Stderr)
 	return exitStatus(reply.Exit)
+}
+
+func (c *answerCmd) reply(homeDir string) (reply harness.Reply, err error) {
+	if c.misuse != nil {
+		return reply, c.misuse
+	}
+	h, err := harness.Find(c.Harness)
+	if err != nil {
+		return reply, err
+	}
+	at, err := home.Find(homeDir)
+	if err != nil {
+		return reply, err
+	}
+	return hook.Run(at, h, c.Event, os.Stdin), nil
 }

@@ -4,43 +4,37 @@ package harness
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
-
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/gate"
 )
 
-// Harness is one agent program.
+// Harness is one agent program: a row of All.
 type Harness struct {
 	ID   string
 	Name string
 	// Deadline is when the hook must have answered; Budget is the decide rules' share of it.
 	Deadline, Budget time.Duration
-	// Read takes the call from a hook's payload. ok is false for an event that gates nothing.
-	Read func(payload canon.Object) (req gate.Request, ok bool, err error)
-	// Answer words a decision for the harness.
-	Answer func(gate.Decision) Reply
-	// Settings is the user's file that the hook is installed into.
-	Settings func() (string, error)
-}
+	// Next is what the user must still do, or know, once the hook is installed.
+	Next string
 
-// Reply is all that a hook process says.
-type Reply struct {
-	Stdout, Stderr string
-	Exit           int
-}
-
-// All lists the harnesses.
-var All = []Harness{
-	{"claude-code", "Claude Code", 9 * time.Second, 7300 * time.Millisecond, readClaude, answerClaude, claudeSettings},
+	aliases []string
+	speaks  *protocol
+	// shared means that other harnesses also run the hooks in this one's settings.
+	shared bool
+	// borrows means that this harness also runs the hooks in others' settings.
+	borrows bool
+	events  events
+	root    root
+	// files are what Install writes under root. The first holds the hook's command line.
+	files []file
 }
 
 // Find looks a harness up by id.
 func Find(id string) (Harness, error) {
 	var ids []string
 	for _, h := range All {
-		if h.ID == id {
+		if h.answersTo(id) {
 			return h, nil
 		}
 		ids = append(ids, h.ID)
@@ -48,11 +42,23 @@ func Find(id string) (Harness, error) {
 	return Harness{}, fmt.Errorf("unknown harness %q\nuse one of: %s", id, strings.Join(ids, ", "))
 }
 
-// Reason is a decision as one line that starts with its code.
-func Reason(d gate.Decision) string {
-	reason := d.Cited()
-	if !strings.HasPrefix(reason, d.Code) {
-		reason = d.Code + ": " + reason
+// FindAll looks up every id, so that a misspelt one is caught before any work is done.
+func FindAll(ids []string) ([]Harness, error) {
+	var found []Harness
+	for _, id := range ids {
+		h, err := Find(id)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, h)
 	}
-	return canon.OneLine(reason, 2000)
+	return found, nil
 }
+
+func (h Harness) answersTo(id string) bool { return h.ID == id || slices.Contains(h.aliases, id) }
+
+// CanAsk reports whether the harness can put an escalation to a person, for some calls at least.
+func (h Harness) CanAsk() bool { return h.speaks.ask != nil }
+
+// Borrows reports whether one call can reach the gate twice, through another harness's settings.
+func (h Harness) Borrows() bool { return h.borrows }

@@ -1,79 +1,124 @@
-// Package hook is the process that a harness runs before each tool call. It is not public API.
+// Package hook is the process that a harness runs on each tool call. It is not public API.
 package hook
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
 )
 
-// maxPayloadBytes leaves room for escapes and the harness's own fields around the arguments.
-const maxPayloadBytes = 8 * rule.MaxInputBytes
+// Run reads one payload and answers it. event is the name on the command line, or "".
+//
+// While anything enforces, bad input, a panic and the deadline each give the harness's refusal
+// of a call that is about to run. Otherwise, and on any other event, they change nothing.
+func Run(at home.Home, h harness.Harness, event string, stdin io.Reader) harness.Reply {
+	r := &run{home: at, installed: h, event: event, start: time.Now()}
+	_, phase := harness.Place(nil, event)
+	// Until the snapshot has been read, it may enforce.
+	r.known.Store(&knowledge{sender: h, phase: phase, enforces: true})
 
-// Run reads one payload and answers it. While anything enforces, bad input, a panic and the
-// deadline each give the harness's refusal; otherwise they change nothing.
-func Run(at home.Home, h harness.Harness, stdin io.Reader) harness.Reply {
-	start := time.Now()
-	g, err := gate.Open(at)
-	if err != nil {
-		return h.Answer(gate.Unavailable(strings.ReplaceAll(err.Error(), "\n", "; ")))
-	}
-	failed := func(cause string) gate.Decision {
-		if !g.Snapshot.Enforces() {
-			return gate.Allowed
-		}
-		return gate.Unavailable(cause)
-	}
-
-	decided := make(chan gate.Decision, 1)
+	replied := make(chan harness.Reply, 1)
 	go func() {
 		defer func() {
 			if v := recover(); v != nil {
-				decided <- failed(fmt.Sprint("internal error: ", v))
+				replied <- r.known.Load().fail(fmt.Sprint("internal error: ", v))
 			}
 		}()
-		req, gated, err := read(h, stdin)
-		switch {
-		case err != nil:
-			decided <- failed("the hook cannot read its payload: " + err.Error())
-		case !gated:
-			decided <- gate.Allowed
-		default:
-			req.Harness, req.Budget = h.ID, h.Budget-time.Since(start).Truncate(100*time.Millisecond)
-			decided <- g.Decide(context.Background(), req)
-		}
+		replied <- r.answer(stdin)
 	}()
 	select {
-	case d := <-decided:
-		return h.Answer(d)
-	case <-time.After(h.Deadline - time.Since(start)):
-		return h.Answer(failed("the hook did not finish in time"))
+	case reply := <-replied:
+		return reply
+	case <-time.After(h.Deadline):
+		if known := r.known.Load(); known.read {
+			return known.fail("the hook did not finish in time")
+		}
+		return r.known.Load().fail("the hook did not get a whole payload in time")
 	}
 }
 
-// read decodes one JSON value without waiting for the harness to close stdin.
-func read(h harness.Harness, stdin io.Reader) (req gate.Request, gated bool, err error) {
-	var raw json.RawMessage
-	if err := json.NewDecoder(io.LimitReader(home.Text(stdin), maxPayloadBytes)).Decode(&raw); err != nil {
-		return req, false, err
+// run is one hook process's work.
+type run struct {
+	home home.Home
+	// installed is the harness whose settings name the hook; another may be running it.
+	installed harness.Harness
+	event     string
+	start     time.Time
+	known     atomic.Pointer[knowledge]
+}
+
+// knowledge is as much as has been learnt, and decides how a failure at this point is answered.
+type knowledge struct {
+	sender   harness.Harness
+	phase    harness.Phase
+	enforces bool
+	// read means that the payload was understood, and so the sender is certain.
+	read bool
+}
+
+func (k knowledge) say(d gate.Decision) harness.Reply {
+	switch {
+	case k.phase != harness.Pre:
+		return k.sender.Acknowledge(k.phase)
+	case k.read:
+		return k.sender.Answer(d)
 	}
-	value, err := canon.Parse(raw)
-	if err != nil {
-		return req, false, err
+	return k.sender.AnswerUnread(d)
+}
+
+func (k knowledge) fail(cause string) harness.Reply {
+	if !k.enforces {
+		return k.say(gate.Allowed)
 	}
-	payload, _ := value.(canon.Object)
-	if req, gated, err = h.Read(payload); len(req.Input) > rule.MaxInputBytes {
-		err = errors.New("its arguments are over 1 MiB")
+	return k.say(gate.Unavailable(cause))
+}
+
+func (r *run) answer(stdin io.Reader) harness.Reply {
+	known := *r.known.Load()
+	publish := func() { r.known.Store(new(known)) }
+
+	g, damage := gate.Open(r.home)
+	known.enforces = damage != nil || g.Snapshot.Enforces()
+	publish()
+
+	var events []harness.Event
+	payload, err := readPayload(stdin)
+	if err == nil {
+		known.sender = r.installed.Sender(payload)
+		_, known.phase = harness.Place(payload, r.event)
+		events, err = known.sender.Read(payload, r.event)
+		known.read = err == nil
+		publish()
 	}
-	return req, gated, err
+	switch {
+	case damage != nil:
+		return known.fail(strings.ReplaceAll(damage.Error(), "\n", "; "))
+	case err != nil:
+		return known.fail("the hook cannot read its payload: " + err.Error())
+	}
+	return known.say(r.decide(g, events))
+}
+
+// decide judges the calls that are about to run, within one budget. The first objection stands.
+func (r *run) decide(g *gate.Gate, events []harness.Event) gate.Decision {
+	for _, e := range events {
+		// Only the harness's own settings also hook the event that follows a preliminary one.
+		if e.Phase != harness.Pre || e.Preliminary && e.Harness == r.installed.ID {
+			continue
+		}
+		// Rounded, so that the log shows the harness's budget and not the process's start-up.
+		e.Budget = r.installed.Budget - time.Since(r.start).Truncate(100*time.Millisecond)
+		if d := g.Decide(context.Background(), e.Request); d.Outcome != rule.Allow {
+			return d
+		}
+	}
+	return gate.Allowed
 }

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"example.com/intutic/gatecore/harness"
+)
+
+type statusCmd struct {
+	Harness []string `help:"Show only this harness." aliases:"agent" placeholder:"ID"`
+	jsonFlag
+}
+
+func (statusCmd) Help() string {
+	return "Exits 1 when an installed hook cannot work.\n\nExample:\n\n  intutic gates status --harness codex --json"
+}
+
+func (c *statusCmd) Run(a *app) error {
+	harnesses, err := harness.FindAll(c.Harness)
+	if err != nil {
+		return err
+	}
+	if harnesses == nil {
+		harnesses = harness.All
+	}
+	var statuses []harness.Status
+	for _, h := range harnesses {
+		statuses = append(statuses, h.Status(a.home))
+	}
+	if c.JSON {
+		err = a.printJSON(map[string]any{"harnesses": statuses})
+	} else {
+		printStatuses(a, statuses)
+	}
+	if err == nil && slices.ContainsFunc(statuses, harness.Status.Broken) {
+		return errReported
+	}
+	return err
+}
+
+func printStatuses(a *app, statuses []harness.Status) {
+	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "HARNESS\tHOOK\tCAN ASK\tBUDGET\tFILE")
+	for _, s := range statuses {
+		state, asks := "-", "no"
+		switch {
+		case s.Broken():
+			state = "broken"
+		case s.Installed:
+			state = "installed"
+		case len(s.Problems) > 0:
+			state = "unknown"
+		}
+		if s.CanAsk {
+			asks = "yes"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d ms\t%s\n", s.Harness, state, asks, s.BudgetMs, s.Path)
+	}
+	table.Flush()
+	for _, s := range statuses {
+		for _, problem := range s.Problems {
+			a.say("\n%s: %s", s.Harness, strings.ReplaceAll(problem, "\n", "\n  → "))
+		}
+	}
+	if !slices.ContainsFunc(statuses, func(s harness.Status) bool { return s.Installed }) {
+		a.say("\nTo install a hook: intutic gates install --harness %s", statuses[0].Harness)
+	}
+}

@@ -1,0 +1,51 @@
+package harness
+
+import (
+	"strings"
+
+	"example.com/intutic/gatecore/rule"
+)
+
+// cursor is described at https://cursor.com/docs/hooks.
+var cursor = protocol{
+	tool: "tool_name", input: "tool_input", cwd: "cwd workspace_roots.0", session: "conversation_id", call: "tool_use_id",
+	result: "tool_output error_message",
+	refine: refineCursor,
+	refuse: permission("deny"), ask: permission("ask"),
+}
+
+const cursorMCP = "MCP:"
+
+// refineCursor names a call as preToolUse does, whichever event brought it.
+func refineCursor(e *Event) (err error) {
+	only := func(tool, key string) {
+		if v := lookup(e.Payload, key); v != nil {
+			e.Call = rule.NewCall(tool, object(key, v), e.Cwd)
+		}
+	}
+	switch e.Name {
+	case "beforeShellExecution":
+		only("Shell", "command")
+	case "beforeMCPExecution":
+		if e.Tool != "" {
+			e.Tool = cursorMCP + strings.TrimPrefix(e.Tool, cursorMCP)
+		}
+	case "beforeReadFile":
+		only("Read", "file_path")
+		e.CanAsk = false
+	default:
+		e.CanAsk = false
+		e.Preliminary = e.Phase == Pre && (e.Tool == "Shell" || strings.HasPrefix(e.Tool, cursorMCP))
+	}
+	if text(e.Payload, "failure_type") == "permission_denied" {
+		e.Ending = Denied
+	}
+	e.Result, err = unwrap(e.Result)
+	return err
+}
+
+func permission(decision string) func(string) Reply {
+	return func(reason string) Reply {
+		return printing("permission", decision, "user_message", reason, "agent_message", reason)
+	}
+}

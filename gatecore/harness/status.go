@@ -1,0 +1,109 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/home"
+)
+
+// Status is what a harness's settings hold of ours.
+type Status struct {
+	Harness   string `json:"harness"`
+	Name      string `json:"name"`
+	Installed bool   `json:"installed"`
+	// Path is the file that holds, or would hold, the hook's command line.
+	Path     string `json:"path"`
+	CanAsk   bool   `json:"canAsk"`
+	BudgetMs int64  `json:"budgetMs"`
+	Hooks    []Hook `json:"hooks"`
+	// Problems keep the hook from gating. Each is a cause, a line break and the next step.
+	Problems []string `json:"problems"`
+}
+
+// Broken reports whether the hook is there and cannot gate.
+func (s Status) Broken() bool { return s.Installed && len(s.Problems) > 0 }
+
+// Installed is the status of each harness that has our hook.
+func Installed(at home.Home) (found []Status) {
+	for _, h := range All {
+		if s := h.Status(at); s.Installed {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// Status reads the harness's settings. It runs nothing.
+func (h Harness) Status(at home.Home) Status {
+	s := Status{Harness: h.ID, Name: h.Name, CanAsk: h.CanAsk(), BudgetMs: h.Budget.Milliseconds(), Hooks: []Hook{}, Problems: []string{}}
+	docs, err := h.documents()
+	if err != nil {
+		s.Problems = append(s.Problems, err.Error())
+		return s
+	}
+	s.Path = docs[0].path
+	for _, d := range docs {
+		hooks, err := d.hooks(d)
+		if err != nil {
+			s.Problems = append(s.Problems, d.blame(err).Error())
+			// A file that has stopped parsing has stopped gating, which must not pass for "not installed".
+			s.Installed = s.Installed || bytes.Contains(d.text, []byte(" hook --harness "+h.ID))
+		}
+		s.Hooks = append(s.Hooks, hooks...)
+	}
+	if len(s.Hooks) == 0 {
+		return s
+	}
+	s.Installed = true
+	for _, fault := range h.faults(at, docs, s.Hooks) {
+		s.Problems = append(s.Problems, fault+"\nrun intutic gates install --harness "+h.ID)
+	}
+	if f, ok := docs[0].format.(jsonHooks); ok && f.switchedOff(docs[0]) {
+		s.Problems = append(s.Problems, fmt.Sprintf("%s switches every hook off\nremove its %s", s.Path, allHooksOff))
+	}
+	return s
+}
+
+// faults are what installing again would mend.
+func (h Harness) faults(at home.Home, docs []document, hooks []Hook) (faults []string) {
+	for _, event := range h.events.in(Pre) {
+		if !slices.ContainsFunc(hooks, func(k Hook) bool { return k.Event == event }) {
+			faults = append(faults, "there is no hook on "+event)
+		}
+	}
+	user, _ := os.UserHomeDir()
+	for _, k := range hooks {
+		if _, err := exec.LookPath(k.Args[0]); err != nil {
+			faults = append(faults, "the hook's program "+k.Args[0]+" is gone, or cannot be run")
+		}
+		if dir := cmp.Or(k.flag("--home"), filepath.Join(user, ".intutic")); dir != at.Dir {
+			faults = append(faults, "the hook takes its rules from "+dir+", not from "+at.Dir)
+		}
+	}
+	for _, d := range docs[1:] {
+		if want, err := d.with(d, hooks); err == nil && !bytes.Equal(want, d.text) {
+			faults = append(faults, d.path+" is missing or out of date")
+		}
+	}
+	slices.Sort(faults)
+	return slices.Compact(faults)
+}
+
+// Try starts the hook as installed, on an event that is neither judged nor logged.
+func (k Hook) Try(ctx context.Context) error {
+	cmd := exec.CommandContext(ctx, k.Args[0], k.Args[1:]...)
+	cmd.Stdin = strings.NewReader(`{"hook_event_name":"Notification"}`)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s does not start: %s", k.Command, canon.OneLine(err.Error()+" "+string(out), 300))
+	}
+	return nil
+}

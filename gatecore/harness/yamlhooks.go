@@ -1,0 +1,176 @@
+package harness
+
+import (
+	"bytes"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"example.com/intutic/gatecore/harness/yamledit"
+)
+
+// hermesHooks is Hermes's config.yaml, with a list of commands for each event under hooks.
+type hermesHooks struct{}
+
+func (hermesHooks) hooks(d document) (hooks []Hook, err error) {
+	doc, err := yamledit.Parse(d.text, yaml.MappingNode)
+	if err != nil {
+		return nil, err
+	}
+	events := yamledit.Get(doc.Root, "hooks")
+	for i := 0; i < len(events.Content) && events.Kind == yaml.MappingNode; i += 2 {
+		for _, item := range events.Content[i+1].Content {
+			if k, ours := d.recognise(events.Content[i].Value, yamledit.Get(item, "command").Value); ours {
+				hooks = append(hooks, k)
+			}
+		}
+	}
+	return hooks, nil
+}
+
+func (f hermesHooks) with(d document, hooks []Hook) ([]byte, error) {
+	present, err := f.hooks(d)
+	if err != nil || sameHooks(present, hooks) {
+		return d.text, err
+	}
+	doc, _ := yamledit.Parse(d.text, yaml.MappingNode)
+	at := yamledit.Index(doc.Root, "hooks")
+	events, err := ensure(doc.Root, "hooks", yaml.MappingNode)
+	if err != nil {
+		return nil, err
+	}
+	key := doc.Root.Content[yamledit.Index(doc.Root, "hooks")]
+	if at < 0 {
+		doc.Root.Content = doc.Root.Content[:len(doc.Root.Content)-2] // Replace adds it
+	}
+	for _, k := range present {
+		list := yamledit.Get(events, k.Event)
+		list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool { return yamledit.Get(item, "command").Value == k.Command })
+		if i := yamledit.Index(events, k.Event); i >= 0 && len(list.Content) == 0 {
+			events.Content = slices.Delete(events.Content, i, i+2)
+		}
+	}
+	for _, k := range hooks {
+		list, err := ensure(events, k.Event, yaml.SequenceNode)
+		if err != nil {
+			return nil, err
+		}
+		list.Content = append(list.Content, yamlNode(struct {
+			Command    string
+			Timeout    int
+			FailClosed bool `yaml:"fail_closed,omitempty"`
+		}{k.Command, 10, k.Phase == Pre}))
+	}
+	entry := []*yaml.Node{key, events}
+	if len(events.Content) == 0 {
+		entry = nil
+	}
+	if d.text, err = doc.Replace(at, entry...); err != nil {
+		return nil, err
+	}
+	if written, err := f.hooks(d); err != nil || !sameHooks(written, hooks) {
+		return nil, errUnplaced
+	}
+	return orNoFile(d.text), nil
+}
+
+var errUnplaced = errors.New("the hook's entry does not read back; a file with several documents or an end marker cannot take it")
+
+// ensure gives the mapping or list under key, which is added if need be.
+func ensure(mapping *yaml.Node, key string, kind yaml.Kind) (*yaml.Node, error) {
+	if yamledit.Index(mapping, key) < 0 {
+		mapping.Content = append(mapping.Content, yamlNode(key), &yaml.Node{Kind: kind})
+	}
+	value := yamledit.Get(mapping, key)
+	if value.Tag == "!!null" || value.Kind == kind && len(value.Content) == 0 {
+		name := mapping.Content[yamledit.Index(mapping, key)]
+		name.LineComment += value.LineComment
+		*value = yaml.Node{Kind: kind}
+	}
+	if value.Kind != kind {
+		return nil, yamledit.Mismatch(value, key, kind)
+	}
+	return value, nil
+}
+
+func sameHooks(a, b []Hook) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(b, func(k Hook) bool {
+		return !slices.ContainsFunc(a, func(other Hook) bool { return k.Event == other.Event && k.Command == other.Command })
+	})
+}
+
+// dshPatch is dsh's list of changes to its plugins. Ours loads its bridge for Claude Code's hooks.
+type dshPatch struct{}
+
+const dshHooksFile = "intutic-hooks.json"
+
+func (dshPatch) hooks(d document) ([]Hook, error) {
+	_, err := yamledit.Parse(d.text, yaml.SequenceNode)
+	return nil, err
+}
+
+func (dshPatch) with(d document, hooks []Hook) ([]byte, error) {
+	doc, err := yamledit.Parse(d.text, yaml.SequenceNode)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(doc.Root.Content, isOurPatch)
+	if hooks == nil {
+		return withoutPatch(d, doc, at)
+	}
+	config := filepath.Join(filepath.Dir(d.path), dshHooksFile)
+	if at >= 0 && yamledit.Get(yamledit.Get(insertedRow(doc.Root.Content[at]), "config"), "configPath").Value == config {
+		return d.text, nil
+	}
+	type row struct {
+		ID, Name string
+		Config   map[string]string
+	}
+	bridge := row{"intutic", "@deepseek-ai/dsh-hooks-claude-code", map[string]string{"configPath": config}}
+	text, err := doc.Replace(at, yamlNode(map[string][]row{"insert": {bridge}}))
+	if err != nil {
+		return nil, err
+	}
+	if doc, err = yamledit.Parse(text, yaml.SequenceNode); err != nil || !slices.ContainsFunc(doc.Root.Content, isOurPatch) {
+		return nil, errUnplaced
+	}
+	return text, nil
+}
+
+func withoutPatch(d document, doc *yamledit.Document, at int) ([]byte, error) {
+	if at < 0 {
+		return d.text, nil
+	}
+	text, err := doc.Replace(at)
+	if text = orNoFile(text); text != nil && len(doc.Root.Content) == 1 {
+		text = append(text, "[]\n"...) // comments alone are not a list
+	}
+	return text, err
+}
+
+// insertedRow is the row that a patch inserts, if it inserts just one.
+func insertedRow(patch *yaml.Node) *yaml.Node {
+	if rows := yamledit.Get(patch, "insert").Content; len(rows) == 1 {
+		return rows[0]
+	}
+	return &yaml.Node{}
+}
+
+func isOurPatch(patch *yaml.Node) bool {
+	return yamledit.Get(insertedRow(patch), "id").Value == "intutic"
+}
+
+func yamlNode(v any) *yaml.Node {
+	var n yaml.Node
+	_ = n.Encode(v) // only our own plain values come here
+	return &n
+}
+
+func orNoFile(text []byte) []byte {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil
+	}
+	return text
+}
