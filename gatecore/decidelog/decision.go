@@ -4,10 +4,8 @@ package decidelog
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/home"
@@ -96,12 +94,12 @@ type Rule struct {
 }
 
 // SetCall puts a call into the line: redacted, cut to size, and flagged if either changed it.
-func (d *Decision) SetCall(c rule.Call) {
+// known are secrets to take out wherever they stand, such as the engine's key.
+func (d *Decision) SetCall(c rule.Call, known ...string) {
 	input, _ := canon.Parse([]byte(c.Input))
-	input = redact.Value(input)
-	excerpt, cut := redact.Fit(input, maxExcerptBytes)
-	d.Tool, d.Cwd, d.ArgsExcerpt = c.Tool, &c.Cwd, excerpt
-	d.ArgsRedacted, d.ArgsCut = new(canon.String(input) != c.Input), &cut
+	excerpt, redacted, cut := redact.Excerpt(input, maxExcerptBytes, known...)
+	d.Tool, d.Cwd, d.ArgsExcerpt = c.Tool, new(redact.Known(c.Cwd, known...)), excerpt
+	d.ArgsRedacted, d.ArgsCut = &redacted, &cut
 }
 
 // Call recovers the call as far as the line allows.
@@ -166,26 +164,8 @@ func (d *Decision) Note(event string, fields canon.Object) canon.Object {
 	return append(head, fields...)
 }
 
-// Write appends a decision and its notes to the file of its day.
-func Write(h home.Home, d Decision, notes ...canon.Object) error {
-	lines := d.encode()
-	for _, note := range notes {
-		lines = append(lines, home.JSON(note, "")...)
-	}
-	return home.Append(filepath.Join(h.LogDir(), "decide-"+d.At[:len(time.DateOnly)]+".jsonl"), lines)
-}
-
-// WriteState appends a whole state, unredacted, to the day's state log.
-func WriteState(h home.Home, r *rule.Rule, state string, now time.Time) error {
-	line := canon.Object{}.With("v", 1).With("at", canon.Time(now)).With("ref", r.Ref()).With("ruleHash", r.Hash).With("state", state)
-	return home.Append(filepath.Join(h.LogDir(), "decide-state-"+now.UTC().Format(time.DateOnly)+".jsonl"), home.JSON(line, ""))
-}
-
 // ParseDecision reads a line whose event is EventDecision.
 func ParseDecision(line []byte) (d Decision, err error) {
 	err = json.Unmarshal(line, &d)
 	return d, err
 }
-
-// Files lists the decide logs of a home, oldest first.
-func Files(h home.Home) []string { return matching(h.LogDir(), "decide-[0-9]*.jsonl") }

@@ -4,9 +4,9 @@ import (
 	"crypto/rand"
 	"crypto/sha1"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"example.com/intutic/gatecore/home"
 )
@@ -70,7 +70,11 @@ func WriteEvents(h home.Home, workspace string, events []Event) error {
 	if lines == nil {
 		return nil
 	}
-	return home.Append(filepath.Join(eventDir(h, workspace), "hook-events.jsonl"), lines)
+	dir := eventDir(h, workspace)
+	if err := home.Append(filepath.Join(dir, eventLog), lines); err != nil {
+		return err
+	}
+	return rotate(dir, time.Now())
 }
 
 // EventFiles lists the event logs of a home and a workspace, those being drained too.
@@ -79,18 +83,6 @@ func EventFiles(h home.Home, workspace string) []string {
 	files := matching(h.EventDir(), names)
 	if dir := eventDir(h, workspace); dir != h.EventDir() {
 		files = append(files, matching(dir, names)...)
-	}
-	return files
-}
-
-// matching is filepath.Glob for a folder whose own name may hold pattern characters.
-func matching(dir, pattern string) []string {
-	entries, _ := os.ReadDir(dir) // no folder means no logs yet
-	var files []string
-	for _, entry := range entries {
-		if ok, _ := filepath.Match(pattern, entry.Name()); ok && !entry.IsDir() {
-			files = append(files, filepath.Join(dir, entry.Name()))
-		}
 	}
 	return files
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/intutic/gatecore/canary"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sop"
 )
 
 // evaluation is the decide rules' work on one call.
@@ -34,25 +33,9 @@ type result struct {
 	effective snapshot.Effective
 	digest    string
 	judgement rule.Judgement
+	err       error
 	failure   engines.Code
 	verdict   rule.Verdict
-}
-
-// choose keeps the first four rules, enforcing ones first.
-func (e *evaluation) choose(records []snapshot.Record) {
-	for _, enforcing := range []bool{true, false} {
-		for _, r := range records {
-			switch {
-			case r.On(e.identity.Digest).Enforces() != enforcing:
-			case len(e.results) < sop.MaxRulesPerTool:
-				e.results = append(e.results, result{Record: r})
-			case enforcing:
-				e.crowded = true
-			default:
-				e.skipped = append(e.skipped, r.Rule.Ref())
-			}
-		}
-	}
 }
 
 func (g *Gate) evaluate(ctx context.Context, req Request, records []snapshot.Record) *evaluation {
@@ -67,38 +50,53 @@ func (g *Gate) evaluate(ctx context.Context, req Request, records []snapshot.Rec
 	if e.identity, untrusted = engine.Identify(ctx); untrusted != nil {
 		engine = engines.Broken(e.config, untrusted)
 	}
-	if e.choose(records); e.crowded {
-		e.results = nil
-		return e
+	for i := range records {
+		records[i] = records[i].Switched(g.Home)
 	}
+	waves := e.choose(records)
 
-	var work sync.WaitGroup
-	if untrusted == nil {
-		work.Go(func() {
+	var checking sync.WaitGroup
+	if untrusted == nil && len(waves) > 0 {
+		checking.Go(func() {
 			if untrusted = g.checkCanary(ctx, engine, e); untrusted != nil {
 				cancel()
 			}
 		})
+	}
+	for i, wave := range waves {
 		// One request at a time gains nothing from overlap, and a failure then saves the rest.
-		if e.config.Parallel == 1 {
-			work.Wait()
+		if e.config.Parallel == 1 || i > 0 {
+			checking.Wait()
 		}
+		var asking sync.WaitGroup
+		for k := range wave {
+			asking.Go(func() { wave[k].ask(ctx, engine, req.Call) })
+		}
+		asking.Wait()
 	}
-	failures := make([]error, len(e.results))
+	checking.Wait()
 	for i := range e.results {
-		work.Go(func() {
-			defer recoverInto(&failures[i])
-			e.results[i].judgement, failures[i] = e.results[i].Rule.Judge(ctx, engine, req.Call)
-		})
-	}
-	work.Wait()
-	for i, err := range failures {
-		if untrusted != nil {
-			err = untrusted
+		r := &e.results[i]
+		if untrusted != nil && r.failure != budgetSkip {
+			r.err = untrusted
 		}
-		e.results[i].conclude(e.identity, err)
+		r.conclude(e.advanceDigest())
 	}
 	return e
+}
+
+// advanceDigest is the model's digest before it has answered. A guess could miss a pin and so
+// fail open; with "" every rule that is stamped enforce goes on enforcing.
+func (e *evaluation) advanceDigest() string {
+	if e.identity.Provisional {
+		return ""
+	}
+	return e.identity.Digest
+}
+
+func (r *result) ask(ctx context.Context, engine engines.Engine, c rule.Call) {
+	defer recoverInto(&r.err)
+	r.judgement, r.err = r.Rule.Judge(ctx, engine, c)
 }
 
 // recoverInto turns a panic into an error. Unrecovered in a goroutine it would end the process
@@ -128,24 +126,24 @@ func (g *Gate) checkCanary(ctx context.Context, engine engines.Engine, e *evalua
 }
 
 // conclude settles the rule's rollout, by the model that really answered, and its verdict.
-func (r *result) conclude(advance engines.Identity, err error) {
-	r.failure = engines.CodeOf(err)
-	switch {
-	case err == nil:
-		r.digest = r.judgement.Identity.Digest
-	case !advance.Provisional: // a guess at the digest could miss the pin, and fail open
-		r.digest = advance.Digest
+func (r *result) conclude(advanceDigest string) {
+	if r.err != nil {
+		r.failure, r.judgement.Readings = engines.CodeOf(r.err), nil
 	}
-	if err != nil {
-		r.judgement.Readings = nil
+	if r.digest = advanceDigest; r.failure == "" {
+		r.digest = r.judgement.Identity.Digest
 	}
 	r.effective = r.On(r.digest)
 	var combiner *rule.Combiner
-	if r.effective.Enforces() {
+	if r.effective.Enforces() && r.failure == "" {
 		combiner = r.effective.Pin.Reducer()
 	}
-	r.verdict = r.Rule.Decide(r.judgement.Readings, combiner)
-	if err != nil && r.failure != engines.TooLarge {
+	switch {
+	case r.failure == budgetSkip && !r.effective.Enforces():
+		r.verdict = rule.Verdict{Value: rule.U, Outcome: rule.Allow}
+	case r.failure == "" || r.failure == budgetSkip || r.failure == engines.TooLarge:
+		r.verdict = r.Rule.Decide(r.judgement.Readings, combiner)
+	default:
 		r.verdict = rule.Verdict{Value: rule.U, Outcome: rule.Unavailable, Code: rule.CodeUnavailable}
 	}
 }

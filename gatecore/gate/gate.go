@@ -3,20 +3,15 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/snapshot"
 )
-
-// CodeSnapshot names a refusal by one of the snapshot's rule lines.
-const CodeSnapshot = "SNAPSHOT"
 
 // Gate holds a snapshot and the means to judge calls under it.
 type Gate struct {
@@ -24,6 +19,8 @@ type Gate struct {
 	Snapshot *snapshot.Snapshot
 	// Engine opens the engine. It is called only for a call that some rule names.
 	Engine func() engines.Engine
+	// Protected are paths to guard beside the gate's own, such as the settings that install its hook.
+	Protected []string
 }
 
 // Open reads a home's snapshot.
@@ -32,7 +29,7 @@ func Open(h home.Home) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Gate{h, s, func() engines.Engine { return h.Engine("") }}, nil
+	return &Gate{Home: h, Snapshot: s, Engine: func() engines.Engine { return h.Engine("") }}, nil
 }
 
 // Request is a call and what the harness says about it.
@@ -73,22 +70,16 @@ func (d Decision) Cited() string {
 	return d.Reason + " [" + d.RuleID + "]"
 }
 
-// Decide runs the snapshot's rule lines and then, if they allow the call, its decide rules.
+// Decide runs the deterministic tiers and then, if they allow the call, its decide rules.
 // A log that cannot be written never changes the decision.
 func (g *Gate) Decide(ctx context.Context, req Request) Decision {
 	records, lines := g.Snapshot.For(req.Tool)
-	if len(records)+len(lines) == 0 {
+	decision, findings := g.tiers(req.Call, lines)
+	if decision == Allowed && len(records)+len(findings) == 0 {
 		return Allowed
 	}
-	req.CallID = cmp.Or(req.CallID, decidelog.NewID())
-	decision, findings := Allowed, []Decision(nil)
-	for _, l := range lines {
-		found := Decision{rule.Refuse, CodeSnapshot, l.ID, l.Reason}
-		if l.Blocks() {
-			decision = found
-			break
-		}
-		findings = append(findings, found)
+	if req.CallID == "" {
+		req.CallID = decidelog.NewID()
 	}
 	if decision == Allowed && len(records) > 0 {
 		e := g.evaluate(ctx, req, records)
@@ -96,30 +87,8 @@ func (g *Gate) Decide(ctx context.Context, req Request) Decision {
 			decision.Outcome = rule.Refuse
 		}
 		findings = append(findings, e.shadowFindings()...)
-		g.log(e)
+		g.log(ctx, e)
 	}
 	g.writeEvents(req, decision, findings)
 	return decision
-}
-
-// writeEvents records what shadow rules would have done, and then what happened to the call.
-func (g *Gate) writeEvents(req Request, decision Decision, findings []Decision) {
-	var events []decidelog.Event
-	now := canon.Time(time.Now())
-	add := func(event, reason string) {
-		events = append(events, decidelog.Event{Event: event, ToolName: req.Tool, Reason: reason,
-			HarnessType: req.Harness, Timestamp: now, SessionID: req.SessionID, CallID: req.CallID})
-	}
-	for _, found := range findings {
-		add(decidelog.ToolWouldBlock, found.Cited())
-	}
-	switch decision.Outcome {
-	case rule.Refuse:
-		add(decidelog.ToolBlocked, decision.Cited())
-	case rule.Escalate:
-		add(decidelog.ToolFlagged, rule.CodeEscalated+" — asked a person: "+decision.Cited())
-	default:
-		add(decidelog.ToolAllowed, "")
-	}
-	_ = decidelog.WriteEvents(g.Home, g.Snapshot.Root, events)
 }

@@ -1,8 +1,10 @@
 package gate
 
 import (
+	"context"
 	"time"
 
+	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/rule"
@@ -11,11 +13,14 @@ import (
 
 type nullable = decidelog.Nullable
 
-// log writes an evaluation to the decide log.
-func (g *Gate) log(e *evaluation) {
-	merged := e.decision()
+// log writes an evaluation to the drift windows and the decide log.
+func (g *Gate) log(ctx context.Context, e *evaluation) {
+	merged, now := e.decision(), time.Now()
+	if decidelog.FirstToday(g.Home, now) {
+		_, _ = decidelog.Prune(g.Home, g.Snapshot.Root, now)
+	}
 	d := decidelog.Decision{
-		Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(time.Now()), Harness: e.Harness, SessionID: e.SessionID},
+		Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(now), Harness: e.Harness, SessionID: e.SessionID},
 		Engine: decidelog.Engine{Adapter: e.config.Adapter, Host: e.config.Host(), Model: nullable(e.config.Model),
 			Digest: nullable(e.identity.Digest), Canary: nullable(e.canary)},
 		BudgetMs: float64(e.Budget.Milliseconds()), LatencyMs: float64(e.took.Milliseconds()),
@@ -28,12 +33,12 @@ func (g *Gate) log(e *evaluation) {
 	if e.config.Model == "" {
 		d.Engine.Adapter, d.Engine.Host = "", ""
 	}
-	d.SetCall(e.Call)
+	d.SetCall(e.Call, g.Home.Env(engines.APIKeyVariable), e.config.APIKey)
 	for _, r := range e.results {
 		d.Rules = append(d.Rules, r.logged())
 		d.StateHash = d.Rules[0].StateHash
 	}
-	_ = decidelog.Write(g.Home, d, notes(&d)...)
+	_ = decidelog.Write(g.Home, d, append(notes(&d), g.track(ctx, e, &d, now)...)...)
 }
 
 func (r result) logged() decidelog.Rule {
@@ -45,7 +50,8 @@ func (r result) logged() decidelog.Rule {
 	if r.judgement.State != "" {
 		l.StateHash = nullable(rule.StateHash(r.judgement.State))
 	}
-	if r.verdict.Outcome != rule.Unavailable {
+	// A shadow rule that was set aside allows the call, but has not said no.
+	if r.verdict.Outcome != rule.Unavailable && (r.failure != budgetSkip || r.effective.Enforces()) {
 		l.When = nullable(r.verdict.Value.String())
 	}
 	return l
@@ -74,4 +80,32 @@ func notes(d *decidelog.Decision) []canon.Object {
 		lines = append(lines, d.Note("decide.not_evaluated", canon.Object{}.With("modelDigest", d.Engine.Digest).With("rules", unpinned)))
 	}
 	return lines
+}
+
+// finding is a rule's objection that does not stop the call, and the event that records it.
+type finding struct {
+	Decision
+	event string
+}
+
+// writeEvents records the findings, and then what happened to the call.
+func (g *Gate) writeEvents(req Request, decision Decision, findings []finding) {
+	var events []decidelog.Event
+	now := canon.Time(time.Now())
+	add := func(event, reason string) {
+		events = append(events, decidelog.Event{Event: event, ToolName: canon.CutBytes(req.Tool, 256), Reason: reason,
+			HarnessType: req.Harness, Timestamp: now, SessionID: req.SessionID, CallID: req.CallID})
+	}
+	for _, found := range findings {
+		add(found.event, found.Cited())
+	}
+	switch decision.Outcome {
+	case rule.Refuse:
+		add(decidelog.ToolBlocked, decision.Cited())
+	case rule.Escalate:
+		add(decidelog.ToolFlagged, rule.CodeEscalated+" — asked a person: "+decision.Cited())
+	default:
+		add(decidelog.ToolAllowed, "")
+	}
+	_ = decidelog.WriteEvents(g.Home, g.Snapshot.Root, events)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/sop"
 )
@@ -28,11 +29,11 @@ func (e *evaluation) decision() Decision {
 }
 
 // shadowFindings are the objections of the rules that may not act on them.
-func (e *evaluation) shadowFindings() []Decision {
-	var found []Decision
+func (e *evaluation) shadowFindings() []finding {
+	var found []finding
 	for _, r := range e.results {
 		if !r.effective.Enforces() && r.verdict.Outcome != rule.Allow {
-			found = append(found, r.decision())
+			found = append(found, finding{r.decision(), decidelog.ToolWouldBlock})
 		}
 	}
 	return found
@@ -45,7 +46,7 @@ func (r result) decision() Decision {
 	case rule.CodeRefused:
 		d.Reason = fmt.Sprintf("Decide rule %s (%s) refused this call", r.Rule.ID, r.Rule.Title())
 	case rule.CodeEscalated:
-		d.Reason = "Needs a person: " + r.Rule.Title() + " — " + r.openQuestions()
+		d.Reason = "Needs a person: " + r.Rule.Title() + " — " + r.doubt()
 	case rule.CodeUnavailable:
 		d = Unavailable(fmt.Sprintf("the decide engine could not evaluate rule %s (%s): %s", r.Rule.ID, r.Rule.Title(), r.failure))
 	default:
@@ -55,8 +56,11 @@ func (r result) decision() Decision {
 	return d
 }
 
-// openQuestions are those that the model left unknown, or all of them when none stands out.
-func (r result) openQuestions() string {
+// doubt is what a person is asked about: the questions left unknown, or all when none stands out.
+func (r result) doubt() string {
+	if r.failure == budgetSkip {
+		return "the decide engine cannot answer rule " + r.Rule.ID + " within this call's time budget"
+	}
 	var open, all []string
 	for i, q := range r.Rule.Questions {
 		all = append(all, q.Ask)

@@ -57,7 +57,7 @@ func (h Home) Configure(change engines.Settings) (engines.Config, error) {
 	if change.URL != nil && change.URL != s.URL {
 		s.Ollama, s.Q95Ms, s.Q95MeasuredAt = nil, nil, nil
 	}
-	if change.Model != nil && change.Model != s.Model {
+	if change.Model != nil && change.Model != s.Model || change.Adapter != nil && change.Adapter != s.Adapter {
 		s.Q95Ms, s.Q95MeasuredAt = nil, nil
 	}
 	if s.Adapter == engines.Replay && (change.Adapter != nil || change.URL != nil || change.Model != nil) {

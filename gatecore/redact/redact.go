@@ -4,6 +4,7 @@
 package redact
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func Text(s string) string {
 // Value redacts every string in parsed JSON, and the whole of one whose key names a secret.
 func Value(v any) any {
 	return mapStrings(v, "", func(key, s string) string {
-		key = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
+		key = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(key), "_", ""), "-", "")
 		if s != "" && slices.ContainsFunc(secretKeys, func(name string) bool { return strings.HasSuffix(key, name) }) {
 			return Mark
 		}
@@ -36,6 +37,30 @@ func Value(v any) any {
 }
 
 var secretKeys = []string{"password", "passwd", "secret", "token", "apikey", "accesskey", "privatekey", "authorization", "cookie"}
+
+// Known takes given secrets out of a string. One of under 8 bytes is a placeholder, such as the
+// "EMPTY" that stands for no key, and would match ordinary text.
+func Known(s string, secrets ...string) string {
+	for _, secret := range secrets {
+		if secret = strings.TrimSpace(secret); len(secret) >= 8 {
+			s = strings.ReplaceAll(s, secret, Mark)
+		}
+	}
+	return s
+}
+
+// Excerpt redacts v and fits it within a limit, and says which of the two changed it.
+func Excerpt(v any, limit int, known ...string) (text string, redacted, cut bool) {
+	// Patterns are slow, and text this far past the limit will not be kept.
+	v = mapStrings(v, "", func(_, s string) string {
+		short := canon.CutBytes(s, 8*limit)
+		cut = cut || len(short) < len(s)
+		return short
+	})
+	clean := Value(mapStrings(v, "", func(_, s string) string { return Known(s, known...) }))
+	text, shortened := Fit(clean, limit)
+	return text, !reflect.DeepEqual(clean, v), cut || shortened
+}
 
 // Fit is the canonical JSON of v within a limit. It shortens the longest strings first, so that
 // a file's content does not push out its path. Only a value with too many parts is cut as text.

@@ -3,6 +3,9 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"example.com/intutic/gatecore/canon"
@@ -11,6 +14,14 @@ import (
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/sop"
 )
+
+// Policy is a compiled workspace.
+type Policy struct {
+	Root      string
+	Records   []Record
+	SQLGuards []SQLGuard
+	Lines     []Line
+}
 
 // Stamp decides how a readable rule goes into the snapshot.
 func Stamp(h home.Home, e sop.Entry) Record {
@@ -34,13 +45,13 @@ func Stamp(h home.Home, e sop.Entry) Record {
 // Compile turns a workspace into policy. A line that does not read is never dropped: it
 // becomes a refusal of the tools that it names.
 func Compile(h home.Home, w *sop.Workspace) Policy {
-	p := Policy{Root: w.Root}
+	p := Policy{Root: w.Root, SQLGuards: sqlGuards(w)}
 	for _, f := range w.Files {
 		for i, e := range f.Entries {
 			if e.Problem != nil {
 				name := cmp.Or(e.Problem.ID, fmt.Sprintf("on decide line %d", i+1))
 				reason := fmt.Sprintf("Decide rule %s (%s) does not read, so the calls it covers are refused: %s", name, f.SOPTitle, e.Problem.Message)
-				p.Lines = append(p.Lines, toolLine(fallbackID(fmt.Sprintf("unreadable.%d", i+1), f.SOP), canon.OneLine(reason, 300), e.Problem.Tools))
+				p.Lines = append(p.Lines, toolLine(fallbackID(fmt.Sprintf("unreadable.%d", i+1), f.SOP), reason, e.Problem.Tools))
 				continue
 			}
 			if e.Rule.On != rule.OnToolCall {
@@ -54,31 +65,50 @@ func Compile(h home.Home, w *sop.Workspace) Policy {
 			}
 		}
 	}
+	for _, f := range w.Files {
+		p.Lines = append(p.Lines, tierLines(f)...)
+	}
+	if h.Silent() {
+		for i := range p.Lines {
+			p.Lines[i].Severity = Shadow
+		}
+		for i := range p.SQLGuards {
+			p.SQLGuards[i].Severity = Shadow
+		}
+	}
 	return p
 }
 
-// Install compiles a workspace for this machine's gates, and records it as theirs.
-func Install(h home.Home, w *sop.Workspace) (Policy, error) {
-	p := Compile(h, w)
-	if err := h.RecordWorkspace(w.Root); err != nil {
-		return p, err
-	}
-	return p, home.WriteFile(h.SnapshotFile(), []byte(p.Encode(time.Now())), 0o444)
+// Enforcing counts the records that are stamped enforce.
+func (p Policy) Enforcing() int {
+	return len(slices.DeleteFunc(slices.Clone(p.Records), func(r Record) bool { return r.Rollout != rule.Enforce }))
 }
 
-// Refresh compiles the recorded workspace again and returns its root, or "" when there is none.
-func Refresh(h home.Home) (string, error) {
-	root, err := h.RecordedWorkspace()
-	if err != nil || root == "" {
-		return "", err
+func (p Policy) body() string {
+	var body strings.Builder
+	add := func(columns []string) { body.WriteString(strings.Join(columns, "\t") + "\n") }
+	if len(p.Records)+len(p.Lines) > 0 {
+		add([]string{"@format", "2"})
 	}
-	// A workspace that has moved would compile to no rules, and switch the gate off.
-	if _, err := h.Workspace(root); err != nil {
-		return "", fmt.Errorf("the gate's workspace %s is gone, so its snapshot was left alone\nrun intutic gates install --workspace <dir>", root)
+	for _, r := range p.Records {
+		add(r.columns())
 	}
-	w, err := sop.Load(root)
-	if err == nil {
-		_, err = Install(h, w)
+	for _, g := range p.SQLGuards {
+		add(g.columns())
 	}
-	return root, err
+	for _, l := range p.Lines {
+		add(l.columns())
+	}
+	return body.String()
+}
+
+// Digest equals that of a Snapshot with the same content.
+func (p Policy) Digest() string { return digest([]byte(p.body())) }
+
+// Encode writes the snapshot's text.
+func (p Policy) Encode(now time.Time) string {
+	return strings.Join([]string{
+		"# Compiled by intutic from .intutic/sops. Gates refuse every call if it is edited.",
+		"#digest " + p.Digest(), "#workspace ", "#generated " + canon.Time(now), "#source local", "#root " + strconv.Quote(p.Root), p.body(),
+	}, "\n")
 }

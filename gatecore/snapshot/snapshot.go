@@ -3,6 +3,9 @@
 package snapshot
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,9 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -20,9 +21,12 @@ import (
 // no rule names costs next to nothing.
 type Snapshot struct {
 	// Root is the workspace that it was compiled from, or "".
-	Root    string
-	records [][]string
-	lines   []Line
+	Root string
+	// Digest names its content, and is "" when there is no file.
+	Digest    string
+	SQLGuards []SQLGuard
+	records   [][]string
+	lines     []Line
 }
 
 // ErrDamaged marks a snapshot that is there and cannot be trusted.
@@ -36,7 +40,7 @@ func Read(path string) (*Snapshot, error) {
 	}
 	var s *Snapshot
 	if err == nil {
-		s, err = Parse(string(data))
+		s, err = parse(string(data), digest(data))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w (%s: %v)\nrun intutic gates install to write it again", ErrDamaged, path, err)
@@ -45,38 +49,58 @@ func Read(path string) (*Snapshot, error) {
 }
 
 // Parse reads a snapshot's text and checks its digest.
-func Parse(text string) (*Snapshot, error) {
+func Parse(text string) (*Snapshot, error) { return parse(text, digest([]byte(text))) }
+
+func parse(text, actual string) (*Snapshot, error) {
 	s := &Snapshot{}
-	var body []string
-	claimed := ""
 	for line := range strings.SplitSeq(text, "\n") {
 		if value, ok := strings.CutPrefix(line, "#digest "); ok {
-			claimed = strings.TrimSpace(value)
+			s.Digest = strings.TrimSpace(value)
 		} else if value, ok := strings.CutPrefix(line, "#root "); ok {
 			s.Root, _ = strconv.Unquote(value)
 		}
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		body = append(body, line)
 		switch c := strings.Split(line, "\t"); {
 		case c[0] == "@decide" && len(c) == 5:
 			s.records = append(s.records, c)
+		case c[0] == "@sql_guard":
+			g, err := decodeSQLGuard(c)
+			if err != nil {
+				return nil, err
+			}
+			s.SQLGuards = append(s.SQLGuards, g)
 		case len(c) >= 6 && c[5] != "":
-			s.lines = append(s.lines, Line{c[0], c[1], c[2], c[3], c[4], c[5]})
+			s.lines = append(s.lines, Line{ID: c[0], Severity: c[1], Flags: c[2], Subject: c[3], Reason: c[4], Source: c[5], Args: append(c, "")[6]})
 		}
 	}
-	if claimed != digest(body) {
+	if s.Digest != actual {
 		return nil, errors.New("its digest does not match its lines")
 	}
 	return s, nil
 }
 
-func digest(body []string) string { return canon.SHA256(strings.Join(body, "\n"))[:32] }
+// digest covers the lines that are neither empty nor headers, joined by line breaks.
+func digest(text []byte) string {
+	sum, separator := sha256.New(), []byte{}
+	for line := range bytes.SplitSeq(text, []byte{'\n'}) {
+		if len(line) > 0 && line[0] != '#' {
+			sum.Write(separator)
+			sum.Write(line)
+			separator = []byte{'\n'}
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:16])
+}
 
-// Enforces reports whether anything in the snapshot can refuse a call. An enforcing record
-// always has a blocking line beside it.
-func (s *Snapshot) Enforces() bool { return slices.ContainsFunc(s.lines, Line.Blocks) }
+// Enforces reports whether anything in the snapshot can refuse a call.
+func (s *Snapshot) Enforces() bool {
+	return slices.ContainsFunc(s.lines, Line.Blocks) || slices.ContainsFunc(s.SQLGuards, SQLGuard.Blocks) || slices.ContainsFunc(s.records, mayEnforce)
+}
+
+// mayEnforce goes by a record's plain columns, and so holds for one that does not decode.
+func mayEnforce(columns []string) bool { return columns[1] != "-" || columns[2] != rule.Shadow }
 
 // Records decodes every record that can be.
 func (s *Snapshot) Records() []Record {
@@ -89,53 +113,24 @@ func (s *Snapshot) Records() []Record {
 	return records
 }
 
-// For returns the records and rule lines that name a tool. A record's fallback line is left out
-// only when the record decodes, so damage to an enforcing one refuses its tools.
+// For returns the records that name a tool, and the rule lines that may fire on a call of it. An
+// enforcing record that does not decode comes as a Damaged line.
 func (s *Snapshot) For(tool string) (records []Record, lines []Line) {
 	for _, l := range s.lines {
-		if l.MatchesTool(tool) {
+		if l.Subject != "tool" || l.MatchesTool(tool) {
 			lines = append(lines, l)
 		}
 	}
 	for _, columns := range s.records {
-		if !slices.Contains(strings.Split(columns[3], ","), tool) {
+		if !strings.Contains(columns[3], tool) || !slices.Contains(strings.Split(columns[3], ","), tool) {
 			continue
 		}
+		lines = slices.DeleteFunc(lines, func(l Line) bool { return l.ID == columns[1] })
 		if r, err := decodeRecord(columns); err == nil {
 			records = append(records, r)
-			lines = slices.DeleteFunc(lines, func(l Line) bool { return l.ID == columns[1] })
+		} else if mayEnforce(columns) {
+			lines = append(lines, Line{Severity: Block, Subject: "tool", Damaged: true})
 		}
 	}
 	return records, lines
-}
-
-// Policy is a compiled workspace.
-type Policy struct {
-	Root    string
-	Records []Record
-	Lines   []Line
-}
-
-// Enforcing counts the records that are stamped enforce.
-func (p Policy) Enforcing() int {
-	return len(slices.DeleteFunc(slices.Clone(p.Records), func(r Record) bool { return r.Rollout != rule.Enforce }))
-}
-
-// Encode writes the snapshot's text.
-func (p Policy) Encode(now time.Time) string {
-	var body []string
-	if len(p.Records)+len(p.Lines) > 0 {
-		body = append(body, "@format\t2")
-	}
-	for _, r := range p.Records {
-		body = append(body, strings.Join(r.columns(), "\t"))
-	}
-	for _, l := range p.Lines {
-		body = append(body, strings.Join(l.columns(), "\t"))
-	}
-	head := []string{
-		"# Compiled by intutic from .intutic/sops. Gates refuse every call if it is edited.",
-		"#digest " + digest(body), "#workspace ", "#generated " + canon.Time(now), "#source local", "#root " + strconv.Quote(p.Root),
-	}
-	return strings.Join(append(head, body...), "\n") + "\n"
 }

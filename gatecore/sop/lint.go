@@ -20,6 +20,9 @@ type Lint struct {
 	Notes    []LintNote    `json:"notes"`
 	Crowded  []CrowdedTool `json:"crowded"`
 	Disabled bool          `json:"disabled"`
+	// Silent means silent logging, and Deterministic counts the rules of the other tiers.
+	Silent        bool `json:"silentLog"`
+	Deterministic int  `json:"deterministic"`
 }
 
 // LintRule is a rule that reads.
@@ -43,7 +46,7 @@ type LintProblem struct {
 	Hint  *string `json:"hint"`
 }
 
-// LintNote is something that will not work as its author may think. Ref is "" for a stray.
+// LintNote is something that will not work as its author may think. Ref is "" unless it is about a decide rule.
 type LintNote struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
@@ -59,7 +62,7 @@ type CrowdedTool struct {
 
 // Lint checks the workspace against a home's pins and switches.
 func (w *Workspace) Lint(h home.Home) Lint {
-	l := Lint{[]LintRule{}, []LintProblem{}, []LintNote{}, []CrowdedTool{}, h.Disabled()}
+	l := Lint{[]LintRule{}, []LintProblem{}, []LintNote{}, []CrowdedTool{}, h.Disabled(), h.Silent(), 0}
 	byTool := map[string][]string{}
 	for _, e := range w.Rules() {
 		r := e.Rule
@@ -79,6 +82,9 @@ func (w *Workspace) Lint(h home.Home) Lint {
 		}
 		l.Problems = append(l.Problems, p)
 	}
+	for _, f := range w.Files {
+		l.addTiers(f)
+	}
 	for _, s := range w.Strays {
 		l.Notes = append(l.Notes, LintNote{File: s.File, Line: s.Line, Note: s.Note})
 	}
@@ -90,6 +96,19 @@ func (w *Workspace) Lint(h home.Home) Lint {
 	return l
 }
 
+func (l *Lint) addTiers(f *File) {
+	l.Deterministic += f.Tiers.Count()
+	for _, r := range f.Tiers.HookRules {
+		if r.Problem != nil {
+			l.Deterministic--
+			l.Problems = append(l.Problems, LintProblem{File: f.Path(), Line: r.Line, Error: r.Problem.Error()})
+		}
+	}
+	for _, note := range f.Tiers.Notes {
+		l.Notes = append(l.Notes, LintNote{File: f.Path(), Line: note.Number, Note: note.Text})
+	}
+}
+
 func notes(h home.Home, e Entry) []string {
 	var found []string
 	if e.Rule.On == rule.OnResponse {
@@ -97,6 +116,12 @@ func notes(h home.Home, e Entry) []string {
 	}
 	if len(e.Rule.Context) > 0 {
 		found = append(found, "no gate supplies last_user_turn, so the model is asked without it")
+	}
+	if e.Rule.Rollout == rule.Enforce && e.File.Shadow {
+		found = append(found, "the SOP says mode: shadow, so this rule runs as shadow")
+	}
+	if e.File.Garbled {
+		found = append(found, "the file is not UTF-8, so the model sees \ufffd for some characters; save it as UTF-8")
 	}
 	if e.File.TextCut {
 		found = append(found, fmt.Sprintf("the model sees only the first %d bytes of this SOP's text", MaxTextBytes))

@@ -27,12 +27,15 @@ type File struct {
 	Front []Line
 	// Entries are its decide: lines, readable or not.
 	Entries []Entry
+	Tiers   Tiers
 	// Shadow means that the SOP says mode: shadow.
 	Shadow bool
 	// Off means that it says intutic_enforced: false.
 	Off bool
 	// TextCut means that the model sees only the start of the body.
 	TextCut bool
+	// Garbled means that some bytes were not UTF-8.
+	Garbled bool
 }
 
 // Line is a line of a file, numbered from 1.
@@ -85,6 +88,7 @@ func Parse(name, text string) *File {
 	f.SOPTitle = canon.OneLine(f.SOPTitle, 80)
 	f.Shadow = firstWord(f.Unindented("mode")) == "shadow"
 	f.Off = firstWord(f.Values("intutic_enforced")) == "false"
+	f.Tiers = f.readTiers()
 
 	var ids []string
 	for _, line := range f.Values("decide") {

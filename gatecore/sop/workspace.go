@@ -59,7 +59,7 @@ func (w *Workspace) loadFolder(folder string, depth int) error {
 			if !strings.HasPrefix(entry.Name(), ".") && depth < strayDepth {
 				folders = append(folders, name)
 			}
-		case strings.EqualFold(path.Ext(name), ".md"):
+		case mayHoldRules(name):
 			if err := w.loadFile(name, depth); err != nil {
 				return err
 			}
@@ -80,10 +80,8 @@ func (w *Workspace) loadFile(name string, depth int) error {
 	}
 	text := strings.ToValidUTF8(string(data), "\ufffd")
 	f := Parse(name, text)
-	if f.Off {
-		return nil
-	}
-	skipped := whySkipped(name, depth)
+	f.Garbled = text != string(data)
+	skipped := whySkipped(f, depth)
 	w.Strays = append(w.Strays, strays(f, text, skipped)...)
 	if skipped == "" {
 		w.Files = append(w.Files, f)

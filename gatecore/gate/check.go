@@ -1,0 +1,92 @@
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
+)
+
+const (
+	// maxCheckBytes leaves room for escapes around arguments of the largest size.
+	maxCheckBytes = 8 * rule.MaxInputBytes
+	maxBudgetMs   = 60000
+	// inputWait is how long a request may take to arrive: less than any caller's deadline.
+	inputWait = 3 * time.Second
+)
+
+// Verdict is a Decision as intutic decide check prints it.
+type Verdict struct {
+	V       int          `json:"v"`
+	Outcome rule.Outcome `json:"outcome"`
+	Code    nullable     `json:"code"`
+	RuleID  nullable     `json:"ruleId"`
+	Reason  string       `json:"reason"`
+}
+
+// Verdict gives the decision's wire form.
+func (d Decision) Verdict() Verdict {
+	return Verdict{1, d.Outcome, nullable(d.Code), nullable(d.RuleID), d.Reason}
+}
+
+// Check reads one request and decides it, for a gate that is another program. The request's budget
+// counts from the start of the call. Whatever goes wrong is a refusal.
+func Check(ctx context.Context, h home.Home, stdin io.Reader) (d Decision) {
+	start := time.Now()
+	defer func() {
+		if v := recover(); v != nil {
+			d = Unavailable(fmt.Sprint("internal error: ", v))
+		}
+	}()
+	req, err := readRequest(stdin)
+	if err != nil {
+		return Unavailable("decide check cannot read its request: " + err.Error())
+	}
+	g, err := Open(h)
+	if err != nil {
+		return Unavailable(strings.ReplaceAll(err.Error(), "\n", "; "))
+	}
+	req.Budget = max(req.Budget-time.Since(start).Truncate(10*time.Millisecond), 0)
+	return g.Decide(ctx, req)
+}
+
+// readRequest decodes one JSON value without waiting for the caller to close stdin.
+func readRequest(stdin io.Reader) (req Request, err error) {
+	var raw json.RawMessage
+	read := make(chan error, 1)
+	go func() { read <- json.NewDecoder(io.LimitReader(home.Text(stdin), maxCheckBytes)).Decode(&raw) }()
+	select {
+	case err = <-read:
+	case <-time.After(inputWait):
+		err = fmt.Errorf("it was still open after %v", inputWait)
+	}
+	if err != nil {
+		return req, fmt.Errorf("stdin is not one JSON object of at most 8 MiB (%w)", err)
+	}
+	value, err := canon.Parse(raw)
+	if err != nil {
+		return req, err
+	}
+	fields, _ := value.(canon.Object)
+	get := func(key string) any { v, _ := fields.Get(key); return v }
+	text := func(key string) string { s, _ := fields.Text(key); return s }
+	budget, isNumber := get("budgetMs").(float64)
+	switch {
+	case get("v") != 1.0:
+		return req, errors.New(`it needs "v":1`)
+	case text("tool") == "":
+		return req, errors.New("it needs a tool")
+	case !isNumber || math.IsInf(budget, 0):
+		return req, errors.New("it needs a number in budgetMs")
+	}
+	return Request{Call: rule.NewCall(text("tool"), get("toolInput"), text("cwd")), Harness: text("harness"), SessionID: text("sessionId"),
+		CallID: text("callId"), CanAsk: true, Budget: time.Duration(min(max(budget, 0), maxBudgetMs)) * time.Millisecond}, nil
+}

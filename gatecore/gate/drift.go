@@ -1,0 +1,40 @@
+package gate
+
+import (
+	"context"
+	"time"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/drift"
+)
+
+// lockGrace is how long past its budget a gate waits for a drift window; every hook's deadline leaves more.
+const lockGrace = 400 * time.Millisecond
+
+// track adds each answered rule to its drift window, and returns the decide.drift lines that are due.
+func (g *Gate) track(ctx context.Context, e *evaluation, d *decidelog.Decision, now time.Time) (lines []canon.Object) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(e.Budget-e.took, 0)+lockGrace)
+	defer cancel()
+	for _, r := range e.results {
+		if !r.judgement.Readings.Complete() {
+			continue
+		}
+		runID := ""
+		if r.effective.Pin != nil {
+			runID = r.effective.Pin.EvalRunID
+		}
+		f, _ := drift.Record(ctx, g.Home, r.Rule.Hash, runID, drift.NewSample(r.Rule, r.judgement.Readings, r.verdict, r.digest, now))
+		if f == nil {
+			continue
+		}
+		var expected, threshold any = []any{f.Low, f.High}, nil
+		if f.Measure == drift.EscalationRate {
+			expected, threshold = f.Low, drift.Tolerance
+		}
+		lines = append(lines, d.Note("decide.drift", canon.Object{}.With("ruleRef", r.Rule.Ref()).With("ruleHash", r.Rule.Hash).
+			With("modelDigest", r.digest).With("evalRunId", f.EvalRunID).With("measure", f.Measure).With("question", nullable(f.Question)).
+			With("value", f.Value).With("expected", expected).With("threshold", threshold).With("n", f.N)))
+	}
+	return lines
+}

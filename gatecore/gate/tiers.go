@@ -1,0 +1,87 @@
+package gate
+
+import (
+	"strings"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/ownfiles"
+	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/sqlguard"
+)
+
+// The codes of the refusals that no model has a part in.
+const (
+	CodeTooLarge   = "COMMAND_TOO_LARGE"
+	CodeProtected  = "PROTECTED_PATH"
+	CodeToolDenied = "TOOL_DENIED"
+	CodeSQLGuard   = "SQL_GUARD"
+	// CodeSnapshot is for a decide: line that does not read, and any other rule line.
+	CodeSnapshot = "SNAPSHOT"
+)
+
+// tiers runs all that a match decides, and stops at the first refusal.
+func (g *Gate) tiers(c rule.Call, lines []snapshot.Line) (Decision, []finding) {
+	if d := g.defend(c); d != Allowed {
+		return d, nil
+	}
+	var findings []finding
+	// note keeps a match that lets the call go on, and reports whether it was one.
+	note := func(d Decision, severity string) bool {
+		switch severity {
+		case snapshot.Warn:
+			findings = append(findings, finding{d, decidelog.ToolFlagged})
+		case snapshot.Shadow:
+			findings = append(findings, finding{d, decidelog.ToolWouldBlock})
+		default:
+			return false
+		}
+		return true
+	}
+	for _, l := range lines {
+		if !l.Matches(c) {
+			continue
+		}
+		d := Decision{rule.Refuse, CodeSnapshot, l.ID, l.Reason}
+		if l.Damaged {
+			d = Unavailable("a decide record in the policy snapshot does not decode; run intutic gates install")
+		} else if strings.HasPrefix(l.ID, snapshot.TierPrefix) {
+			d.Code = CodeToolDenied
+		}
+		if !note(d, l.Severity) {
+			return d, findings
+		}
+	}
+	for _, guard := range g.Snapshot.SQLGuards {
+		if found, ok := sqlguard.Check(c, guard.Allow); ok {
+			d := Decision{rule.Refuse, CodeSQLGuard, snapshot.TierPrefix + "sql_guard", "sql_guard found " + g.quote(found.String())}
+			if !note(d, guard.Severity) {
+				return d, findings
+			}
+		}
+	}
+	return Allowed, findings
+}
+
+// defend refuses, while anything enforces, a call that is too large to judge or that would change the gate.
+func (g *Gate) defend(c rule.Call) Decision {
+	if !g.Snapshot.Enforces() {
+		return Allowed
+	}
+	if len(c.Input) > rule.MaxInputBytes {
+		return Decision{Outcome: rule.Refuse, Code: CodeTooLarge, Reason: "This call's arguments are over 1 MiB; split it into smaller calls"}
+	}
+	if own := ownfiles.Changed(c, g.Home, append(ownfiles.Paths(g.Home, g.Snapshot.Root), g.Protected...)); own != "" {
+		return Decision{rule.Refuse, CodeProtected, "gate.own_files",
+			"This call would change the gate itself (" + g.quote(own) + "); ask a person to do that outside the agent"}
+	}
+	return Allowed
+}
+
+// quote makes words from a call fit for a reason, which is logged.
+func (g *Gate) quote(s string) string {
+	return canon.OneLine(redact.Known(s, g.Home.Env(engines.APIKeyVariable)), 300)
+}
