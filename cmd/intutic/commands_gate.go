@@ -5,10 +5,15 @@ type gateCommands struct {
 	Init  initCmd  `cmd:"" help:"Create .intutic/sops with an example rule, and record the workspace."`
 	Gates gatesCmd `cmd:"" help:"Compile the rules and hook them into agents."`
 	Hook  hookCmd  `cmd:"" help:"Judge one tool call. A harness runs this."`
+	Start startCmd `cmd:"" help:"Recompile the rules whenever a SOP changes, and delete old logs."`
 }
 
 // decideRuleCommands are the decide subcommands about rules and the engine.
 type decideRuleCommands struct {
 	Lint      lintCmd      `cmd:"" help:"List the rules, and every line that does not read."`
 	Configure configureCmd `cmd:"" help:"Choose the model server."`
+	Models    modelsCmd    `cmd:"" help:"List the models with published results."`
+	Disable   disableCmd   `cmd:"" help:"Run every decide rule on this machine as shadow."`
+	Enable    enableCmd    `cmd:"" help:"Let rules enforce again."`
+	Check     checkCmd     `cmd:"" help:"Judge one call for a gate of your own, as JSON on stdin and stdout."`
 }

@@ -33,7 +33,11 @@ func (c *lintCmd) Run(a *app) error {
 			a.say("✓ %s:%d  %s  %s  %s  %s", r.File, r.Line, r.Ref, r.Rollout, r.RuleHash[:12], pins)
 		}
 		a.printFindings(lint)
-		a.say("%s and %s in %s.", count(len(lint.Rules), "rule"), count(len(lint.Problems), "unreadable line"), w.Abs(""))
+		rules := count(len(lint.Rules), "rule")
+		if lint.Deterministic > 0 {
+			rules = count(len(lint.Rules), "decide rule") + ", " + count(lint.Deterministic, "deterministic rule")
+		}
+		a.say("%s and %s in %s.", rules, count(len(lint.Problems), "unreadable line"), w.Abs(""))
 	}
 	if err == nil && len(lint.Problems) > 0 {
 		return errReported
@@ -57,6 +61,9 @@ func (a *app) printFindings(lint sop.Lint) {
 		a.say("! %d rules name %s, and a gate asks %d: %s", len(c.Refs), c.Tool, sop.MaxRulesPerTool, strings.Join(c.Refs, ", "))
 	}
 	if lint.Disabled {
-		a.say("! every rule runs as shadow on this machine until intutic decide enable")
+		a.say("! every decide rule runs as shadow on this machine until intutic decide enable")
+	}
+	if lint.Silent {
+		a.say("! silent logging is on: nothing is refused on this machine until intutic decide enable")
 	}
 }
