@@ -2,6 +2,11 @@
 // records carry it. It is not public API.
 package event
 
+import (
+	"slices"
+	"strings"
+)
+
 // Values of SourceType.
 const (
 	FromHook       = "hook"
@@ -18,6 +23,23 @@ const (
 	// Observed is a call that a transcript or telemetry shows, which nothing can stop any more.
 	Observed = "observed"
 )
+
+// The types of events that are not about a tool.
+const (
+	SessionStart = "session.start"
+	SessionEnd   = "session.end"
+	Prompt       = "prompt.user"
+)
+
+// Agent is the name that records have for a harness, or "unknown".
+func Agent(harness string) string {
+	const known = `claude-code cowork codex gemini-cli cursor windsurf copilot vscode opencode openclaw antigravity factory
+		grok devin-cli hermes kimi-code pi qwen-code cline amp auggie kiro muse-code goose kilo openhands crush junie`
+	if name := strings.TrimPrefix(harness, "github-"); slices.Contains(strings.Fields(known), name) {
+		return name
+	}
+	return "unknown"
+}
 
 // Evidence says where an event can be found again.
 type Evidence struct {

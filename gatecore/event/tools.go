@@ -22,7 +22,8 @@ const (
 	PermissionDenied = "permission.denied"
 )
 
-const previewRunes = 200
+// PreviewRunes is the length of a ContentPreview.
+const PreviewRunes = 200
 
 // TypeOf is the most specific type that a tool's call has, by the names that harnesses use.
 func TypeOf(tool string) string {
@@ -74,7 +75,7 @@ func (e Event) Expand(phase string) []Event {
 
 // Preview sets the short form of an event's text.
 func (e *Event) Preview(s string) {
-	e.ContentPreview = canon.CutRunes(s, previewRunes)
+	e.ContentPreview = canon.CutRunes(s, PreviewRunes)
 	e.ContentPreviewTruncated = len(e.ContentPreview) < len(s)
 }
 

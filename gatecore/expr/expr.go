@@ -88,7 +88,7 @@ func (p *Program) Match(s *Subject) (bool, error) {
 	return out == types.True, err
 }
 
-// MayMatch is Match for a Stored subject: true also when the answer turns on what was not stored.
+// MayMatch is Match for a subject from Stored or Any: true also when the answer turns on what is not known.
 func (p *Program) MayMatch(s *Subject) bool {
 	matched, err := p.Match(s)
 	return matched || errors.Is(err, errNotStored)

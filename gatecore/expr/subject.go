@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -62,11 +63,21 @@ func Stored(e event.Event) *Subject {
 	return s
 }
 
+// Any stands for every event of a type that a hook could report about a tool.
+func Any(eventType string) *Subject {
+	s := &Subject{map[string]any{}, func() commandList { return commandList{err: errNotStored} }}
+	for name := range fieldIndex() {
+		s.fields[name] = types.WrapErr(errNotStored)
+	}
+	s.fields["event_type"], s.fields["source_type"] = eventType, event.FromHook
+	return s
+}
+
 // shellCommands is called by CEL when an expression first reads the variable.
 func (s *Subject) shellCommands() any {
 	list := s.shell()
 	if list.err != nil {
-		return types.NewErr("shell_commands: %v", list.err)
+		return types.WrapErr(fmt.Errorf("shell_commands: %w", list.err))
 	}
 	return list.commands
 }
