@@ -42,6 +42,7 @@ var cline = protocol{
 	input:   "tool_call.input tool_result.input preToolUse.parameters postToolUse.parameters",
 	cwd:     "workspaceRoots.0",
 	session: "taskId", call: "tool_call.id tool_result.id", result: "tool_result.output postToolUse.result",
+	source: "startup",
 	pass:   `{"cancel":false}` + "\n",
 	refuse: func(reason string) Reply { return printing("cancel", true, "errorMessage", reason) },
 }

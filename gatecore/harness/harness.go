@@ -62,3 +62,13 @@ func (h Harness) CanAsk() bool { return h.speaks.ask != nil }
 
 // Borrows reports whether one call can reach the gate twice, through another harness's settings.
 func (h Harness) Borrows() bool { return h.borrows }
+
+// Variables are those besides HOME that move a harness's settings.
+func Variables() (names []string) {
+	for _, h := range All {
+		if h.root.variable != "" {
+			names = append(names, h.root.variable)
+		}
+	}
+	return names
+}

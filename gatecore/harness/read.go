@@ -1,9 +1,9 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"example.com/intutic/gatecore/canon"
@@ -14,6 +14,8 @@ import (
 type protocol struct {
 	// These say where a payload keeps each thing, as paths for lookup.
 	tool, input, cwd, session, call, result string
+	// source stands in for a start event's own, where only a fresh session raises one.
+	source string
 	// refine settles what paths cannot.
 	refine func(*Event) error
 	// split takes apart a payload that holds several calls.
@@ -97,7 +99,9 @@ func (h Harness) Read(payload canon.Object, given string) (found []Event, err er
 func (p *protocol) read(e *Event) error {
 	e.SessionID, e.AgentID, e.Cwd = text(e.Payload, p.session), text(e.Payload, "agent_id"), text(e.Payload, p.cwd)
 	if e.Phase == Start {
-		e.Source = text(e.Payload, "source")
+		if e.Source = cmp.Or(text(e.Payload, "source"), p.source); e.Source == "new" {
+			e.Source = "startup" // Copilot's and Pi's word for it
+		}
 	}
 	if e.Phase != Pre && e.Phase != Post {
 		return nil
@@ -116,11 +120,8 @@ func (p *protocol) read(e *Event) error {
 			return err
 		}
 	}
-	switch {
-	case e.Tool == "" && e.Phase == Pre:
+	if e.Tool == "" && e.Phase == Pre {
 		return fmt.Errorf("it has no %s", strings.Fields(p.tool)[0])
-	case len(e.Input) > rule.MaxInputBytes:
-		return errors.New("its arguments are over 1 MiB")
 	}
 	return nil
 }
@@ -130,7 +131,7 @@ func ending(e *Event) Ending {
 	switch name := fold(e.Name); {
 	case name == "permissiondenied":
 		return Denied
-	case name == "posttoolusefailure", failure != nil, lookup(e.Payload, "isError") == true:
+	case name == "posttoolusefailure", failure != nil && failure != "", lookup(e.Payload, "isError") == true:
 		return Failed
 	}
 	return Ran
@@ -147,35 +148,4 @@ func unwrap(v any) (any, error) {
 		return object, err
 	}
 	return s, nil
-}
-
-// lookup gives the first value that is neither null nor "" among paths such as "cwd roots.0".
-func lookup(payload canon.Object, paths string) any {
-	for path := range strings.FieldsSeq(paths) {
-		var v any = payload
-		for step := range strings.SplitSeq(path, ".") {
-			v = child(v, step)
-		}
-		if v != nil && v != "" {
-			return v
-		}
-	}
-	return nil
-}
-
-func child(parent any, step string) (v any) {
-	switch parent := parent.(type) {
-	case canon.Object:
-		v, _ = parent.Get(step)
-	case []any:
-		if i, err := strconv.Atoi(step); err == nil && i < len(parent) {
-			v = parent[i]
-		}
-	}
-	return v
-}
-
-func text(payload canon.Object, paths string) string {
-	s, _ := lookup(payload, paths).(string)
-	return s
 }

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/home"
@@ -38,10 +40,11 @@ func Run(at home.Home, h harness.Harness, event string, stdin io.Reader) harness
 	case reply := <-replied:
 		return reply
 	case <-time.After(h.Deadline):
-		if known := r.known.Load(); known.read {
-			return known.fail("the hook did not finish in time")
+		known := r.known.Load()
+		if !known.read {
+			return known.fail("the hook did not get a whole payload in time")
 		}
-		return r.known.Load().fail("the hook did not get a whole payload in time")
+		return known.fail("the hook did not finish in time")
 	}
 }
 
@@ -102,23 +105,41 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 	case damage != nil:
 		return known.fail(strings.ReplaceAll(damage.Error(), "\n", "; "))
 	case err != nil:
-		return known.fail("the hook cannot read its payload: " + err.Error())
+		cause := "the hook cannot read its payload: " + err.Error()
+		if known.enforces && known.phase == harness.Pre {
+			logUnread(g, known.sender, gate.Unavailable(cause))
+		}
+		return known.fail(cause)
 	}
-	return known.say(r.decide(g, events))
+	return known.say(r.decide(g, known.sender, events))
 }
 
 // decide judges the calls that are about to run, within one budget. The first objection stands.
-func (r *run) decide(g *gate.Gate, events []harness.Event) gate.Decision {
+func (r *run) decide(g *gate.Gate, sender harness.Harness, events []harness.Event) gate.Decision {
+	g.Protected = append(r.installed.Paths(), sender.Paths()...)
 	for _, e := range events {
-		// Only the harness's own settings also hook the event that follows a preliminary one.
-		if e.Phase != harness.Pre || e.Preliminary && e.Harness == r.installed.ID {
+		if e.Phase != harness.Pre {
 			continue
+		}
+		judge := g.Decide
+		// Only the sender's own settings also hook the event that follows a preliminary one.
+		if e.Preliminary && sender.ID == r.installed.ID {
+			judge = g.Screen
+		} else if sender.Borrows() && isRepeat(r.home, e.Request, r.installed.ID) {
+			judge = g.DecideAgain
 		}
 		// Rounded, so that the log shows the harness's budget and not the process's start-up.
 		e.Budget = r.installed.Budget - time.Since(r.start).Truncate(100*time.Millisecond)
-		if d := g.Decide(context.Background(), e.Request); d.Outcome != rule.Allow {
+		if d := judge(context.Background(), e.Request); d.Outcome != rule.Allow {
 			return d
 		}
 	}
 	return gate.Allowed
+}
+
+// logUnread records the refusal of a call that the gate never saw.
+func logUnread(g *gate.Gate, sender harness.Harness, d gate.Decision) {
+	_ = decidelog.WriteEvents(g.Home, g.Snapshot.Root, []decidelog.Event{{
+		Event: decidelog.ToolBlocked, ToolName: "unknown", Reason: d.Reason, HarnessType: sender.ID, Timestamp: canon.Time(time.Now()),
+	}})
 }
