@@ -1,0 +1,59 @@
+package store
+
+import "time"
+
+// Undo is the act of a row that takes back the others of its step.
+const Undo = "undo"
+
+// Label is one row of what reviewers did. Rows are never changed or removed.
+type Label struct {
+	Call, Step                  int64
+	Reviewer, Act, Note, Origin string
+	// Resolves means that it overrules the reviewers who came before.
+	Resolves bool
+	At       int64
+}
+
+const labelRows = `SELECT call, step, reviewer, act, note, origin, resolves, at FROM labels WHERE lineage = ?`
+
+func labelFields(l *Label) []any {
+	return []any{&l.Call, &l.Step, &l.Reviewer, &l.Act, &l.Note, &l.Origin, &l.Resolves, &l.At}
+}
+
+// Labels lists a lineage's rows by call, and then in the order that they were added.
+func (s *Store) Labels(lineage int64) ([]Label, error) {
+	return query(s, labelFields, labelRows+` ORDER BY call, id`, lineage)
+}
+
+// LabelsOf is Labels for some calls.
+func (s *Store) LabelsOf(lineage int64, calls []int64) ([]Label, error) {
+	return query(s, labelFields, labelRows+` AND call IN (SELECT value FROM json_each(?)) ORDER BY call, id`, lineage, list(calls))
+}
+
+// AddLabels appends rows as one step.
+func (s *Store) AddLabels(lineage int64, labels []Label) error {
+	if len(labels) == 0 {
+		return nil
+	}
+	return s.write(func(t *tx) {
+		step, now := t.number(`SELECT max(step) FROM labels`)+1, time.Now().UnixMilli()
+		for _, l := range labels {
+			t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, lineage, l.Call, step, l.Reviewer, l.Act, l.Note, l.Origin, l.Resolves, now)
+		}
+	})
+}
+
+// UndoLabels takes back a reviewer's last step that still stands, apart from those of one
+// origin, and returns its calls.
+func (s *Store) UndoLabels(lineage int64, reviewer, except string) ([]int64, error) {
+	var step int64
+	err := s.write(func(t *tx) {
+		step = t.number(`SELECT step FROM labels l INDEXED BY labels_step WHERE lineage = ? AND reviewer = ? AND origin <> ?
+			AND NOT EXISTS (SELECT 1 FROM labels WHERE step = l.step AND act = 'undo') ORDER BY step DESC LIMIT 1`, lineage, reviewer, except)
+		t.exec(`INSERT INTO labels SELECT DISTINCT NULL, lineage, call, step, reviewer, 'undo', '', origin, 0, ? FROM labels WHERE step = ?`, time.Now().UnixMilli(), step)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return query(s, column[int64], `SELECT call FROM labels WHERE step = ? AND act = 'undo' ORDER BY id`, step)
+}

@@ -1,0 +1,52 @@
+package store
+
+import (
+	"context"
+	"strings"
+)
+
+// indexed is the last call that the search index holds.
+const indexed = `coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'indexed'), 0)`
+
+// indexStep calls are indexed at a time, so that other writers get their turn. Fewer than that
+// are searched quickly enough without an index.
+const indexStep = 4000
+
+// Index brings the search index up to date. Search is right without it, only slower.
+func (s *Store) Index(ctx context.Context, progress func(done, total int)) error {
+	for ctx.Err() == nil {
+		var done, total int
+		if err := s.db.QueryRow(`SELECT `+indexed+`, coalesce(max(id), 0) FROM calls`).Scan(&done, &total); err != nil || total-done < indexStep {
+			return s.explain(err)
+		}
+		progress(done, total)
+		err := s.write(func(t *tx) {
+			from := t.number(`SELECT ` + indexed)
+			to := min(from+indexStep, t.number(`SELECT max(id) FROM calls`))
+			t.exec(`INSERT INTO search (rowid, input) SELECT id, input FROM calls WHERE id > ? AND id <= ?`, from, to)
+			t.exec(`INSERT OR REPLACE INTO settings VALUES ('indexed', ?)`, to)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// Search finds the newest calls of these tools whose arguments, as JSON, hold the text in any case.
+func (s *Store) Search(tools []string, text string, limit int) ([]Call, error) {
+	const holds = ` AND +c.tool IN (SELECT value FROM json_each(?1)) AND c.input LIKE ?2 ESCAPE '\' `
+	pattern := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(text) + "%"
+	var trigrams []string
+	for runes := []rune(text); len(runes) >= 3; runes = runes[1:] {
+		trigrams = append(trigrams, `"`+strings.ReplaceAll(string(runes[:3]), `"`, `""`)+`"`)
+	}
+	recent, err := query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE c.id > `+indexed+holds+`ORDER BY c.id DESC LIMIT ?3`,
+		list(tools), pattern, limit)
+	if err != nil || trigrams == nil {
+		return recent, err
+	}
+	older, err := query(s, callFields, `SELECT `+callColumns+` FROM search CROSS JOIN calls c ON c.id = search.rowid
+		WHERE search MATCH ?4`+holds+`ORDER BY search.rowid DESC LIMIT ?3`, list(tools), pattern, limit-len(recent), strings.Join(trigrams, " "))
+	return append(recent, older...), err
+}
