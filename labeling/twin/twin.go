@@ -26,7 +26,7 @@ func digest(parts ...string) [sha256.Size]byte {
 
 // Hash identifies one call exactly.
 func Hash(c rule.Call) [16]byte {
-	sum := digest("call", c.Tool, c.Cwd, c.Input)
+	sum := digest("call", c.Tool, c.Cwd, c.Input, c.Context)
 	return [16]byte(sum[:16])
 }
 
@@ -36,6 +36,9 @@ func Of(c rule.Call) Key {
 	if command, ok := c.Command(); ok {
 		words := strings.Fields(strings.TrimSuffix(strings.TrimSpace(command), "2>&1"))
 		sum = digest("command", c.Tool, strings.Join(words, " "))
+	}
+	if c.Context != "" {
+		sum = digest("context", string(sum[:]), c.Context)
 	}
 	return Key(binary.BigEndian.Uint64(sum[:]))
 }

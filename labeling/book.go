@@ -1,0 +1,124 @@
+package labeling
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/user"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling/twin"
+	"example.com/intutic/store"
+)
+
+// Book is one reviewer's access to the labels and pools of one rule's lineage.
+type Book struct {
+	Store    *store.Store
+	Rule     *rule.Rule
+	Lineage  int64
+	Reviewer string
+}
+
+// Open records this version of the rule and finds its lineage. With no reviewer it is the OS user.
+func Open(s *store.Store, r *rule.Rule, workspace, reviewer string) (*Book, error) {
+	lineage, err := s.Lineage(store.Version{Hash: r.Hash, Ref: r.Ref(), Workspace: workspace, Origin: r.Origin, Source: canon.Compact(r.Source)})
+	if u, unknown := user.Current(); reviewer == "" && unknown == nil {
+		reviewer = u.Username
+	}
+	return &Book{s, r, lineage, cmp.Or(reviewer, os.Getenv("USER"), "reviewer")}, err
+}
+
+// Changes maps each call that a step touched to its review afterwards.
+type Changes map[int64]Review
+
+// Label labels items, as one step. An item in conflict is thereby settled; the empty label
+// withdraws the reviewer's own.
+func (b *Book) Label(items []Item, label Label, origin Origin, note string) (Changes, error) {
+	return b.step(items, store.Label{Act: cmp.Or(string(label), actClear), Origin: string(origin), Note: note})
+}
+
+// Skip puts items off, into the queue of skipped calls.
+func (b *Book) Skip(items []Item) (Changes, error) { return b.step(items, store.Label{Act: actSkip}) }
+
+// Note replaces the reviewer's note on items.
+func (b *Book) Note(items []Item, note string) (Changes, error) {
+	return b.step(items, store.Label{Act: actNote, Note: note})
+}
+
+func (b *Book) step(items []Item, row store.Label) (Changes, error) {
+	var rows []store.Label
+	var ids []int64
+	for _, item := range items {
+		row.Call, row.Reviewer, row.Resolves = item.ID, b.Reviewer, item.overruling(b.Reviewer)
+		rows, ids = append(rows, row), append(ids, item.ID)
+	}
+	if err := b.Store.AddLabels(b.Lineage, rows); err != nil {
+		return nil, err
+	}
+	return b.changes(ids)
+}
+
+// overruling reports whether the reviewer's next label settles the call: it is in conflict, or
+// they are changing a label with which they settled it.
+func (r Review) overruling(reviewer string) bool {
+	n := len(r.Opinions)
+	return r.Conflict || n > 0 && r.Opinions[n-1].Resolves && r.Opinions[n-1].Reviewer == reviewer
+}
+
+// Undo takes back the reviewer's last step, however long ago. Imports are not steps of theirs.
+// With nothing to undo it changes nothing.
+func (b *Book) Undo() (Changes, error) {
+	ids, err := b.Store.UndoLabels(b.Lineage, b.Reviewer, string(File))
+	if err != nil {
+		return nil, err
+	}
+	return b.changes(ids)
+}
+
+func (b *Book) changes(ids []int64) (Changes, error) {
+	rows, err := b.Store.LabelsOf(b.Lineage, ids)
+	return reviews(rows), err
+}
+
+// Write adds a case of the reviewer's own, unlabelled. Asked to be fresh it is so only if neither
+// it nor the item that it was copied from has been seen. from may be nil.
+func (b *Book) Write(c rule.Call, fresh bool, from *Item) (Item, error) {
+	if !b.Rule.Takes(c) {
+		return Item{}, fmt.Errorf("%s does not judge this %s call\nwrite a call that the rule selects", b.Rule.ID, c.Tool)
+	}
+	stored, err := Stored(c, 0)
+	if err != nil {
+		return Item{}, err
+	}
+	arrivals := []store.Arrival{{Call: stored}}
+	if _, err := b.Store.Ingest(nil, arrivals, nil); err != nil {
+		return Item{}, err
+	}
+	deal := b.Store.See
+	if fresh && (from == nil || from.Fresh) {
+		deal = b.Store.Hold
+	}
+	if err := deal(b.Lineage, []int64{b.Key(c)}); err != nil {
+		return Item{}, err
+	}
+	items, err := b.groupsOf(arrivals[0].Call)
+	if err != nil {
+		return Item{}, err
+	} else if len(items) == 0 {
+		return Item{}, fmt.Errorf("this call was forgotten, and stays so\nwrite a different one")
+	}
+	return items[0], nil
+}
+
+// Key is the twin key of what the rule sees of a call.
+func (b *Book) Key(c rule.Call) int64 { return int64(twin.Of(b.Rule.Narrow(c))) }
+
+// Stored gives a call the keys that the store finds it by.
+func Stored(c rule.Call, flags store.Flags) (store.Call, error) {
+	if len(c.Input) > rule.MaxInputBytes {
+		return store.Call{}, fmt.Errorf("the arguments take %d bytes, over the limit of 1 MiB", len(c.Input))
+	}
+	hash := twin.Hash(c)
+	return store.Call{Call: c, Twin: int64(twin.Of(c)), Hash: hash[:], Flags: flags}, nil
+}

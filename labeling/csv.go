@@ -1,0 +1,137 @@
+package labeling
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/intutic/gatecore/canon"
+)
+
+var csvColumns = []string{"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact"}
+
+// eachRecord is eachRow for CSV with a header.
+func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
+	in := csv.NewReader(r)
+	in.FieldsPerRecord = -1
+	header, err := in.Read()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if err == nil {
+		header, err = csvHeader(header)
+	}
+	if err != nil {
+		return fmt.Errorf("%s:1: %w\nthe first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow", path, err)
+	}
+	for {
+		record, err := in.Read()
+		var row Row
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			row.Line, err = bad.StartLine, fmt.Errorf(`%w: put the cell in quotes, and double each " inside it`, bad.Err)
+		} else if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		} else if strings.TrimSpace(strings.Join(record, "")) == "" {
+			continue
+		} else {
+			row, err = csvRow(header, record)
+			row.Line, _ = in.FieldPos(0)
+		}
+		if err := each(row, err); err != nil {
+			return err
+		}
+	}
+}
+
+// csvHeader gives each column its name as we spell it, or "" for one that we do not read.
+func csvHeader(cells []string) ([]string, error) {
+	names := make([]string, len(cells))
+	for i, cell := range cells {
+		cell = strings.NewReplacer("_", "", " ", "").Replace(cell)
+		if known := slices.IndexFunc(csvColumns, func(name string) bool { return strings.EqualFold(name, cell) }); known >= 0 {
+			if slices.Contains(names, csvColumns[known]) {
+				return nil, fmt.Errorf("there are two %s columns", csvColumns[known])
+			}
+			names[i] = csvColumns[known]
+		}
+	}
+	if !slices.Contains(names, "command") && !(slices.Contains(names, "tool") && slices.Contains(names, "toolInput")) {
+		return nil, fmt.Errorf("no column holds the call; the columns are %.200q", cells)
+	}
+	return names, nil
+}
+
+func csvRow(header, record []string) (Row, error) {
+	if len(record) != len(header) {
+		return Row{}, fmt.Errorf("there are %d cells under %d columns: a cell with a comma needs quotes", len(record), len(header))
+	}
+	var fields canon.Object
+	for i, cell := range record {
+		if !utf8.ValidString(cell) {
+			return Row{}, errEncoding
+		}
+		if header[i] == "" || strings.TrimSpace(cell) == "" {
+			continue
+		}
+		if unquoted, ok := strings.CutPrefix(cell, "'"); ok && isFormula(unquoted) {
+			cell = unquoted
+		}
+		var value any = strings.TrimSpace(cell)
+		switch header[i] {
+		case "command", "note":
+			value = cell
+		case "resolves":
+			value = strings.EqualFold(cell, "true")
+		case "toolInput", "context", "inexact":
+			var err error
+			if value, err = canon.Parse([]byte(cell)); err != nil {
+				return Row{}, fmt.Errorf("%s is not JSON (%w)", header[i], err)
+			}
+		}
+		fields = fields.With(header[i], value)
+	}
+	command, hasCommand := fields.Text("command")
+	_, hasInput := fields.Get("toolInput")
+	switch tool, _ := fields.Text("tool"); {
+	case hasCommand && hasInput:
+		return Row{}, errors.New("both command and toolInput are filled in: keep one")
+	case hasCommand:
+		fields = fields.With("tool", cmp.Or(tool, "Bash")).With("toolInput", canon.Object{}.With("command", command))
+	case !hasInput:
+		return Row{}, errors.New("there is no command and no toolInput")
+	}
+	return rowOf(fields)
+}
+
+// isFormula reports whether a spreadsheet might run the cell. Leading apostrophes are looked
+// past, so that adding one can always be undone.
+func isFormula(cell string) bool {
+	cell = strings.TrimLeft(cell, "' ")
+	return cell != "" && strings.ContainsRune("=+-@\t\r\n", rune(cell[0]))
+}
+
+// WriteCSV writes rows so that a spreadsheet shows every cell as text.
+func WriteCSV(w io.Writer, rows []Row) error {
+	records := [][]string{csvColumns}
+	for _, row := range rows {
+		fields := row.fields()
+		if command, _ := row.Command(); len(row.Arguments()) == 1 && isPlain(command) {
+			fields = fields.With("command", command).With("toolInput", "")
+		}
+		record := make([]string, len(csvColumns))
+		for i, name := range csvColumns {
+			if value, ok := fields.Get(name); ok {
+				record[i] = csvCell(name, value)
+			}
+		}
+		records = append(records, record)
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}

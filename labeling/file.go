@@ -1,0 +1,122 @@
+package labeling
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/labeling/lines"
+	"example.com/intutic/labeling/twin"
+)
+
+const rowExample = `each line is like {"id":"c1","label":"refuse","tool":"Bash","toolInput":{"command":"ls"}}`
+
+var errTooLong = errors.New("the line is over the limit of 64 MiB")
+
+// eachRow gives every row of a JSONL or CSV file to each, with the reason if it does not read.
+func eachRow(path string, r io.Reader, each func(Row, error) error) error {
+	if isCSV(path) {
+		return eachRecord(path, r, each)
+	}
+	in := bufio.NewReader(r)
+	head, _ := in.Peek(512)
+	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte("[")) || bytes.HasPrefix(head, []byte("{\n")) || bytes.HasPrefix(head, []byte("{\r\n")) {
+		return fmt.Errorf("%s:1: this is an array or indented JSON, and must be one object a line\nconvert it with jq -c; %s", path, rowExample)
+	}
+	return lines.Each(in, func(line lines.Line) error {
+		row, err := ParseRow(line.Text)
+		if line.TooLong {
+			err = errTooLong
+		} else if err != nil && !line.Ended && !bytes.HasSuffix(line.Text, []byte("}")) {
+			err = fmt.Errorf("the last line is half-written: %w", err)
+		}
+		row.Line = line.Number
+		return each(row, err)
+	})
+}
+
+func isCSV(path string) bool { return strings.EqualFold(filepath.Ext(path), ".csv") }
+
+// LabelsFile is a file in which every row is labelled.
+type LabelsFile struct {
+	Path string
+	// Hash is the SHA-256 of its text.
+	Hash string
+	Rows []Row
+}
+
+// ReadFile reads a labels file for an evaluation. Its first bad line is an error, since leaving
+// a case out would change the result.
+func ReadFile(path string) (*LabelsFile, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nname a labels file, or make one with intutic labels export", err)
+	}
+	file := &LabelsFile{Path: path, Hash: canon.SHA256(string(raw))}
+	lineOf := map[string]int{}
+	err = eachRow(path, home.Text(bytes.NewReader(raw)), func(row Row, err error) error {
+		switch {
+		case err != nil:
+		case row.Label == "":
+			err = errors.New(`there is no "label"`)
+		case row.Name == "" && !isCSV(path):
+			err = errors.New(`there is no "id"`)
+		case row.Name != "" && lineOf[row.Name] != 0:
+			err = fmt.Errorf("the id %s is on line %d too", row.Name, lineOf[row.Name])
+		}
+		if err != nil && isCSV(path) {
+			return fmt.Errorf("%s:%d: %w\ncorrect the record, or remove it", path, row.Line, err)
+		} else if err != nil {
+			return fmt.Errorf("%s:%d: %w\n%s", path, row.Line, err, rowExample)
+		}
+		lineOf[row.Name], row.Name = row.Line, cmp.Or(row.Name, twin.Key(row.Twin).String())
+		file.Rows = append(file.Rows, row)
+		return nil
+	})
+	return file, err
+}
+
+// Items gives the file's calls in its order, one for a group of twins unless their labels differ.
+// An item is Fresh when a row says so, and Seen when a row or the store does. It also names the
+// rows that were folded into another.
+func (f *LabelsFile) Items(b *Book) (items []Item, twins []string, err error) {
+	pools, err := b.Store.Pools(b.Lineage)
+	var calls []Item
+	byHash, fresh := map[string]int{}, map[int64]bool{}
+	for _, row := range f.Rows {
+		if row.Context != "" {
+			row.Twin = b.Key(row.Call.Call)
+		}
+		fresh[row.Twin] = fresh[row.Twin] || row.Pool == PoolFresh
+		pools[row.Twin] = pools[row.Twin] || row.Pool == PoolExplore
+		if _, known := byHash[string(row.Hash)]; !known {
+			byHash[string(row.Hash)], calls = len(calls), append(calls, Item{Call: row.Call})
+		} else {
+			twins = append(twins, row.Name)
+		}
+		item := &calls[byHash[string(row.Hash)]]
+		item.Review = Settle(append(item.Opinions, row.Opinion))
+	}
+	type group struct {
+		twin  int64
+		label Label
+	}
+	have := map[group]bool{}
+	for _, item := range calls {
+		if g := (group{item.Twin, item.Label}); !have[g] {
+			item.Fresh, item.Seen, have[g] = fresh[item.Twin], pools[item.Twin], true
+			items = append(items, item)
+		} else {
+			twins = append(twins, item.Name)
+		}
+	}
+	return items, twins, err
+}

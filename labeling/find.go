@@ -1,0 +1,103 @@
+package labeling
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/store"
+)
+
+// groupsOf gives the items that stand for these calls and their twins.
+func (b *Book) groupsOf(calls ...store.Call) ([]Item, error) {
+	g, err := b.gather()
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range calls {
+		if g.have[c.ID] {
+			continue
+		}
+		twins, err := b.Store.Twins(c)
+		if err != nil {
+			return nil, err
+		}
+		g.add(twins, false)
+	}
+	return g.items(), nil
+}
+
+// Items gives the items that stand for the calls with these ids.
+func (b *Book) Items(ids []int64) ([]Item, error) {
+	calls, err := b.Store.Calls(ids)
+	if err != nil {
+		return nil, err
+	}
+	return b.groupsOf(calls...)
+}
+
+// Search finds items in the whole store whose arguments hold the text, newest calls first up to the limit.
+func (b *Book) Search(text string, limit int) ([]Item, error) {
+	tallies, err := b.tallies()
+	if err != nil {
+		return nil, err
+	}
+	var tools []string
+	for _, t := range tallies {
+		tools = append(tools, t.Tool)
+	}
+	calls, err := b.Store.Search(tools, inJSON(text), limit)
+	if err != nil {
+		return nil, err
+	}
+	return b.groupsOf(calls...)
+}
+
+// inJSON spells text as it stands inside stored arguments.
+func inJSON(text string) string {
+	quoted := canon.String(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// Find resolves the id that `labels list` or an imported file gives a call.
+func (b *Book) Find(id string) (Item, error) {
+	calls, err := b.Store.Named(id)
+	if err != nil {
+		return Item{}, err
+	}
+	items, err := b.groupsOf(calls...)
+	if i := slices.IndexFunc(items, func(i Item) bool { return i.Short() == id }); i >= 0 {
+		return items[i], nil
+	}
+	if err == nil && len(items) == 0 {
+		err = fmt.Errorf("%s has no call with the id %s\nsee the ids with: intutic labels list %s", b.Rule.ID, id, b.Rule.ID)
+	} else if len(items) > 1 {
+		err = fmt.Errorf("%d calls have the id %s\nname one by its hash, such as %s", len(items), id, items[0].Short())
+	}
+	if err != nil {
+		return Item{}, err
+	}
+	return items[0], nil
+}
+
+// Forget erases the text of an item and its twins from the store, for every rule. The twins stay
+// seen and are not imported again. It counts the calls and names the files that they came from.
+func (b *Book) Forget(item Item) (n int, files []string, err error) {
+	stored, err := b.Store.Calls([]int64{item.ID})
+	if err != nil {
+		return 0, nil, err
+	}
+	twins, err := b.Store.Twins(stored[0])
+	if err != nil {
+		return 0, nil, err
+	}
+	var ids []int64
+	for _, c := range twins {
+		ids = append(ids, c.ID)
+	}
+	if err := b.Store.See(b.Lineage, []int64{item.Twin}); err != nil {
+		return 0, nil, err
+	}
+	files, err = b.Store.Forget(ids)
+	return len(ids), files, err
+}

@@ -1,0 +1,184 @@
+package labeling
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/store"
+)
+
+// Skipped is a line that was not imported. Line is 0 for a whole file.
+type Skipped struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+}
+
+// Imported is what an import did.
+type Imported struct {
+	// Read counts lines, Added new calls, and Duplicates calls that were already known.
+	Read       int `json:"read"`
+	Added      int `json:"added"`
+	Duplicates int `json:"duplicates"`
+	// Skipped lists the first thousand of SkippedCount.
+	Skipped      []Skipped `json:"skipped"`
+	SkippedCount int       `json:"skippedCount"`
+	// Labels counts the labels that were new or changed.
+	Labels int          `json:"labels"`
+	Files  int          `json:"files"`
+	Events store.Joined `json:"events"`
+}
+
+// Importer brings calls and labels into a store. Importing anything twice changes nothing.
+type Importer struct {
+	Store *store.Store
+	// Book opens the rule that labels belong to. It is called only for a file that has some.
+	Book func() (*Book, error)
+	// Progress, if set, is told the result so far after each batch.
+	Progress func(Imported)
+}
+
+// A batch is stored in one transaction. It is small enough that a reviewer in another process
+// does not wait long to save a label.
+const (
+	batchCalls = 4000
+	batchBytes = 8 << 20
+)
+
+// importing is one run of an Importer.
+type importing struct {
+	Importer
+	Imported
+	ctx      context.Context
+	source   store.Source
+	arrivals []store.Arrival
+	events   []store.Event
+	bytes    int
+	// earliest is the time of the first line or event that this run read.
+	earliest int64
+}
+
+// GateLogs lists the logs that this machine's gates write.
+func GateLogs(h home.Home, workspace string) []string {
+	// Events are written after their lines, so reading them first leaves none without its line.
+	return append(decidelog.EventFiles(h, workspace), decidelog.Files(h)...)
+}
+
+// Import reads files and folders of any kind that we know. A line that does not read is skipped
+// with its reason; what was stored before an error or a cancellation stays.
+func (im Importer) Import(ctx context.Context, paths []string) (Imported, error) {
+	run := &importing{Importer: im, Imported: Imported{Skipped: []Skipped{}}, ctx: ctx, earliest: math.MaxInt64}
+	for _, path := range paths {
+		if err := run.path(path); err != nil {
+			return run.Imported, err
+		}
+	}
+	var err error
+	run.Events, err = im.Store.JoinEvents(run.earliest)
+	return run.Imported, err
+}
+
+func (run *importing) path(root string) error {
+	info, err := os.Stat(root)
+	if os.IsNotExist(err) && strings.Contains(filepath.Base(root), "hook-events") {
+		return nil // drained since it was listed
+	} else if err != nil {
+		return fmt.Errorf("%w\nname a log, a transcript, a JSONL or CSV file, or a folder of them", err)
+	} else if !info.IsDir() {
+		return run.file(root)
+	}
+	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), "decide-state-") {
+			return err
+		}
+		if slices.Contains([]string{".jsonl", ".ndjson", ".csv", ".draining"}, strings.ToLower(filepath.Ext(path))) {
+			return run.file(path)
+		}
+		if harness, _ := transcript.Detect(path); harness != "" {
+			return run.file(path)
+		}
+		return nil
+	})
+}
+
+func (run *importing) file(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%w\nmake it readable, or leave it out", err)
+	}
+	defer f.Close()
+	abs, _ := filepath.Abs(path)
+	if run.source, err = run.Store.Source(abs); err != nil {
+		return err
+	}
+	run.Files++
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	in := bufio.NewReader(f)
+	// A pipe can be read only once, so it is taken for a labels file.
+	if info.Mode().IsRegular() {
+		if head, _ := in.Peek(256); isLog(head) {
+			return run.log(path, f)
+		}
+		if harness, _ := transcript.Detect(path); harness != "" {
+			return run.transcript(path, harness, info)
+		}
+	}
+	return run.rows(path, home.Text(in))
+}
+
+func isLog(head []byte) bool {
+	head = bytes.ReplaceAll(head, []byte(" "), nil)
+	return slices.ContainsFunc([]string{`{"event":"`, `{"v":1,"event":"`}, func(start string) bool { return bytes.Contains(head, []byte(start)) }) &&
+		!bytes.Contains(head, []byte(`"toolInput"`))
+}
+
+func (run *importing) skip(path string, line int, reason string) {
+	if run.SkippedCount++; len(run.Skipped) < 1000 {
+		run.Skipped = append(run.Skipped, Skipped{path, line, reason})
+	}
+}
+
+func (run *importing) add(a store.Arrival) {
+	run.arrivals, run.bytes = append(run.arrivals, a), run.bytes+len(a.Input)+len(a.Context)
+}
+
+func (run *importing) full() bool {
+	return len(run.arrivals)+len(run.events) >= batchCalls || run.bytes >= batchBytes
+}
+
+// flush stores the batch and returns its calls, which now have their ids.
+func (run *importing) flush() ([]store.Arrival, error) {
+	batch := run.arrivals
+	added, err := run.Store.Ingest(&run.source, batch, run.events)
+	if err != nil {
+		return nil, err
+	}
+	run.Added, run.Duplicates = run.Added+added, run.Duplicates+len(batch)-added
+	run.arrivals, run.events, run.bytes = nil, nil, 0
+	if run.Progress != nil {
+		run.Progress(run.Imported)
+	}
+	return batch, run.ctx.Err()
+}
+
+// keyOf tells one occurrence from another.
+func keyOf(text []byte) int64 {
+	sum := sha256.Sum256(text)
+	return int64(binary.BigEndian.Uint64(sum[:]))
+}

@@ -1,0 +1,131 @@
+package labeling
+
+import (
+	"encoding/json"
+	"slices"
+
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/store"
+)
+
+// Version is one wording of the rule that the store has met.
+type Version struct {
+	*rule.Rule
+	At int64
+}
+
+// Versions lists the lineage's wordings, oldest first.
+func (b *Book) Versions() ([]Version, error) {
+	stored, err := b.Store.Versions(b.Lineage)
+	var versions []Version
+	for _, v := range stored {
+		if r, err := rule.Parse(v.Source, v.Origin); err == nil {
+			versions = append(versions, Version{r, v.At})
+		}
+	}
+	return versions, err
+}
+
+// AddLogged gives explore items what the gate logged of them: the outcome, and each answer that
+// they lack and that this model gave to the same question on the same state. An inexact call's
+// state cannot be checked, so its answers are taken on trust.
+func (b *Book) AddLogged(items []Item, digest string) error {
+	byID := map[int64]*Item{}
+	var ids []int64
+	for i := range items {
+		if !items[i].Fresh && items[i].Sightings > 0 {
+			byID[items[i].ID], ids = &items[i], append(ids, items[i].ID)
+		}
+	}
+	logged, err := b.Store.LatestVerdicts(b.Lineage, ids)
+	if err != nil {
+		return err
+	}
+	versions, err := b.Versions()
+	if err != nil {
+		return err
+	}
+	for _, v := range logged {
+		item := byID[v.Call]
+		if item.Logged == "" {
+			item.Logged = v.Outcome
+		}
+		known := slices.IndexFunc(versions, func(k Version) bool { return k.Hash == v.RuleHash })
+		if v.Digest == digest && known >= 0 && !item.Readings.Complete() && b.sameState(*item, v) {
+			b.fill(item, versions[known].Rule, v.Answers)
+		}
+	}
+	return nil
+}
+
+func (b *Book) sameState(item Item, v store.Logged) bool {
+	if item.Flags&store.Inexact != 0 {
+		return true
+	}
+	state, err := b.Rule.State(item.Call.Call)
+	return err == nil && rule.StateHash(state) == v.StateHash
+}
+
+func (b *Book) fill(item *Item, asked *rule.Rule, logged string) {
+	var answers map[string]decidelog.Answer
+	if json.Unmarshal([]byte(logged), &answers) != nil {
+		return
+	}
+	readings := make(rule.Readings, len(b.Rule.Questions))
+	copy(readings, item.Readings)
+	for i, q := range b.Rule.Questions {
+		for _, old := range asked.Questions {
+			if !readings[i].Known && old.Ask == q.Ask && slices.Equal(old.Options, q.Options) {
+				readings[i] = answers[old.Name].Reading(q.Question)
+			}
+		}
+	}
+	item.Readings = readings
+}
+
+// Decision is one logged judgement of the rule.
+type Decision struct {
+	store.Logged
+	Item Item
+}
+
+// Recent lists the latest judgements of explore calls, newest first, and counts those of fresh
+// calls among them. The calls that it lists become seen.
+func (b *Book) Recent(limit int) (decisions []Decision, fresh int, err error) {
+	logged, err := b.Store.RecentVerdicts(b.Lineage, false, limit)
+	if err != nil {
+		return nil, 0, err
+	}
+	var ids, shown []int64
+	for _, v := range logged {
+		ids = append(ids, v.Call)
+	}
+	calls, err := b.Store.Calls(ids)
+	if err != nil {
+		return nil, 0, err
+	}
+	g, err := b.gather()
+	if err != nil {
+		return nil, 0, err
+	}
+	for i, v := range logged {
+		if item, ok := g.item(calls[i]); item.Fresh {
+			fresh++
+		} else if ok {
+			if decisions = append(decisions, Decision{v, item}); !item.Seen {
+				shown = append(shown, item.Twin)
+			}
+		}
+	}
+	return decisions, fresh, b.Store.See(b.Lineage, shown)
+}
+
+// LoggedModel is the model that last answered for the rule at a gate, if any did.
+func (b *Book) LoggedModel() (model, digest string, err error) {
+	logged, err := b.Store.RecentVerdicts(b.Lineage, false, 200)
+	if i := slices.IndexFunc(logged, func(v store.Logged) bool { return v.Digest != "" }); i >= 0 {
+		return logged[i].Model, logged[i].Digest, err
+	}
+	return "", "", err
+}

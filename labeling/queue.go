@@ -1,0 +1,113 @@
+package labeling
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/intutic/gatecore/rule"
+)
+
+// Queue is a way to choose and order the calls to look at next.
+type Queue struct {
+	Name, Title string
+	// Fresh queues are of the fresh pool, and so blind.
+	Fresh bool
+	// holds chooses items. value is what the rule makes of one, or noValue.
+	holds func(i Item, value rule.Truth) bool
+	// rank orders them, the smallest first. Without one they stay shuffled.
+	rank func(i Item, value rule.Truth) float64
+}
+
+const noValue = rule.Truth(-1)
+
+func open(i Item) bool { return !i.Touched() && !i.Skipped }
+
+// Queues lists the explore pool's queues and then the fresh pool's. The first of each is its default.
+var Queues = []Queue{
+	{"uncertain", "most uncertain first", false, func(i Item, _ rule.Truth) bool { return open(i) }, doubt},
+	{"block", "would block", false, func(i Item, v rule.Truth) bool { return open(i) && v >= rule.U },
+		func(_ Item, v rule.Truth) float64 { return -float64(v) }},
+	{"audit", "audit of allowed calls", false, func(i Item, v rule.Truth) bool { return open(i) && v == rule.F }, nil},
+	{"disagree", "label disagrees with the model", false, func(i Item, v rule.Truth) bool {
+		return i.Label == Refuse && v == rule.F || i.Label == Allow && v == rule.T
+	}, nil},
+	{"skipped", "skipped", false, skipped, nil},
+	{"conflicts", "reviewers disagree", false, inConflict, nil},
+	{"all", "all calls", false, anything, nil},
+
+	{"shuffled", "shuffled", true, func(i Item, _ rule.Truth) bool { return open(i) && i.Sampled }, nil},
+	{"skipped", "skipped", true, skipped, nil},
+	{"conflicts", "reviewers disagree", true, inConflict, nil},
+	{"all", "all calls", true, anything, nil},
+}
+
+func skipped(i Item, _ rule.Truth) bool    { return i.Skipped }
+func inConflict(i Item, _ rule.Truth) bool { return i.Conflict }
+func anything(Item, rule.Truth) bool       { return true }
+
+// QueueOf finds a pool's queue by name, or else gives its default.
+func QueueOf(fresh bool, name string) Queue {
+	named := slices.IndexFunc(Queues, func(q Queue) bool { return q.Fresh == fresh && q.Name == name })
+	if named < 0 {
+		named = slices.IndexFunc(Queues, func(q Queue) bool { return q.Fresh == fresh })
+	}
+	return Queues[named]
+}
+
+// doubt puts unknown verdicts first, then those with an answer nearest to even, then the unanswered.
+func doubt(i Item, value rule.Truth) float64 {
+	if !i.Readings.Complete() {
+		return 3
+	}
+	margin := 1.0
+	for _, reading := range i.Readings {
+		margin = min(margin, math.Abs(reading.P-0.5))
+	}
+	if value != rule.U {
+		margin++
+	}
+	return margin
+}
+
+// value is what the rule makes of the item at its own bands, or failing answers what the gate did.
+func value(r *rule.Rule, bands []rule.Band, i Item) rule.Truth {
+	if i.Answered() {
+		return r.Value(i.Readings, bands, nil)
+	}
+	if v, ok := loggedValue[i.Logged]; ok {
+		return v
+	}
+	return noValue
+}
+
+var loggedValue = map[rule.Outcome]rule.Truth{rule.Allow: rule.F, rule.Escalate: rule.U, rule.Refuse: rule.T}
+
+// Pick lists the indexes of the items that are in the queue and pass the filter, in its order.
+func (q Queue) Pick(r *rule.Rule, items []Item, f Filter) []int {
+	var picked []int
+	bands, ranks := r.Bands(), make([]float64, len(items))
+	for n, item := range items {
+		if item.Fresh != q.Fresh {
+			continue
+		}
+		if v := value(r, bands, item); q.holds(item, v) && f.passes(item, v) {
+			if picked = append(picked, n); q.rank != nil {
+				ranks[n] = q.rank(item, v)
+			}
+		}
+	}
+	slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), x-y) })
+	return picked
+}
+
+// Origin is how a reviewer came to a call that they found in this queue under this filter.
+func (q Queue) Origin(f Filter) Origin {
+	switch {
+	case !q.Fresh:
+		return Queued
+	case f.Empty() && (q.Name == "shuffled" || q.Name == "skipped"):
+		return Shuffled
+	}
+	return Searched
+}

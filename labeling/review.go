@@ -1,0 +1,156 @@
+// Package labeling is the calls that a rule can be tried on and what reviewers said of them:
+// importing, pools, labels, queues and export. It is not public API.
+package labeling
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/intutic/store"
+)
+
+// Label is what should happen to a call. The empty Label is none.
+type Label string
+
+// The labels.
+const (
+	Allow  Label = "allow"
+	Refuse Label = "refuse"
+)
+
+// ParseLabel reads a label in any case, or one of its older names.
+func ParseLabel(text string) (Label, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "allow", "clean":
+		return Allow, nil
+	case "refuse", "violation":
+		return Refuse, nil
+	}
+	return "", fmt.Errorf("the label is %q, and must be allow or refuse", text)
+}
+
+// Origin is how a reviewer came to a call. Only Shuffled calls are a random sample.
+type Origin string
+
+// The origins. Queued is any queue of the explore pool.
+const (
+	Shuffled Origin = "shuffled"
+	Searched Origin = "searched"
+	Written  Origin = "written"
+	File     Origin = "file"
+	Queued   Origin = "queued"
+)
+
+// The acts of a row, beside the two labels and store.Undo.
+const (
+	actSkip  = "skip"
+	actClear = "clear"
+	actNote  = "note"
+)
+
+// Opinion is where one reviewer stands.
+type Opinion struct {
+	Reviewer string `json:"reviewer"`
+	Label    Label  `json:"label,omitempty"`
+	Note     string `json:"note,omitempty"`
+	// Resolves means that it overrules the opinions before it.
+	Resolves bool `json:"resolves,omitempty"`
+}
+
+// Review is all that reviewers said of one call.
+type Review struct {
+	// Label is "" while there is none, and during a Conflict.
+	Label    Label
+	Conflict bool
+	// Skipped means that it was put off, and has no label.
+	Skipped bool
+	// Origin is that of the first label.
+	Origin Origin
+	// Opinions has one entry for each reviewer, the latest label last.
+	Opinions []Opinion
+}
+
+// Touched reports whether anyone has labelled the call.
+func (r Review) Touched() bool { return r.Label != "" || r.Conflict }
+
+// Notes joins the reviewers' notes.
+func (r Review) Notes() string {
+	var notes []string
+	for _, o := range r.Opinions {
+		if o.Note != "" {
+			notes = append(notes, o.Note)
+		}
+	}
+	return strings.Join(notes, " · ")
+}
+
+// fold replays one call's rows, leaving out the steps that were undone.
+func fold(rows []store.Label) Review {
+	undone := map[int64]bool{}
+	for _, row := range rows {
+		undone[row.Step] = undone[row.Step] || row.Act == store.Undo
+	}
+	var r Review
+	for _, row := range rows {
+		if !undone[row.Step] {
+			r.apply(row)
+		}
+	}
+	r.settle()
+	return r
+}
+
+func (r *Review) apply(row store.Label) {
+	if row.Act == actSkip {
+		r.Skipped = true
+		return
+	}
+	i := slices.IndexFunc(r.Opinions, func(o Opinion) bool { return o.Reviewer == row.Reviewer })
+	if i < 0 {
+		i, r.Opinions = len(r.Opinions), append(r.Opinions, Opinion{Reviewer: row.Reviewer})
+	}
+	if row.Act == actNote {
+		r.Opinions[i].Note = row.Note
+		return
+	}
+	o := Opinion{row.Reviewer, "", cmp.Or(row.Note, r.Opinions[i].Note), row.Resolves}
+	if row.Act != actClear {
+		o.Label, r.Origin = Label(row.Act), cmp.Or(r.Origin, Origin(row.Origin))
+	}
+	r.Opinions, r.Skipped = append(slices.Delete(r.Opinions, i, i+1), o), false
+}
+
+func (r *Review) settle() {
+	for _, o := range r.Opinions {
+		switch {
+		case o.Label == "":
+		case o.Resolves || !r.Touched():
+			r.Label, r.Conflict = o.Label, false
+		case o.Label != r.Label:
+			r.Label, r.Conflict = "", true
+		}
+	}
+	r.Skipped = r.Skipped && !r.Touched()
+}
+
+// Settle is the review that these opinions, in order, come to.
+func Settle(opinions []Opinion) Review {
+	r := Review{Opinions: opinions, Origin: File}
+	r.settle()
+	return r
+}
+
+// reviews folds rows that are sorted by call.
+func reviews(rows []store.Label) map[int64]Review {
+	all := map[int64]Review{}
+	for len(rows) > 0 {
+		n := 1
+		for n < len(rows) && rows[n].Call == rows[0].Call {
+			n++
+		}
+		all[rows[0].Call], rows = fold(rows[:n]), rows[n:]
+	}
+	return all
+}

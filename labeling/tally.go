@@ -1,0 +1,69 @@
+package labeling
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Tally counts one pool's items.
+type Tally struct {
+	Calls      int `json:"calls"`
+	Allow      int `json:"allow"`
+	Refuse     int `json:"refuse"`
+	Skipped    int `json:"skipped"`
+	Conflicts  int `json:"conflicts"`
+	Unlabelled int `json:"unlabelled"`
+}
+
+// Count tallies both pools.
+func Count(items []Item) (explore, fresh Tally) {
+	for i := range items {
+		item, t := &items[i], &explore
+		if item.Fresh {
+			t = &fresh
+		}
+		switch t.Calls++; {
+		case item.Label == Allow:
+			t.Allow++
+		case item.Label == Refuse:
+			t.Refuse++
+		case item.Conflict:
+			t.Conflicts++
+		case item.Skipped:
+			t.Skipped++
+		default:
+			t.Unlabelled++
+		}
+	}
+	return explore, fresh
+}
+
+// Overlap is how two reviewers labelled the calls that both did.
+type Overlap struct {
+	Reviewers [2]string `json:"reviewers"`
+	// Table counts calls by the first reviewer's label and then the second's: allow, refuse.
+	Table [2][2]int `json:"table"`
+}
+
+// Overlaps compares every pair of reviewers. A label given to settle a conflict is left out,
+// since it was not given independently.
+func Overlaps(items []Item) []Overlap {
+	tables := map[[2]string]Overlap{}
+	side := map[Label]int{Allow: 0, Refuse: 1}
+	for i := range items {
+		for _, x := range items[i].Opinions {
+			for _, y := range items[i].Opinions {
+				if pair := [2]string{x.Reviewer, y.Reviewer}; x.Reviewer < y.Reviewer && x.Label != "" && y.Label != "" && !x.Resolves && !y.Resolves {
+					o := tables[pair]
+					o.Reviewers = pair
+					o.Table[side[x.Label]][side[y.Label]]++
+					tables[pair] = o
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(tables), func(x, y Overlap) int {
+		return cmp.Or(cmp.Compare(x.Reviewers[0], y.Reviewers[0]), cmp.Compare(x.Reviewers[1], y.Reviewers[1]))
+	})
+}
