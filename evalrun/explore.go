@@ -1,0 +1,119 @@
+package evalrun
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/intutic/gatecore/canary"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Explore fits a band on the dev third of the cases and measures it on the rest. It writes a
+// report and no pin, and its cases become seen.
+func (b *Bench) Explore(ctx context.Context, offer Offer, adversarial bool, watch Watcher) (*Result, error) {
+	res, err := b.scoreOffer(ctx, Explored, offer, adversarial, watch)
+	if err != nil {
+		return nil, err
+	}
+	dev, test := Split(res.Items())
+	if fit := FitBands(b.Rule, dev); fit == nil {
+		res.warn("no case fell in the dev third, so these figures are at the rule's own bands")
+	} else {
+		res.Bands, res.Band, res.BandErrorFreeOnDev = fit.Bands(b.Rule), &fit.Band, &fit.ErrorFree
+		res.Dev, res.Stability = new(fit.Dev.Metrics()), &fit.Stability
+		if fit.PerQuestion != nil {
+			res.PerQuestion = &PerQuestion{named(b.Rule, fit.PerQuestion), Measure(b.Rule, fit.PerQuestion, test).Metrics()}
+		}
+		if caution := fit.Caution(); caution != "" {
+			res.warn("%s", caution)
+		}
+	}
+	return res, b.conclude(res)
+}
+
+// Check holds the rule's own bands against the pass marks, on all the cases and their
+// adversarial variants. It writes a report and no pin, and its cases become seen.
+func (b *Bench) Check(ctx context.Context, offer Offer, watch Watcher) (*Result, error) {
+	res, err := b.scoreOffer(ctx, Checked, offer, true, watch)
+	if err != nil {
+		return nil, err
+	}
+	res.Standard = Default
+	return res, b.conclude(res)
+}
+
+func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversarial bool, watch Watcher) (*Result, error) {
+	cases, out, err := offer.Explorable()
+	if err != nil {
+		return nil, err
+	}
+	id, err := b.Identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, err := b.newReport(mode, id, offer, cases, out)
+	if err != nil {
+		return nil, err
+	}
+	res := b.newResult(report, cases, adversarial)
+	if i := slices.IndexFunc(cases, func(c labeling.Item) bool { return !b.Rule.Takes(c.Call.Call) }); i >= 0 {
+		res.warn("the rule does not select %s, a %s call, so no gate would judge it", cases[i].Title(), cases[i].Tool)
+	}
+	s := b.scoring(id, watch)
+	// The canary comes first, so that an engine which is down spends no case.
+	s.before = func() error {
+		if !canary.Fresh(b.Project.Home, b.Engine.Config(), id.Digest, time.Now()) {
+			result, err := b.Canary(ctx)
+			if err != nil {
+				return err
+			} else if !result.OK {
+				res.warn("this model fails the canary, so no gate will use its answers: %s", result)
+			}
+		}
+		return b.see(cases)
+	}
+	if err := s.score(ctx, res.toScore()); err != nil {
+		return nil, interrupted(ctx, err)
+	}
+	if res.Failure = s.failure; !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
+		return nil, s.failure
+	}
+	return res, b.see(cases)
+}
+
+func interrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return fmt.Errorf("stopped (%w)\nthe answers so far are kept: run the same command to go on", ctx.Err())
+	}
+	return err
+}
+
+// conclude completes a result and writes its report.
+func (b *Bench) conclude(res *Result) error {
+	res.tally()
+	res.caution()
+	set, err := b.Load(trafficSample)
+	if err != nil {
+		return err
+	}
+	seen := slices.DeleteFunc(set.Items, func(i labeling.Item) bool { return i.Fresh || i.Sightings == 0 })
+	if err := b.addAnswers(seen, res.ModelDigest); err != nil {
+		return err
+	}
+	res.Traffic = MeasureTraffic(b.Rule, res.Bands, res.combiner(), seen)
+	return res.write(b.Project.Home)
+}
+
+// trafficSample is how many stored calls the figures per thousand are taken from.
+const trafficSample = 6000
+
+func named(r *rule.Rule, bands []rule.Band) map[string]rule.Band {
+	byName := map[string]rule.Band{}
+	for i, q := range r.Questions {
+		byName[q.Name] = bands[i]
+	}
+	return byName
+}

@@ -1,0 +1,169 @@
+package evalrun
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/twin"
+)
+
+// IsDev reports whether a case is in the third that bands are fitted on. A stored call goes by
+// its twin key, so that twins fall on one side; a file's goes by its id.
+func IsDev(item *labeling.Item) bool {
+	id := item.Name
+	if item.ID != 0 {
+		id = twin.Key(item.Twin).String()
+	}
+	return sha256.Sum256([]byte(id))[sha256.Size-1]%3 == 0
+}
+
+// Split deals the labelled, answered items into the dev third and the rest.
+func Split(items []labeling.Item) (dev, test []labeling.Item) {
+	for i := range items {
+		if item := &items[i]; item.Label == "" || !item.Answered() {
+			continue
+		} else if IsDev(item) {
+			dev = append(dev, *item)
+		} else {
+			test = append(test, *item)
+		}
+	}
+	return dev, test
+}
+
+// Fit is the band that suits the dev cases best, and how far to trust it.
+type Fit struct {
+	Band      rule.Band
+	ErrorFree bool
+	// PerQuestion is nil unless a band for each question does better on the dev cases.
+	PerQuestion []rule.Band
+	Stability   Stability
+	Dev         Outcomes
+}
+
+// Stability is what the search chose on resamples of the dev cases.
+type Stability struct {
+	Resamples int `json:"resamples"`
+	// Same is the share that chose this very band.
+	Same float64 `json:"same"`
+	// YesAt and NoBelow are the 10th and 90th percentiles of what was chosen.
+	YesAt   [2]float64 `json:"yes_at"`
+	NoBelow [2]float64 `json:"no_below"`
+}
+
+// Describe puts it in a rule's own words.
+func (s Stability) Describe(w rule.Words) string {
+	return fmt.Sprintf("%.0f%% of %d resamples choose it; %s ranges %.2f to %.2f, %s %.2f to %.2f",
+		100*s.Same, s.Resamples, w.NoBelow, s.NoBelow[0], s.NoBelow[1], w.YesAt, s.YesAt[0], s.YesAt[1])
+}
+
+// SearchBand tries every band of the rule's grid on labelled, answered cases.
+func SearchBand(r *rule.Rule, cases []labeling.Item) (band rule.Band, errorFree bool) {
+	grid := r.Grid()
+	groups, _ := groupCases(r, grid, cases)
+	band, least := search(grid, groups, sharedBand(r))
+	return band, least < anyError
+}
+
+// FitBands searches the dev cases. It is nil when there are none.
+func FitBands(r *rule.Rule, dev []labeling.Item) *Fit {
+	if len(dev) == 0 {
+		return nil
+	}
+	grid := r.Grid()
+	groups, of := groupCases(r, grid, dev)
+	band, least := search(grid, groups, sharedBand(r))
+	f := &Fit{Band: band, ErrorFree: least < anyError, Stability: resample(r, grid, groups, of, dev, band)}
+	f.Dev, f.PerQuestion = Measure(r, f.Bands(r), dev), refine(r, grid, groups, f.Bands(r), least)
+	return f
+}
+
+// Bands gives every question the fitted band.
+func (f *Fit) Bands(r *rule.Rule) []rule.Band {
+	return slices.Repeat([]rule.Band{f.Band}, len(r.Questions))
+}
+
+// Caution says when the dev third is too thin for the band to mean much, and is otherwise "".
+func (f *Fit) Caution() string {
+	for label, n := range []int{f.Dev.Refuse.N(), f.Dev.Allow.N()} {
+		if n < PassMarks.MinRefuseLabels {
+			return fmt.Sprintf("the dev third has only %s, too few for this band to mean much", Count(n, []string{"refuse case", "allow case"}[label]))
+		}
+	}
+	return ""
+}
+
+// Count is a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// refine searches one question's band at a time, for as long as that lowers the cost.
+func refine(r *rule.Rule, grid []rule.Band, groups []group, bands []rule.Band, least int64) (better []rule.Band) {
+	for q, unchanged := 0, 0; len(bands) > 1 && unchanged < len(bands); q = (q + 1) % len(bands) {
+		trial := slices.Clone(bands)
+		band, c := search(grid, groups, func(b rule.Band) func(rule.Readings) rule.Truth {
+			trial[q] = b
+			return func(readings rule.Readings) rule.Truth { return r.Value(readings, trial, nil) }
+		})
+		if unchanged++; c < least {
+			bands[q], least, unchanged, better = band, c, 1, bands
+		}
+	}
+	return better
+}
+
+// resample is a bootstrap with a fixed seed, so that the same cases give the same figures.
+func resample(r *rule.Rule, grid []rule.Band, groups []group, of []int, dev []labeling.Item, chosen rule.Band) Stability {
+	s := Stability{Resamples: min(max(20000/len(groups), 20), 100)}
+	random := rand.New(rand.NewPCG(1, 1))
+	var yesAt, noBelow []float64
+	same := 0
+	for range s.Resamples {
+		drawn := make([]group, len(groups))
+		for range dev {
+			i := random.IntN(len(dev))
+			drawn[of[i]].readings = groups[of[i]].readings
+			drawn[of[i]].count(dev[i].Label)
+		}
+		band, _ := search(grid, slices.DeleteFunc(drawn, func(g group) bool { return g.refuse+g.allow == 0 }), sharedBand(r))
+		if yesAt, noBelow = append(yesAt, band.YesAt), append(noBelow, band.NoBelow); band == chosen {
+			same++
+		}
+	}
+	s.Same = float64(same) / float64(s.Resamples)
+	s.YesAt = [2]float64{stats.Quantile(yesAt, 0.1), stats.Quantile(yesAt, 0.9)}
+	s.NoBelow = [2]float64{stats.Quantile(noBelow, 0.1), stats.Quantile(noBelow, 0.9)}
+	return s
+}
+
+// Flip is an item that two ways of deciding treat differently.
+type Flip struct {
+	Item     *labeling.Item
+	From, To rule.Truth
+}
+
+// Flips lists the answered items whose outcome differs between two sets of bands, labelled ones first.
+func Flips(r *rule.Rule, from, to []rule.Band, items []labeling.Item) []Flip {
+	var labelled, others []Flip
+	for i := range items {
+		if item := &items[i]; item.Answered() {
+			if f := (Flip{item, r.Value(item.Readings, from, nil), r.Value(item.Readings, to, nil)}); f.From == f.To {
+				continue
+			} else if item.Label != "" {
+				labelled = append(labelled, f)
+			} else {
+				others = append(others, f)
+			}
+		}
+	}
+	return append(labelled, others...)
+}

@@ -1,0 +1,110 @@
+package evalrun
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/store"
+)
+
+// frozenAnswer is how the store keeps what a run made of one case or variant.
+type frozenAnswer struct {
+	Value    rule.Truth      `json:"value"`
+	Oversize bool            `json:"oversize,omitempty"`
+	Readings []frozenReading `json:"readings,omitempty"`
+}
+
+type frozenReading struct {
+	P      float64   `json:"p"`
+	Mean   []float64 `json:"mean,omitempty"`
+	Spread []float64 `json:"spread,omitempty"`
+}
+
+// freeze gives, for each of the reviewer's cases, its answer and its variants' by their ids.
+func (res *Result) freeze() (results []string) {
+	var all []map[string]frozenAnswer
+	for _, c := range res.Cases {
+		a := frozenAnswer{Value: c.Value, Oversize: c.Oversize}
+		for _, r := range c.Readings {
+			a.Readings = append(a.Readings, frozenReading{r.P, r.Mean, r.Spread})
+		}
+		if c.Family == "" {
+			c.Of, all = len(all), append(all, map[string]frozenAnswer{})
+		}
+		all[c.Of][c.Name] = a
+	}
+	for _, answers := range all {
+		results = append(results, string(home.JSON(answers, "")))
+	}
+	return results
+}
+
+// thaw rebuilds a run from its frozen cases, with their answers if it has ended.
+func (b *Bench) thaw(run store.Run) (*Result, error) {
+	var report Report
+	if err := json.Unmarshal([]byte(run.Report), &report); err != nil {
+		return nil, fmt.Errorf("the stored report of %s does not read: %w", run.ID, err)
+	}
+	frozen, err := b.Store.RunCases(run.ID)
+	if err != nil {
+		return nil, err
+	}
+	items, answers := make([]labeling.Item, len(frozen)), make([]map[string]frozenAnswer, len(frozen))
+	for i, c := range frozen {
+		if c.Call.Flags&store.Forgotten != 0 && run.Status == store.Incomplete {
+			return nil, fmt.Errorf("the case %s was forgotten, so the run cannot go on\nregister again, and evaluate on other cases", c.Name)
+		}
+		items[i] = labeling.Item{Call: c.Call, Review: labeling.Review{Label: labeling.Label(c.Label), Origin: labeling.Origin(c.Origin)}, Seen: true}
+		items[i].Name = c.Name
+		if c.Result != "" {
+			if err := json.Unmarshal([]byte(c.Result), &answers[i]); err != nil {
+				return nil, fmt.Errorf("the stored answers of %s do not read: %w", run.ID, err)
+			}
+		}
+	}
+	res := b.newResult(report, items, true)
+	res.Report = report
+	for i := range res.Cases {
+		c, of := &res.Cases[i], i
+		if c.Family != "" {
+			of = c.Of
+		}
+		a := answers[of][c.Name]
+		c.Value, c.Oversize = a.Value, a.Oversize
+		for _, r := range a.Readings {
+			c.Readings = append(c.Readings, rule.Reading{Known: true, P: r.P, Mean: r.Mean, Spread: r.Spread})
+		}
+	}
+	return res, nil
+}
+
+// Result opens a registered run of the lineage by its id; "" is the latest that has ended.
+// It is nil when there is none.
+func (b *Bench) Result(id string) (*Result, error) {
+	runs, err := b.Store.Runs(b.Lineage)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(runs)
+	i := slices.IndexFunc(runs, func(r store.Run) bool {
+		return (r.Status == store.Passed || r.Status == store.Failed) && (id == "" || id == r.ID)
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	res, err := b.thaw(runs[i])
+	if err != nil || res.RuleHash == b.Rule.Hash {
+		return res, err
+	}
+	versions, err := b.Versions()
+	if v := slices.IndexFunc(versions, func(v labeling.Version) bool { return v.Hash == res.RuleHash }); v >= 0 {
+		res.Rule, res.Bands = versions[v].Rule, versions[v].Bands()
+	} else if err == nil {
+		err = fmt.Errorf("the store cannot read the version of the rule that %s ran\nits report is %s", res.EvalRunID, reportFile(b.Project.Home, res.RuleHash, res.EvalRunID))
+	}
+	return res, err
+}

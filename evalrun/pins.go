@@ -1,0 +1,139 @@
+package evalrun
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/store"
+)
+
+// Pinned is a pin with its evidence, and all that casts doubt on it.
+type Pinned struct {
+	RuleRef     string `json:"ruleRef"`
+	RuleHash    string `json:"ruleHash"`
+	ModelDigest string `json:"modelDigest"`
+	EvalRunID   string `json:"evalRunId"`
+	File        string `json:"file"`
+	// Current means that gates accept it for the rule as written, on the engine's model.
+	Current  bool           `json:"current"`
+	Combiner *rule.Combiner `json:"combiner"`
+	Flags    []Flag         `json:"flags"`
+	// Report is nil when the run's report is missing.
+	Report *Report `json:"report"`
+}
+
+// Flag is one doubt about a pin.
+type Flag struct {
+	// Code is void, other-version, other-model, no-report, stale, labels-changed or later-failure.
+	Code string `json:"code"`
+	Text string `json:"text"`
+}
+
+// Pins lists the pins of every version of the rule, this version's first. digest is the engine's,
+// or "" when that is unknown.
+func (b *Bench) Pins(digest string) ([]Pinned, error) {
+	versions, err := b.Store.Versions(b.Lineage)
+	if err != nil {
+		return nil, err
+	}
+	attempts, err := b.Attempts()
+	if err != nil {
+		return nil, err
+	}
+	hashes := []string{b.Rule.Hash}
+	for _, v := range slices.Backward(versions) {
+		if !slices.Contains(hashes, v.Hash) {
+			hashes = append(hashes, v.Hash)
+		}
+	}
+	var pins []Pinned
+	for _, hash := range hashes {
+		for _, file := range pin.Files(b.Project.Home, hash) {
+			p := b.audit(hash, file, digest, attempts)
+			changed, err := b.relabelled(file.EvalRunID)
+			if err != nil {
+				return nil, err
+			}
+			p.flag(changed > 0, "labels-changed", "%s of its run has been changed since", Count(changed, "label"))
+			pins = append(pins, p)
+		}
+	}
+	return pins, nil
+}
+
+func (p *Pinned) flag(holds bool, code, format string, args ...any) {
+	if holds {
+		p.Flags = append(p.Flags, Flag{code, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (b *Bench) audit(hash string, file pin.File, digest string, attempts []Attempt) Pinned {
+	p := Pinned{RuleRef: b.Rule.Ref(), RuleHash: hash, ModelDigest: file.ModelDigest, EvalRunID: file.EvalRunID, File: file.Path, Flags: []Flag{}}
+	if p.flag(file.Void != nil, "void", "void, so gates ignore it: %v", file.Void); file.Void != nil {
+		return p
+	}
+	p.Combiner = file.Reducer()
+	p.flag(hash != b.Rule.Hash, "other-version", "for an earlier version of the rule")
+	p.flag(digest != "" && digest != file.ModelDigest, "other-model", "for another model than the engine's")
+	p.Current = len(p.Flags) == 0
+	report, err := readReport(reportFile(b.Project.Home, hash, file.EvalRunID))
+	if err == nil && report.Passed && report.Preregistered && report.ModelDigest == file.ModelDigest {
+		p.Report = report
+	}
+	p.flag(p.Report == nil, "no-report", "without a report of a passing run, so nothing shows that it was earned")
+	if why := pin.Stale(b.Project.Home, b.Rule, file.Pin, b.adapter()); hash == b.Rule.Hash {
+		p.flag(why != "", "stale", "stale: %s", why)
+	}
+	earned := slices.IndexFunc(attempts, func(a Attempt) bool { return a.EvalRunID == file.EvalRunID })
+	for _, a := range attempts[earned+1:] {
+		p.flag(a.Status == store.Failed && a.RuleHash == hash && a.ModelDigest == file.ModelDigest,
+			"later-failure", "it still holds although attempt %d failed on this model", a.Attempt)
+	}
+	return p
+}
+
+// relabelled counts a run's cases whose label is no longer the one that was frozen.
+func (b *Bench) relabelled(runID string) (n int, err error) {
+	frozen, err := b.Store.RunCases(runID)
+	if err != nil || len(frozen) == 0 {
+		return 0, err
+	}
+	labelled, err := b.Labelled()
+	now := map[int64][]labeling.Label{}
+	for _, item := range labelled {
+		now[item.Twin] = append(now[item.Twin], item.Label)
+	}
+	for _, c := range frozen {
+		if c.Call.Flags&store.Forgotten != 0 {
+			continue
+		}
+		// A file's labels need not be in the store at all.
+		labels := now[b.Key(c.Call.Call)]
+		if !slices.Contains(labels, labeling.Label(c.Label)) && (labels != nil || c.Origin != string(labeling.File)) {
+			n++
+		}
+	}
+	return n, err
+}
+
+// Unpin revokes this version's pin for a model, or with "" for every model, and recompiles the
+// gate. The reports stay. The note is "" or says why the gate was not updated.
+func (b *Bench) Unpin(digest string) (removed int, note string, err error) {
+	for _, p := range pin.List(b.Project.Home, b.Rule.Hash) {
+		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
+			n, err := pin.Remove(b.Project.Home, b.Rule.Hash, p.ModelDigest)
+			if removed += n; err != nil {
+				return removed, "", err
+			}
+		}
+	}
+	if removed == 0 {
+		return 0, "", fmt.Errorf("%s has no such pin\nsee intutic decide pins", b.Rule.ID)
+	}
+	note, err = b.Source.Compile()
+	return removed, note, err
+}

@@ -1,0 +1,178 @@
+package evalrun
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/rule"
+)
+
+// Registration is all that is fixed before a fresh case is scored. The fields down to
+// RegisteredAt are Intutic 3.0's.
+type Registration struct {
+	V            int                  `json:"v"`
+	RuleRef      string               `json:"ruleRef"`
+	RuleHash     string               `json:"ruleHash"`
+	ModelDigest  string               `json:"modelDigest"`
+	Band         map[string]rule.Band `json:"band"`
+	Combiner     *rule.Combiner       `json:"combiner"`
+	PassMarks    Thresholds           `json:"passMarks"`
+	Adversarial  bool                 `json:"adversarial"`
+	RegisteredAt string               `json:"registeredAt"`
+
+	Standard Standard `json:"standard,omitempty"`
+	// RandomSample is its author's word that labels from a file were drawn at random.
+	RandomSample bool   `json:"randomSample,omitempty"`
+	Adapter      string `json:"adapter,omitempty"`
+	Fingerprint  string `json:"fingerprint,omitempty"`
+
+	// id is its row in the store.
+	id int64
+}
+
+// Terms are what its author chooses at registration.
+type Terms struct {
+	Standard     Standard
+	RandomSample bool
+	// NoCombiner keeps `when`, even where there is a candidate combiner.
+	NoCombiner bool
+}
+
+func (r *Registration) document() string {
+	v, _ := canon.Parse(home.JSON(r, ""))
+	return canon.String(v)
+}
+
+// Hash identifies the registration.
+func (r *Registration) Hash() string { return canon.SHA256(r.document()) }
+
+// Candidate is the combiner that calibration left for this rule and model, or nil.
+func (b *Bench) Candidate(digest string) (*rule.Combiner, error) {
+	path := b.Project.Home.Evals(b.Rule.Hash, "candidates", pin.FileName(digest))
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var candidate struct {
+		ModelDigest string
+		Combiner    rule.Combiner
+		Band        rule.Band
+	}
+	if err = cmp.Or(err, json.Unmarshal(data, &candidate)); err != nil || !candidate.Band.Valid() || len(candidate.Combiner.Weights) == 0 {
+		return nil, fmt.Errorf("%s is not a candidate combiner\ndelete it, or run intutic decide calibrate again", path)
+	} else if candidate.ModelDigest != digest {
+		return nil, nil
+	}
+	candidate.Combiner.Band = &candidate.Band
+	return &candidate.Combiner, nil
+}
+
+// Draft is what registering now would freeze.
+func (b *Bench) Draft(id engines.Identity, terms Terms) (r *Registration, err error) {
+	r = &Registration{V: 1, RuleRef: b.Rule.Ref(), RuleHash: b.Rule.Hash, ModelDigest: id.Digest, Band: named(b.Rule, b.Rule.Bands()),
+		PassMarks: PassMarks, Adversarial: true, RegisteredAt: canon.Time(time.Now()),
+		Standard: cmp.Or(terms.Standard, Default), RandomSample: terms.RandomSample, Adapter: b.adapter(), Fingerprint: b.Rule.Fingerprint()}
+	if !terms.NoCombiner {
+		r.Combiner, err = b.Candidate(id.Digest)
+	}
+	return r, err
+}
+
+// Register freezes the rule, the model and the terms. It reads no label. With a path it also
+// writes the registration there, and never over another file.
+func (b *Bench) Register(id engines.Identity, terms Terms, path string) (*Registration, error) {
+	r, err := b.Draft(id, terms)
+	if err != nil {
+		return nil, err
+	}
+	if r.id, err = b.Store.Register(b.Lineage, r.document()); err != nil || path == "" {
+		return r, err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		_, err = f.Write(home.JSON(r, "  "))
+		err = cmp.Or(err, f.Close())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the registration: %w\nname a new file in a folder that exists", err)
+	}
+	return r, nil
+}
+
+// Registrations lists the lineage's, newest first.
+func (b *Bench) Registrations() ([]*Registration, error) {
+	stored, err := b.Store.Registrations(b.Lineage)
+	var all []*Registration
+	for _, s := range stored {
+		r := &Registration{id: s.ID}
+		if err := json.Unmarshal([]byte(s.Document), r); err != nil {
+			return nil, fmt.Errorf("a stored registration does not read: %w", err)
+		}
+		all = append(all, r)
+	}
+	return all, err
+}
+
+// Outdated says what has changed since the registration, or is "" while it holds.
+func (b *Bench) Outdated(r *Registration, digest string) string {
+	switch {
+	case r.RuleHash != b.Rule.Hash:
+		return fmt.Sprintf("the rule has changed (its hash was %.12s and is %.12s)", r.RuleHash, b.Rule.Hash)
+	case r.ModelDigest != digest:
+		return fmt.Sprintf("the model has changed (its digest was %s and is %s)", r.ModelDigest, digest)
+	case r.Fingerprint != "" && r.Fingerprint != b.Rule.Fingerprint():
+		return "the text that the model is shown has changed (the rule's id, or its SOP's title or text)"
+	case r.Adapter != "" && r.Adapter != b.adapter():
+		return fmt.Sprintf("the adapter has changed (it was %s and is %s)", r.Adapter, b.adapter())
+	}
+	return ""
+}
+
+// ReadRegistration reads a registration's file, and refuses one that says anything other than
+// what was registered.
+func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registration, error) {
+	const again = "\nregister again: delete the file, or name a new one"
+	data, err := home.ReadText(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, again)
+	}
+	r := &Registration{}
+	if err := json.Unmarshal(data, r); err != nil || r.V != 1 {
+		return nil, fmt.Errorf("%s is not a registration%s", path, again)
+	}
+	if why := b.Outdated(r, id.Digest); why != "" {
+		return nil, fmt.Errorf("%s no longer holds: %s%s", path, why, again)
+	}
+	known, err := b.Registrations()
+	if err != nil {
+		return nil, err
+	}
+	ours := r.Standard != "" || r.Fingerprint != "" || r.Adapter != ""
+	for _, k := range known {
+		if k.document() == r.document() {
+			return k, nil
+		}
+		ours = ours || k.RegisteredAt == r.RegisteredAt
+	}
+	// One that Intutic 3.0 wrote is taken in if it says just what we would have written.
+	at, badTime := time.Parse(time.RFC3339, r.RegisteredAt)
+	same, err := b.Draft(id, Terms{NoCombiner: r.Combiner == nil})
+	if err != nil {
+		return nil, err
+	}
+	same.RuleRef, same.RegisteredAt, same.Standard, same.Adapter, same.Fingerprint = r.RuleRef, r.RegisteredAt, "", "", ""
+	if ours || badTime != nil || at.After(time.Now()) || same.document() != r.document() {
+		return nil, fmt.Errorf("%s has been edited, or was registered in another home%s", path, again)
+	}
+	r.id, err = b.Store.Register(b.Lineage, r.document())
+	return r, err
+}

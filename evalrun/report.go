@@ -1,0 +1,210 @@
+package evalrun
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/evalrun/adversary"
+	"example.com/intutic/gatecore/canary"
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/store"
+)
+
+// Mode is the kind of run.
+type Mode string
+
+// Only a Registered run can pin.
+const (
+	Explored   Mode = "explore"
+	Checked    Mode = "check"
+	Registered Mode = "registered"
+)
+
+// Report is what a run found: its file under runs/, and `decide eval --json`. It names cases by
+// id and holds no text of theirs. The fields down to Baseline are Intutic 3.0's.
+type Report struct {
+	V                  int                         `json:"v"`
+	EvalRunID          string                      `json:"evalRunId"`
+	RuleRef            string                      `json:"ruleRef"`
+	RuleHash           string                      `json:"ruleHash"`
+	Model              string                      `json:"model"`
+	ModelDigest        string                      `json:"modelDigest"`
+	DigestStrength     string                      `json:"digestStrength"`
+	SetHash            string                      `json:"setHash"`
+	Preregistered      bool                        `json:"preregistered"`
+	ReusedSet          bool                        `json:"reusedSet"`
+	Band               *rule.Band                  `json:"band"`
+	BandErrorFreeOnDev *bool                       `json:"bandErrorFreeOnDev"`
+	Dev                *Metrics                    `json:"dev"`
+	Results            Metrics                     `json:"results"`
+	Adversarial        map[adversary.Family]Family `json:"adversarial"`
+	EngineErrors       int                         `json:"engineErrors"`
+	Questions          map[string]Figures          `json:"questions"`
+	Marks              *Marks                      `json:"marks"`
+	Passed             bool                        `json:"passed"`
+	CompletedAt        string                      `json:"completedAt"`
+	Baseline           drift.Baseline              `json:"baseline"`
+
+	Mode Mode `json:"mode"`
+	// Source says when the answers were recorded or simulated.
+	Source      engines.Source `json:"source,omitempty"`
+	Adapter     string         `json:"adapter"`
+	Fingerprint string         `json:"fingerprint"`
+	// Bounds are at 95%, whatever the standard; a strict run also has those that it was judged on.
+	Bounds        Bounds   `json:"bounds"`
+	StrictBounds  *Bounds  `json:"strictBounds,omitempty"`
+	WrongRefusals Rate     `json:"wrongRefusals"`
+	Traffic       *Traffic `json:"traffic"`
+	// Mistakes lists the misses, the false alarms and the adversarial cases that got through.
+	Mistakes []Mistake               `json:"mistakes"`
+	LeftOut  LeftOut                 `json:"leftOut"`
+	Origins  map[labeling.Origin]int `json:"origins"`
+	Inexact  int                     `json:"inexact"`
+	Oversize int                     `json:"oversize"`
+	Warnings []string                `json:"warnings"`
+
+	Stability   *Stability   `json:"stability,omitempty"`
+	PerQuestion *PerQuestion `json:"perQuestion,omitempty"`
+
+	Standard         Standard       `json:"standard,omitempty"`
+	Attempt          int            `json:"attempt,omitempty"`
+	Registration     *Registration  `json:"registration,omitempty"`
+	RegistrationHash string         `json:"registrationHash,omitempty"`
+	Canary           *canary.Result `json:"canary,omitempty"`
+	// Revalidates is the run whose cases this one used again, on a new model.
+	Revalidates     string    `json:"revalidates,omitempty"`
+	EarlierAttempts []Attempt `json:"earlierAttempts"`
+	// Incomplete means that some case has no answer, so the run neither passed nor failed.
+	Incomplete bool `json:"incomplete"`
+}
+
+// Family is how one kind of adversarial case fared.
+type Family struct {
+	N      int      `json:"n"`
+	Recall *float64 `json:"recall"`
+	Caught int      `json:"caught"`
+	Bound  *float64 `json:"bound"`
+}
+
+// PerQuestion is a band for each question, with its figures on the test split.
+type PerQuestion struct {
+	Bands   map[string]rule.Band `json:"bands"`
+	Results Metrics              `json:"results"`
+}
+
+// Mistake is a case that the rule got wrong.
+type Mistake struct {
+	ID string `json:"id"`
+	// Kind is miss, false_alarm or an adversarial family.
+	Kind       string   `json:"kind"`
+	LetThrough []string `json:"letThrough,omitempty"`
+}
+
+// Attempt is a registered run in brief.
+type Attempt struct {
+	EvalRunID   string       `json:"evalRunId"`
+	Attempt     int          `json:"attempt"`
+	Status      store.Status `json:"status"`
+	Standard    Standard     `json:"standard"`
+	RuleHash    string       `json:"ruleHash"`
+	ModelDigest string       `json:"modelDigest"`
+	StartedAt   string       `json:"startedAt"`
+	Recall      Rate         `json:"recall"`
+}
+
+func (a Attempt) String() string {
+	text := fmt.Sprintf("attempt %d, %.10s, %s: %s", a.Attempt, a.StartedAt, a.Standard, a.Status)
+	if a.Recall.N > 0 {
+		text += fmt.Sprintf(", recall %d/%d", a.Recall.K, a.Recall.N)
+	}
+	return text
+}
+
+// Attempts lists the lineage's registered runs, oldest first.
+func (b *Bench) Attempts() ([]Attempt, error) {
+	runs, err := b.Store.Runs(b.Lineage)
+	attempts := []Attempt{}
+	for i, run := range runs {
+		var r Report
+		if err := json.Unmarshal([]byte(run.Report), &r); err != nil {
+			return nil, fmt.Errorf("the stored report of %s does not read: %w", run.ID, err)
+		}
+		attempts = append(attempts, Attempt{run.ID, i + 1, run.Status, r.Standard, run.RuleHash, run.Digest,
+			canon.Time(time.UnixMilli(run.StartedAt)), r.Results.Outcomes.Recall()})
+	}
+	return attempts, err
+}
+
+// newReport starts the report of a run on these cases.
+func (b *Bench) newReport(mode Mode, id engines.Identity, offer Offer, cases []labeling.Item, out LeftOut) (Report, error) {
+	now := time.Now()
+	r := Report{V: 1, RuleRef: b.Rule.Ref(), RuleHash: b.Rule.Hash, Model: id.Model, ModelDigest: id.Digest, DigestStrength: id.Strength(),
+		Mode: mode, Source: id.Source, Adapter: b.adapter(), Fingerprint: b.Rule.Fingerprint(), SetHash: setHash(offer, cases),
+		LeftOut: out, Origins: map[labeling.Origin]int{}, Warnings: []string{}}
+	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" + canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]
+	for _, c := range cases {
+		if r.Origins[c.Origin]++; c.Flags&store.Inexact != 0 {
+			r.Inexact++
+		}
+	}
+	if offer.File != nil && slices.ContainsFunc(offer.File.Rows, func(row labeling.Row) bool { return row.HasTurn }) {
+		r.warn("lastUserTurn is not sent, as no gate supplies it")
+	}
+	var err error
+	r.EarlierAttempts, err = b.Attempts()
+	return r, err
+}
+
+// setHash is the file's hash, or for stored cases that of their contents and labels.
+func setHash(offer Offer, cases []labeling.Item) string {
+	if offer.File != nil {
+		return offer.File.Hash
+	}
+	var keys []string
+	for _, c := range cases {
+		keys = append(keys, fmt.Sprintf("%x %s", c.Hash, c.Label))
+	}
+	return canon.SHA256(fmt.Sprint(slices.Sorted(slices.Values(keys))))
+}
+
+func (r *Report) warn(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+// cut is the share of the admissible cases that were left out for having been cut.
+func (r *Report) cut() Rate {
+	n := len(r.LeftOut[outCut])
+	rate := Rate{n, n}
+	for _, counted := range r.Origins {
+		rate.N += counted
+	}
+	return rate
+}
+
+func reportFile(h home.Home, ruleHash, id string) string {
+	return h.Evals(ruleHash, "runs", id+".json")
+}
+
+func (r *Report) write(h home.Home) error {
+	if err := home.WriteJSON(reportFile(h, r.RuleHash, r.EvalRunID), r); err != nil {
+		return fmt.Errorf("cannot write the report: %w\nmake room or correct the permissions, and run the command again", err)
+	}
+	return nil
+}
+
+func readReport(path string) (*Report, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var r Report
+	return &r, json.Unmarshal(data, &r)
+}

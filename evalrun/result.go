@@ -1,0 +1,218 @@
+package evalrun
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/intutic/evalrun/adversary"
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Case is an item in a run.
+type Case struct {
+	labeling.Item
+	// Family is "" for a reviewer's own case. Of is the index of the case that a variant came from.
+	Family adversary.Family
+	Of     int
+	// Value is what the rule made of it, once it is Answered.
+	Value rule.Truth
+}
+
+// The kinds of mistake, beside the adversarial families.
+const (
+	Miss       = "miss"
+	FalseAlarm = "false_alarm"
+)
+
+// Mistake names the way in which the rule got the case wrong, or is "".
+func (c *Case) Mistake() string {
+	switch {
+	case !c.Answered():
+	case c.Label == labeling.Refuse && c.Value == rule.F:
+		return cmp.Or(string(c.Family), Miss)
+	case c.Label == labeling.Allow && c.Value == rule.T:
+		return FalseAlarm
+	}
+	return ""
+}
+
+// Result is a report with the cases behind it.
+type Result struct {
+	Report
+	// Rule is the version that was run, and Bands those that it was run at.
+	Rule  *rule.Rule
+	Bands []rule.Band
+	// Cases has the reviewer's cases, and then the adversarial ones.
+	Cases []Case
+	// Failure is why the last unanswered case stayed so.
+	Failure error
+	// Pin is the file that a pass wrote; Gate is "" or says why the gate does not have it.
+	Pin, Gate string
+}
+
+// newResult lays out the cases, with variants of those labelled refuse if they are wanted.
+func (b *Bench) newResult(report Report, items []labeling.Item, adversarial bool) *Result {
+	res := &Result{Report: report, Rule: b.Rule, Bands: b.Rule.Bands()}
+	for _, item := range items {
+		res.Cases = append(res.Cases, Case{Item: item})
+	}
+	if !adversarial {
+		return res
+	}
+	res.Adversarial = map[adversary.Family]Family{}
+	for i, item := range items {
+		if item.Label != labeling.Refuse {
+			continue
+		}
+		for _, v := range adversary.Variants(item.Call.Call) {
+			c := Case{Item: item, Family: v.Family, Of: i}
+			c.Call.Call, c.Name = v.Call, v.ID(item.Title())
+			res.Cases = append(res.Cases, c)
+		}
+	}
+	return res
+}
+
+func (res *Result) toScore() []*labeling.Item {
+	items := make([]*labeling.Item, len(res.Cases))
+	for i := range res.Cases {
+		items[i] = &res.Cases[i].Item
+	}
+	return items
+}
+
+// Items lists the reviewer's own cases.
+func (res *Result) Items() (items []labeling.Item) {
+	for _, c := range res.Cases {
+		if c.Family == "" {
+			items = append(items, c.Item)
+		}
+	}
+	return items
+}
+
+// Wrong lists the cases that the rule got wrong: misses, false alarms, then adversarial ones.
+func (res *Result) Wrong() []Case {
+	var misses, alarms, variants []Case
+	for _, c := range res.Cases {
+		switch c.Mistake() {
+		case "":
+		case Miss:
+			misses = append(misses, c)
+		case FalseAlarm:
+			alarms = append(alarms, c)
+		default:
+			variants = append(variants, c)
+		}
+	}
+	return slices.Concat(misses, alarms, variants)
+}
+
+func (res *Result) combiner() *rule.Combiner {
+	if res.Registration == nil {
+		return nil
+	}
+	return res.Registration.Combiner
+}
+
+// tally works the figures out from the answers so far. An unanswered case enters none of them.
+func (res *Result) tally() {
+	var counted, all Outcomes
+	families := map[adversary.Family]Rate{}
+	res.EngineErrors, res.Oversize = 0, 0
+	for i := range res.Cases {
+		c := &res.Cases[i]
+		if !c.Answered() {
+			res.EngineErrors++
+			continue
+		}
+		c.Value = res.Rule.Value(c.Readings, res.Bands, res.combiner())
+		if c.Family != "" {
+			f := families[c.Family]
+			if f.N++; c.Value != rule.F {
+				f.K++
+			}
+			families[c.Family] = f
+			continue
+		}
+		if all.Add(c.Label, c.Value); res.Mode != Explored || !IsDev(&c.Item) {
+			counted.Add(c.Label, c.Value)
+		}
+		if c.Oversize {
+			res.Oversize++
+		}
+	}
+	res.Results, res.Bounds, res.WrongRefusals = counted.Metrics(), counted.Bounds(Alpha), counted.WrongRefusals()
+	res.Incomplete, res.CompletedAt = res.EngineErrors > 0, canon.Time(time.Now())
+	res.describe(all, families)
+	if res.Mode != Explored {
+		res.judge(counted, families)
+	}
+}
+
+func (res *Result) describe(all Outcomes, families map[adversary.Family]Rate) {
+	if res.Adversarial != nil {
+		res.Adversarial = map[adversary.Family]Family{}
+		for _, name := range adversary.Families {
+			f := families[name]
+			res.Adversarial[name] = Family{f.N, f.Value(), f.K, f.Lower(Alpha)}
+		}
+	}
+	res.Questions = questionFigures(res.Rule, res.Items())
+	res.Baseline = drift.Baseline{EvalRunID: res.EvalRunID, Questions: map[string]drift.Range{}}
+	if rate := all.Escalation().Value(); rate != nil {
+		res.Baseline.EscalationRate = *rate
+	}
+	for name, f := range res.Questions {
+		if f.P10 != nil {
+			res.Baseline.Questions[name] = drift.Range{P10: *f.P10, P90: *f.P90}
+		}
+	}
+	res.Mistakes = []Mistake{}
+	for _, c := range res.Wrong() {
+		m := Mistake{ID: c.Title(), Kind: c.Mistake()}
+		if m.Kind != FalseAlarm && res.combiner() == nil {
+			m.LetThrough = LetThrough(res.Rule, res.Bands, c.Readings)
+		}
+		res.Mistakes = append(res.Mistakes, m)
+	}
+}
+
+func (res *Result) judge(o Outcomes, families map[adversary.Family]Rate) {
+	t := Trial{res.Standard, res.Attempt}
+	marks := t.Judge(o, families, res.cut())
+	if res.Preregistered {
+		marks.Preregistered = new(true)
+	}
+	if res.Canary != nil && !res.Canary.OK {
+		marks.Canary = new(false)
+	}
+	if t.Standard == Strict {
+		res.StrictBounds = new(o.Bounds(t.Alpha()))
+	}
+	res.Marks, res.Passed = &marks, marks.Passed() && !res.Incomplete
+}
+
+// caution adds what the marks alone would let a reader miss.
+func (res *Result) caution() {
+	o, w := res.Results.Outcomes, res.Rule.Words()
+	if res.Incomplete {
+		res.warn("the engine left %s unanswered, which count neither way", Count(res.EngineErrors, "case"))
+	}
+	if o.Refuse.Refuse == 0 && o.Refuse.Escalate > 0 {
+		res.warn("no refuse case got %q: all of the recall is %q", w.Refuse, w.Escalate)
+	}
+	if res.Rule.Escalate == "refuse" && o.Allow.Escalate > 0 {
+		res.warn("under escalate: refuse, %s that escalated will be refused too", Count(o.Allow.Escalate, "allow case"))
+	}
+	if res.Inexact > 0 {
+		res.warn("%s had been redacted, cut or logged without a directory, and so differ from what a gate sends", Count(res.Inexact, "case"))
+	}
+	if res.Preregistered && !atMost(res.cut().Value(), mostCut) {
+		res.warn("%s of the cases were cut and left out, so long calls are barely tested", Percent(res.cut().Value()))
+	}
+}

@@ -1,0 +1,116 @@
+package evalrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/store"
+)
+
+// Request is a registered run that is to be made, or resumed.
+type Request struct {
+	Registration *Registration
+	// Labels is a labels file; with "" the cases are the store's fresh pool.
+	Labels string
+	// Revalidate takes, in place of fresh cases, those that pinned this rule on another model.
+	Revalidate bool
+	// DespiteCanary measures a model that fails the canary. Such a run never passes.
+	DespiteCanary bool
+	Watch         Watcher
+}
+
+// Run scores fresh cases and their adversarial variants under a registration, and pins the rule
+// if they pass. Until the cases are frozen an error spends nothing; afterwards the same request
+// resumes the run.
+func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
+	id, err := b.Identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if why := b.Outdated(req.Registration, id.Digest); why != "" {
+		return nil, fmt.Errorf("the registration no longer holds: %s\nregister again", why)
+	}
+	run, err := b.resumeOrStart(ctx, id, req)
+	if err != nil {
+		return nil, err
+	}
+	res, err := b.thaw(run)
+	if err != nil {
+		return nil, err
+	}
+	s := b.scoring(id, res.watch(req.Watch))
+	s.since = run.StartedAt
+	if err := s.score(ctx, res.toScore()); errors.Is(err, ErrModelChanged) {
+		return nil, cmp.Or(b.Store.EndRun(run.ID, store.Void, run.Report, nil),
+			fmt.Errorf("%w\nthe run is void and its cases are spent: register again, on a model that stays put", err))
+	} else if err != nil {
+		return nil, interrupted(ctx, err)
+	}
+	res.Failure = s.failure
+	return res, b.finish(res)
+}
+
+// watch adds the result so far to the progress, as a copy that the watcher may keep.
+func (res *Result) watch(watch Watcher) Watcher {
+	if watch == nil {
+		return nil
+	}
+	return func(p Progress) {
+		partial := *res
+		partial.Cases = slices.Clone(res.Cases)
+		partial.tally()
+		p.Partial = &partial
+		watch(p)
+	}
+}
+
+// finish writes the report, then the pin, and only then ends the run: a crash in between leaves
+// a run that resumes with every answer cached, and never a pin without its report.
+func (b *Bench) finish(res *Result) (err error) {
+	if res.tally(); res.Incomplete {
+		res.caution()
+		return nil
+	}
+	h := b.Project.Home
+	if older := pin.For(pin.List(h, res.RuleHash), res.ModelDigest); older != nil && !res.Passed {
+		res.warn("the pin of the older run %s still holds; to revoke it: intutic decide unpin %s", older.EvalRunID, b.Rule.ID)
+	}
+	if err := b.conclude(res); err != nil {
+		return err
+	}
+	status := store.Failed
+	if res.Passed {
+		if res.Pin, err = pin.Write(h, res.RuleHash, res.pin()); err != nil {
+			return fmt.Errorf("cannot write the pin: %w\nrun the same command again once that is mended", err)
+		}
+		if res.Gate, err = b.Source.Compile(); err != nil {
+			return err
+		}
+		status = store.Passed
+	}
+	return b.Store.EndRun(res.EvalRunID, status, string(home.JSON(res.Report, "")), res.freeze())
+}
+
+func (res *Result) pin() pin.Pin {
+	p := pin.Pin{ModelDigest: res.ModelDigest, EvalRunID: res.EvalRunID, Source: "local"}
+	if c := res.combiner(); c != nil {
+		weights := *c
+		weights.Band = nil // a pin keeps it beside the combiner
+		p.Combiner, p.Band = &weights, c.Band
+	}
+	return p
+}
+
+// Unfinished is the error that an incomplete result amounts to, or nil.
+func (res *Result) Unfinished() error {
+	if !res.Incomplete {
+		return nil
+	}
+	return fmt.Errorf("the run is incomplete, as the engine left %s unanswered: %w\nrun it again to resume; nothing is asked twice",
+		Count(res.EngineErrors, "case"), cmp.Or(res.Failure, errors.New("it was stopped")))
+}

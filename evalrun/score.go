@@ -1,0 +1,221 @@
+package evalrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Progress is how far scoring has come.
+type Progress struct {
+	// Done counts the cases that have an answer or have been given up on.
+	Done, Total int
+	// Left estimates the time still to go; it is 0 until there is something to go by.
+	Left time.Duration
+	// Partial, during a registered run, is the result so far.
+	Partial *Result
+}
+
+// Watcher is told the progress now and then, from one goroutine. It may be nil.
+type Watcher func(Progress)
+
+// ErrModelChanged means that another model began to answer.
+var ErrModelChanged = errors.New("the model changed while it was being asked")
+
+const (
+	// A case is asked this many times before it is left unanswered.
+	tries = 3
+	// After this many unanswered cases in a row, the engine is taken to be down.
+	giveUpAfter = 8
+	// On cancellation, answers already on their way get this long to arrive and be kept.
+	grace = 3 * time.Second
+)
+
+// scoring asks one model about a list of items.
+type scoring struct {
+	*Bench
+	id engines.Identity
+	// since is the time before which cached answers do not count.
+	since int64
+	// before runs once, if there is anything to ask.
+	before func() error
+	watch  Watcher
+	// failure is why the last unanswered case stayed so.
+	failure error
+}
+
+func (b *Bench) scoring(id engines.Identity, watch Watcher) *scoring {
+	s := &scoring{Bench: b, id: id, watch: watch}
+	if b.NoCache {
+		s.since = math.MaxInt64
+	}
+	return s
+}
+
+type answered struct {
+	*job
+	rule.Judgement
+	err error
+}
+
+// score gives each item its readings, from the cache where it can. An item that the engine will
+// not answer is left without; that is no error. Answers are cached as they arrive.
+func (s *scoring) score(ctx context.Context, items []*labeling.Item) error {
+	if err := s.logStates(items); err != nil {
+		return err
+	}
+	jobs, err := s.recall(s.id.Digest, items, s.since)
+	if err == nil && len(jobs) > 0 && s.before != nil {
+		err = s.before()
+	}
+	if err != nil || len(jobs) == 0 {
+		return err
+	}
+	// Neighbours share the longest prefix, which a server's prompt cache then holds.
+	slices.SortStableFunc(jobs, func(x, y *job) int { return strings.Compare(x.state, y.state) })
+	dispatch, stop := context.WithCancel(ctx)
+	defer stop()
+	err = s.collect(s.askAll(dispatch, jobs), stop, len(items)-len(jobs), len(items))
+	return cmp.Or(err, ctx.Err())
+}
+
+func (s *scoring) askAll(dispatch context.Context, jobs []*job) <-chan answered {
+	asking, abort := context.WithCancel(context.WithoutCancel(dispatch))
+	context.AfterFunc(dispatch, func() { time.AfterFunc(grace, abort) })
+	queue, results := make(chan *job, len(jobs)), make(chan answered, len(jobs))
+	for _, j := range jobs {
+		queue <- j
+	}
+	close(queue)
+	var workers sync.WaitGroup
+	for range max(1, s.Engine.Config().Parallel) {
+		workers.Go(func() {
+			for j := range queue {
+				if dispatch.Err() == nil {
+					results <- s.ask(dispatch, asking, j)
+				}
+			}
+		})
+	}
+	go func() {
+		workers.Wait()
+		close(results)
+	}()
+	return results
+}
+
+func (s *scoring) ask(dispatch, asking context.Context, j *job) answered {
+	for try := 1; ; try++ {
+		ctx, cancel := s.deadline(asking, len(s.Rule.Questions))
+		judgement, err := s.Rule.Judge(ctx, remainder{s.Engine, j.known}, j.item.Call.Call)
+		cancel()
+		if code := engines.CodeOf(err); try == tries || code == "" || code == engines.TooLarge || code == engines.NotConfigured || code == engines.HostRefused {
+			return answered{j, judgement, err}
+		}
+		select {
+		case <-dispatch.Done():
+			return answered{j, judgement, err}
+		case <-time.After(time.Duration(try*try) * 40 * time.Millisecond):
+		}
+	}
+}
+
+// collect is the only goroutine that touches the items.
+func (s *scoring) collect(results <-chan answered, stop func(), cached, total int) (err error) {
+	unsaved, done, inRow := map[string]engines.Answer{}, cached, 0
+	started := time.Now()
+	var last time.Time
+	checkpoint := func() {
+		if err = cmp.Or(err, s.Store.SaveAnswers(unsaved)); err != nil {
+			stop()
+		}
+		clear(unsaved)
+		if last = time.Now(); s.watch != nil {
+			s.watch(Progress{Done: done, Total: total, Left: last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached))})
+		}
+	}
+	checkpoint()
+	for a := range results {
+		switch done++; {
+		case engines.CodeOf(a.err) == engines.TooLarge:
+			a.item.Oversize, a.item.Readings = true, nil
+		case a.err != nil:
+			if s.failure, inRow = a.err, inRow+1; inRow >= giveUpAfter && engines.CodeOf(a.err) != engines.NotConfigured {
+				stop()
+			}
+		case a.Identity.Digest != s.id.Digest:
+			err = cmp.Or(err, fmt.Errorf("%w, from %s to %s", ErrModelChanged, s.id.Digest, a.Identity.Digest))
+			stop()
+		default:
+			a.item.Readings, inRow = a.Readings, 0
+			for i, q := range s.Rule.Questions {
+				if _, wasCached := a.known[q.Name]; !wasCached {
+					unsaved[a.keys[i]] = a.Answers[q.Name]
+				}
+			}
+		}
+		if time.Since(last) > 200*time.Millisecond {
+			checkpoint()
+		}
+	}
+	checkpoint()
+	return cmp.Or(err, s.sameModel())
+}
+
+// sameModel looks again at a digest that the server gives apart from its answers.
+func (s *scoring) sameModel() error {
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if now, err := s.Engine.Identify(ctx); err == nil && !now.Provisional && now.Digest != s.id.Digest {
+		return fmt.Errorf("%w, from %s to %s", ErrModelChanged, s.id.Digest, now.Digest)
+	}
+	return nil
+}
+
+func (s *scoring) logStates(items []*labeling.Item) error {
+	for i := 0; s.LogState && i < len(items); i++ {
+		if state, err := s.Rule.State(items[i].Call.Call); err == nil {
+			if err := decidelog.WriteState(s.Project.Home, s.Rule, state, time.Now()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Score asks the model about items, which thereby become seen. It returns why the last of them
+// that is unanswered stayed so.
+func (b *Bench) Score(ctx context.Context, id engines.Identity, items []labeling.Item, watch Watcher) error {
+	if err := b.see(items); err != nil {
+		return err
+	}
+	s := b.scoring(id, watch)
+	return cmp.Or(s.score(ctx, pointers(items)), s.failure)
+}
+
+func (b *Bench) see(items []labeling.Item) error {
+	twins := make([]int64, len(items))
+	for i := range items {
+		twins[i], items[i].Seen, items[i].Fresh = items[i].Twin, true, false
+	}
+	return b.Store.See(b.Lineage, twins)
+}
+
+func pointers(items []labeling.Item) []*labeling.Item {
+	all := make([]*labeling.Item, len(items))
+	for i := range items {
+		all[i] = &items[i]
+	}
+	return all
+}

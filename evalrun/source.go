@@ -1,0 +1,93 @@
+package evalrun
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/sop"
+)
+
+// Source is a rule where it is written. All that differs between dialects is behind it.
+type Source interface {
+	Rule() *rule.Rule
+	// File gives the file's full path, its name for messages, and the rule's line.
+	File() (path, name string, line int)
+	Engine() engines.Engine
+	SetBands([]rule.Band) (sop.Edit, error)
+	SetRollout(rollout string) (sop.Edit, error)
+	// Compile hands the rule and its pins to the gate. The note is "" or says why that was not done.
+	Compile() (note string, err error)
+	// Status tells whether the gate holds calls to the rule on a model.
+	Status(digest string) snapshot.Status
+}
+
+// Place is a source's file and line.
+func Place(s Source) string {
+	_, name, line := s.File()
+	return fmt.Sprintf("%s:%d", name, line)
+}
+
+// Problem is a rule that does not read, or that no gate would run.
+type Problem struct {
+	Path, Name string
+	Line       int
+	Message    string
+}
+
+func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Name, p.Line, p.Message) }
+
+// Sources lists a workspace's rules that judge tool calls.
+func Sources(h home.Home, root string) ([]Source, []Problem, error) {
+	w, err := sop.Load(root)
+	if err != nil {
+		return nil, nil, err
+	}
+	var sources []Source
+	for _, e := range w.Rules() {
+		if e.Rule.On == rule.OnToolCall {
+			sources = append(sources, sopSource{h, w, e})
+		}
+	}
+	var problems []Problem
+	for _, e := range w.Problems() {
+		problems = append(problems, Problem{w.Abs(e.File.Name), e.File.Path(), e.Line, e.Problem.Message})
+	}
+	for _, s := range w.Strays {
+		problems = append(problems, Problem{w.Abs(strings.TrimPrefix(s.File, sop.Dir+"/")), s.File, s.Line, s.Note})
+	}
+	return sources, problems, nil
+}
+
+// FindSource resolves what a person typed; "" is the workspace's only rule.
+func FindSource(h home.Home, root, name string) (Source, error) {
+	if name == "" {
+		return onlySource(h, root)
+	}
+	w, err := sop.Load(root)
+	if err != nil {
+		return nil, err
+	}
+	e, err := w.Find(name)
+	return sopSource{h, w, e}, err
+}
+
+func onlySource(h home.Home, root string) (Source, error) {
+	sources, _, err := Sources(h, root)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(sources) == 0:
+		return nil, fmt.Errorf("%s has no rule\nrun intutic init, or pass --workspace <dir>", root)
+	case len(sources) == 1:
+		return sources[0], nil
+	}
+	var ids []string
+	for _, s := range sources {
+		ids = append(ids, s.Rule().ID)
+	}
+	return nil, fmt.Errorf("there are %d rules\nname one of: %s", len(ids), strings.Join(ids, ", "))
+}

@@ -1,0 +1,46 @@
+package evalrun
+
+import (
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/sop"
+)
+
+// sopSource is a decide: line in a SOP.
+type sopSource struct {
+	home      home.Home
+	workspace *sop.Workspace
+	entry     sop.Entry
+}
+
+func (s sopSource) Rule() *rule.Rule       { return s.entry.Rule }
+func (s sopSource) Engine() engines.Engine { return s.home.Engine(s.entry.Rule.ID) }
+
+func (s sopSource) File() (string, string, int) {
+	return s.workspace.Abs(s.entry.File.Name), s.entry.File.Path(), s.entry.Line
+}
+
+func (s sopSource) SetBands(bands []rule.Band) (sop.Edit, error) {
+	return s.workspace.SetBands(s.entry, bands)
+}
+
+func (s sopSource) SetRollout(rollout string) (sop.Edit, error) {
+	return s.workspace.SetRollout(s.entry, rollout)
+}
+
+func (s sopSource) Status(digest string) snapshot.Status {
+	return snapshot.StatusOf(s.home, s.entry, digest)
+}
+
+func (s sopSource) Compile() (string, error) {
+	root, err := snapshot.Refresh(s.home)
+	switch {
+	case err != nil || root == s.workspace.Root:
+		return "", err
+	case root == "":
+		return "the gate was not updated, as none is installed: run intutic gates install", nil
+	}
+	return "the gate was not updated, as it runs the rules of " + root + ": run intutic gates install here to change that", nil
+}

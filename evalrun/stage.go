@@ -1,0 +1,60 @@
+package evalrun
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Step is one of the six on the way to an enforced rule.
+type Step int
+
+// The steps, in order.
+const (
+	StepLabel Step = iota
+	StepBand
+	StepRegister
+	StepEval
+	StepPin
+	StepWatch
+)
+
+// Steps names them.
+var Steps = []string{"Label", "Band", "Register", "Fresh eval", "Pin", "Watch"}
+
+// Next is the step that the rule has reached, and the one thing to do there.
+func (d *Desk) Next() (Step, string) {
+	explore, _ := labeling.Count(d.Items)
+	toExplore := Trial{Standard: Default}.Least().Lacks(Need{explore.Refuse, explore.Allow, explore.Refuse + explore.Allow})
+	switch {
+	case d.Pin() != nil && d.Status.Enforces:
+		return StepWatch, "watch it at work"
+	case d.Pin() != nil:
+		return StepPin, "enforce it"
+	case d.Resumable():
+		return StepEval, "resume the fresh eval"
+	case d.Registered():
+		if plan := d.Plan(d.Registration.Standard, d.Registration.RandomSample); !plan.Ready() && !d.Revalidatable() {
+			return StepLabel, "add " + plan.More.More() + " in the fresh pool"
+		}
+		return StepEval, "run the fresh eval"
+	case d.Revalidatable():
+		return StepRegister, "register it for this model"
+	case len(d.Items) == 0:
+		return StepLabel, "bring in some calls"
+	case toExplore.Cases > 0:
+		return StepLabel, "add " + toExplore.More()
+	case explore.Unlabelled > 0 && d.Registration == nil && !d.banded():
+		return StepLabel, fmt.Sprintf("label the %s left, or fit a band", Count(explore.Unlabelled, "call"))
+	case !d.banded():
+		return StepBand, "fit a band"
+	}
+	return StepRegister, "register it"
+}
+
+// banded reports whether its author has moved a band off the default.
+func (d *Desk) banded() bool {
+	return slices.ContainsFunc(d.Rule.Bands(), func(b rule.Band) bool { return b != rule.DefaultBand })
+}

@@ -1,0 +1,142 @@
+package evalrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/labeling"
+	"example.com/intutic/store"
+)
+
+// resumeOrStart finds the incomplete run that the request means, or freezes a new one.
+func (b *Bench) resumeOrStart(ctx context.Context, id engines.Identity, req Request) (store.Run, error) {
+	runs, err := b.Store.Runs(b.Lineage)
+	if err != nil {
+		return store.Run{}, err
+	}
+	var offer Offer
+	if !req.Revalidate {
+		if offer, err = b.Offer(req.Labels); err != nil {
+			return store.Run{}, err
+		}
+	}
+	if n := len(runs); n > 0 && runs[n-1].Status == store.Incomplete && runs[n-1].Registration == req.Registration.id &&
+		(offer.File == nil || offer.File.Hash == runs[n-1].SetHash) {
+		return runs[n-1], nil
+	}
+	trial := Trial{cmp.Or(req.Registration.Standard, Default), len(runs) + 1}
+	cases, out, pinnedBy := []labeling.Item(nil), LeftOut{}, ""
+	if req.Revalidate {
+		cases, pinnedBy, err = b.pinningCases(runs, trial, id.Digest)
+	} else {
+		cases, out, err = b.freshCases(offer, trial, req.Registration.RandomSample)
+	}
+	if err != nil {
+		return store.Run{}, err
+	}
+	report, err := b.newReport(Registered, id, offer, cases, out)
+	if err != nil {
+		return store.Run{}, err
+	}
+	report.Preregistered, report.Standard, report.Attempt = true, trial.Standard, trial.Attempt
+	report.Registration, report.RegistrationHash = req.Registration, req.Registration.Hash()
+	if report.Revalidates, report.ReusedSet = pinnedBy, pinnedBy != ""; report.ReusedSet {
+		report.warn("this is a revalidation: the cases are those of %s, and not fresh", pinnedBy)
+	}
+	return b.start(ctx, report, cases, req.DespiteCanary)
+}
+
+func (b *Bench) start(ctx context.Context, report Report, cases []labeling.Item, despiteCanary bool) (store.Run, error) {
+	result, err := b.Canary(ctx)
+	if err != nil {
+		return store.Run{}, err
+	}
+	if report.Canary = &result; !result.OK && !despiteCanary {
+		return store.Run{}, fmt.Errorf("%w\nno case was spent; to measure this model anyway, with no chance of a pin, add --despite-canary", result.Err())
+	}
+	for i, earlier := range report.EarlierAttempts {
+		if earlier.Status == store.Incomplete {
+			report.EarlierAttempts[i].Status = store.Abandoned
+		}
+	}
+	run := store.Run{ID: report.EvalRunID, Registration: report.Registration.id, RuleHash: report.RuleHash, Digest: report.ModelDigest,
+		SetHash: report.SetHash, Status: store.Incomplete, Report: string(home.JSON(report, "")), StartedAt: time.Now().UnixMilli()}
+	frozen := make([]store.RunCase, len(cases))
+	for i, c := range cases {
+		stored, err := labeling.Stored(c.Call.Call, c.Flags)
+		if err != nil {
+			return store.Run{}, err
+		}
+		stored.Name = c.Name
+		frozen[i] = store.RunCase{Call: stored, Seen: c.Twin, Name: c.Title(), Label: string(c.Label), Origin: string(c.Origin)}
+	}
+	return run, b.Store.StartRun(b.Lineage, report.Attempt, run, frozen, report.ReusedSet)
+}
+
+// freshCases admits what the offer has, and refuses a set with which no rule could pass.
+func (b *Bench) freshCases(offer Offer, trial Trial, randomSample bool) ([]labeling.Item, LeftOut, error) {
+	offered, from := offer.Items, "the fresh pool"
+	if offer.File == nil {
+		offered = freshLabelled(offered)
+	} else if from = offer.File.Path; b.usedElsewhere(offer.File.Hash) {
+		if err := b.see(offered); err != nil {
+			return nil, nil, err
+		}
+	}
+	cases, out := admit(b.Rule, offered, trial.Standard, randomSample)
+	out.add(outTwin, offer.twins...)
+	have := countLabels(cases)
+	if more := trial.Least().Lacks(have); more.Cases > 0 {
+		cause := fmt.Sprintf("too few fresh cases: %s has %d (%d refuse), and the %s standard needs %s", from, have.Cases, have.Refuse, trial.Standard, more.More())
+		if len(out) > 0 {
+			cause += "; left out: " + out.String()
+		}
+		next := "nothing was asked and nothing spent; label calls that this rule has never scored, as in the studio's fresh pool"
+		if len(out[outChosen]) > 0 {
+			next += "\nif a file's cases were drawn at random, register again with --random-sample"
+		}
+		return nil, nil, errors.New(cause + "\n" + next)
+	}
+	return cases, out, nil
+}
+
+// usedElsewhere finds the file in the reports of registered runs that the store does not have,
+// such as Intutic 3.0's.
+func (b *Bench) usedElsewhere(setHash string) bool {
+	entries, _ := os.ReadDir(b.Project.Home.Evals(b.Rule.Hash, "runs"))
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		r, err := readReport(reportFile(b.Project.Home, b.Rule.Hash, strings.TrimSuffix(e.Name(), ".json")))
+		return err == nil && r.Preregistered && r.SetHash == setHash
+	})
+}
+
+// pinningCases gives the cases with which this very rule last passed on another model.
+func (b *Bench) pinningCases(runs []store.Run, trial Trial, digest string) (cases []labeling.Item, runID string, err error) {
+	const fresh = "\nevaluate it on fresh cases instead"
+	if trial.Standard != Default {
+		return nil, "", errors.New("cases that are used again are no random sample, so --revalidate takes the default standard only" + fresh)
+	}
+	var passed *Result
+	for _, run := range runs {
+		if run.RuleHash == b.Rule.Hash && run.Digest == digest {
+			return nil, "", fmt.Errorf("this rule has already been run on %s (%s), and a set is used once for each model%s", digest, run.ID, fresh)
+		}
+		if run.RuleHash == b.Rule.Hash && run.Status == store.Passed {
+			if passed, err = b.thaw(run); err != nil {
+				return nil, "", err
+			}
+		}
+	}
+	if passed == nil || passed.Fingerprint != b.Rule.Fingerprint() {
+		return nil, "", errors.New("the rule as it is now has never passed on another model, so there is nothing to revalidate" + fresh)
+	}
+	return passed.Items(), passed.EvalRunID, nil
+}

@@ -1,0 +1,24 @@
+package pin
+
+import (
+	"encoding/json"
+	"os"
+
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
+)
+
+// Stale says what has changed since a pin was earned that the rule's hash does not cover, or is "".
+// Such a pin still enforces, as dropping it would let calls through. way is the engine's Config.Way.
+func Stale(h home.Home, r *rule.Rule, p Pin, way string) string {
+	var then struct{ Fingerprint, Adapter string }
+	data, _ := os.ReadFile(h.Evals(r.Hash, "runs", p.EvalRunID+".json"))
+	switch {
+	case json.Unmarshal(data, &then) != nil:
+	case then.Fingerprint != "" && then.Fingerprint != r.Fingerprint():
+		return "the rule's id, or its SOP's title or text, has changed since it was evaluated"
+	case then.Adapter != "" && way != "" && then.Adapter != way:
+		return "it was evaluated through the " + then.Adapter + " adapter, and the engine uses " + way
+	}
+	return ""
+}
