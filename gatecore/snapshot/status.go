@@ -42,7 +42,7 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 		return not(WhyDamaged, "the policy snapshot is damaged, so gates refuse every call", install)
 	}
 	if e.Rule.On != rule.OnToolCall {
-		return not(WhyResponse, "gates see tool calls only, so an on: response rule is never evaluated", "write it as an on: tool_call rule")
+		return not(WhyResponse, sop.NoteResponse, "write it as an on: tool_call rule")
 	}
 	records := s.Records()
 	i := slices.IndexFunc(records, func(r Record) bool { return r.Rule.Ref() == e.Rule.Ref() })
@@ -65,8 +65,9 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 		cause, next := Explain(wanted.Why, e.Rule)
 		return not(wanted.Why, cause, next)
 	}
-	if tool := crowdedTool(records, e.Rule.Tools, digest); tool != "" {
-		return not(WhyCrowded, fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused unasked", sop.MaxRulesPerTool, tool),
+	crowded := Crowded(records, digest)
+	if k := slices.IndexFunc(crowded, e.Rule.Selects); k >= 0 {
+		return not(WhyCrowded, fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused unasked", sop.MaxRulesPerTool, crowded[k]),
 			"merge some of them or set them to shadow, then "+install)
 	}
 	if digest == "" {
@@ -75,19 +76,20 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 	return Status{true, "", "it enforces on this model", "", installed.Pin}
 }
 
-func crowdedTool(records []Record, tools []string, digest string) string {
-	for _, tool := range tools {
-		enforcing := 0
-		for _, r := range records {
-			if r.Rule.Selects(tool) && r.On(digest).Enforces() {
-				enforcing++
+// Crowded lists the tools that more rules enforce on than a gate asks, on one model.
+func Crowded(records []Record, digest string) (tools []string) {
+	enforcing := map[string]int{}
+	for _, r := range records {
+		if !r.On(digest).Enforces() {
+			continue
+		}
+		for _, tool := range r.Rule.Tools {
+			if enforcing[tool]++; enforcing[tool] == sop.MaxRulesPerTool+1 {
+				tools = append(tools, tool)
 			}
 		}
-		if enforcing > sop.MaxRulesPerTool {
-			return tool
-		}
 	}
-	return ""
+	return tools
 }
 
 // Explain puts a decide log's why into words, with the step that lifts it.

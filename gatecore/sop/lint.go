@@ -13,6 +13,12 @@ import (
 // MaxRulesPerTool is how many decide rules a gate asks about one call.
 const MaxRulesPerTool = 4
 
+// The notes on what a rule may declare and no gate provides.
+const (
+	NoteResponse = "gates see tool calls only, so an on: response rule is never evaluated"
+	NoteContext  = "no gate supplies last_user_turn, so the model is asked without it"
+)
+
 // Lint is all there is to say about a workspace without asking an engine.
 type Lint struct {
 	Rules    []LintRule    `json:"rules"`
@@ -52,6 +58,8 @@ type LintNote struct {
 	Line int    `json:"line"`
 	Ref  string `json:"ref"`
 	Note string `json:"note"`
+	// Lost means that the line is a rule that no gate loads.
+	Lost bool `json:"-"`
 }
 
 // CrowdedTool is named by more rules than a gate asks.
@@ -69,7 +77,7 @@ func (w *Workspace) Lint(h home.Home) Lint {
 		l.Rules = append(l.Rules, LintRule{r.Ref(), e.File.Path(), e.Line, r.Hash, r.On, r.Rollout,
 			append([]string{}, r.Tools...), len(pin.List(h, r.Hash))})
 		for _, note := range notes(h, e) {
-			l.Notes = append(l.Notes, LintNote{e.File.Path(), e.Line, r.Ref(), note})
+			l.Notes = append(l.Notes, LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note})
 		}
 		for _, tool := range r.Tools {
 			byTool[tool] = append(byTool[tool], r.Ref())
@@ -86,7 +94,7 @@ func (w *Workspace) Lint(h home.Home) Lint {
 		l.addTiers(f)
 	}
 	for _, s := range w.Strays {
-		l.Notes = append(l.Notes, LintNote{File: s.File, Line: s.Line, Note: s.Note})
+		l.Notes = append(l.Notes, LintNote{File: s.File, Line: s.Line, Note: s.Note, Lost: true})
 	}
 	for _, tool := range slices.Sorted(maps.Keys(byTool)) {
 		if len(byTool[tool]) > MaxRulesPerTool {
@@ -112,10 +120,10 @@ func (l *Lint) addTiers(f *File) {
 func notes(h home.Home, e Entry) []string {
 	var found []string
 	if e.Rule.On == rule.OnResponse {
-		found = append(found, "gates see tool calls only, so an on: response rule is never evaluated")
+		found = append(found, NoteResponse)
 	}
 	if len(e.Rule.Context) > 0 {
-		found = append(found, "no gate supplies last_user_turn, so the model is asked without it")
+		found = append(found, NoteContext)
 	}
 	if e.Rule.Rollout == rule.Enforce && e.File.Shadow {
 		found = append(found, "the SOP says mode: shadow, so this rule runs as shadow")
