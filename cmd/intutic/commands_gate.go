@@ -13,6 +13,7 @@ type gateCommands struct {
 type decideRuleCommands struct {
 	Lint      lintCmd      `cmd:"" help:"List the rules, and every line that does not read."`
 	Configure configureCmd `cmd:"" help:"Choose the model server."`
+	Ask       askCmd       `cmd:"" help:"Ask the model your own questions about any text: JSON in, JSON out."`
 	Models    modelsCmd    `cmd:"" help:"List the models with published results."`
 	Disable   disableCmd   `cmd:"" help:"Run every decide rule on this machine as shadow."`
 	Enable    enableCmd    `cmd:"" help:"Let rules enforce again."`

@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestAsk(t *testing.T) { runScripts(t, "testdata/ask") }
