@@ -27,6 +27,16 @@ type Skipped struct {
 	Reason string `json:"reason"`
 }
 
+func (s Skipped) String() string {
+	if s.Line == 0 {
+		return s.File + ": " + s.Reason
+	}
+	return fmt.Sprintf("%s:%d: %s", s.File, s.Line, s.Reason)
+}
+
+// WhyUnmatched explains events that have no decide line.
+const WhyUnmatched = "an event holds no arguments, and its line was pruned, not imported, or never written because the gate had no time left"
+
 // Imported is what an import did.
 type Imported struct {
 	// Read counts lines, Added new calls, and Duplicates calls that were already known.
@@ -41,6 +51,9 @@ type Imported struct {
 	Files  int          `json:"files"`
 	Events store.Joined `json:"events"`
 }
+
+// AllSkipped reports whether there was something to read and none of it did.
+func (i Imported) AllSkipped() bool { return i.SkippedCount > 0 && i.SkippedCount >= i.Read }
 
 // Importer brings calls and labels into a store. Importing anything twice changes nothing.
 type Importer struct {

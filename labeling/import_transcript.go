@@ -38,7 +38,10 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) error {
 			_, err = run.flush()
 		}
 		return err
-	}, func(line int, reason string) { run.skip(path, line, reason) })
+	}, func(line int, reason string) {
+		run.Read++
+		run.skip(path, line, reason)
+	})
 	if err != nil {
 		return err
 	}

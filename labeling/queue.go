@@ -2,8 +2,10 @@ package labeling
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/intutic/gatecore/rule"
 )
@@ -53,6 +55,26 @@ func QueueOf(fresh bool, name string) Queue {
 		named = slices.IndexFunc(Queues, func(q Queue) bool { return q.Fresh == fresh })
 	}
 	return Queues[named]
+}
+
+// QueuesNamed finds the queue that a person named, in one pool or with "" in both.
+func QueuesNamed(pool, name string) ([]Queue, error) {
+	var found []Queue
+	var names []string
+	for _, q := range Queues {
+		if pool != "" && q.Fresh != (pool == PoolFresh) {
+			continue
+		}
+		if q.Name == name {
+			found = append(found, q)
+		} else if !slices.Contains(names, q.Name) {
+			names = append(names, q.Name)
+		}
+	}
+	if found == nil {
+		return nil, fmt.Errorf("there is no queue %q here\nuse one of: %s", name, strings.Join(names, ", "))
+	}
+	return found, nil
 }
 
 // doubt puts unknown verdicts first, then those with an answer nearest to even, then the unanswered.

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/transcript"
+)
+
+type labelsImportCmd struct {
+	Paths       []string `arg:"" optional:"" name:"path" help:"Files or folders. Default: this machine's gate logs."`
+	Transcripts bool     `help:"Read the transcripts of Claude Code, Codex, Gemini CLI, Cursor, Copilot CLI and OpenCode from their usual places."`
+	Rule        string   `help:"The rule that the labels belong to. Default: the workspace's only rule."`
+	NoIndex     bool     `help:"Leave the search index to the studio or a later import."`
+	labellerFlag
+	workspaceFlag
+	jsonFlag
+}
+
+func (labelsImportCmd) Help() string {
+	return "Importing anything twice changes nothing. A line that does not read is named and skipped; " +
+		"the command exits 1 only when every line was.\n\nExamples:\n\n  intutic labels import --transcripts\n  intutic labels import team.jsonl --rule force-push"
+}
+
+func (c *labelsImportCmd) Run(a *app) error {
+	p, err := evalrun.OpenProject(a.home, c.Workspace, c.Reviewer)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	paths, err := c.paths(a, p.Root)
+	if err != nil {
+		return err
+	}
+	importer, tell := p.Importer(c.Rule), everyFewSeconds(a)
+	importer.Progress = func(so labeling.Imported) { tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call")) }
+	done, err := importer.Import(a.ctx, paths)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = a.printJSON(done)
+	} else {
+		c.print(a, done)
+	}
+	if err == nil && !c.NoIndex {
+		err = p.Store.Index(a.ctx, func(done, total int) { tell("%d of %d calls indexed for search", done, total) })
+	}
+	if err == nil && done.AllSkipped() {
+		return errReported
+	}
+	return err
+}
+
+func (c *labelsImportCmd) paths(a *app, workspace string) ([]string, error) {
+	if c.Transcripts {
+		userHome, err := os.UserHomeDir()
+		return append(transcript.Find(userHome, a.home.Env), c.Paths...), err
+	} else if c.Paths == nil {
+		return labeling.GateLogs(a.home, workspace), nil
+	}
+	return c.Paths, nil
+}
+
+func (c *labelsImportCmd) print(a *app, done labeling.Imported) {
+	const shown = 20
+	for _, s := range done.Skipped[:min(len(done.Skipped), shown)] {
+		a.say("✗ %s", strings.ReplaceAll(s.String(), "\n", "\n  → "))
+	}
+	if done.SkippedCount > shown {
+		a.say("✗ and %d more; --json lists the first thousand", done.SkippedCount-shown)
+	}
+	a.say("Read %s of %s: %s, %d known already, %s, %d skipped.",
+		count(done.Read, "line"), count(done.Files, "file"), count(done.Added, "new call"), done.Duplicates, count(done.Labels, "new label"), done.SkippedCount)
+	if done.Events.Joined > 0 {
+		a.say("Joined %s to decide lines, %d of them ambiguously.", count(done.Events.Joined, "event"), done.Events.Ambiguous)
+	}
+	if done.Events.Unmatched > 0 {
+		a.say("No decide line matches %s: %s.", count(done.Events.Unmatched, "event"), labeling.WhyUnmatched)
+	}
+	switch {
+	case done.Files > 0:
+	case c.Transcripts:
+		a.say("No transcripts are in the usual places. Name a file or folder: intutic labels import PATH")
+	case c.Paths == nil:
+		a.say("No gate has logged a call yet. To start from what your agents did before: intutic labels import --transcripts")
+	default:
+		a.say("A folder's logs, transcripts, .jsonl and .csv files are read, and there are none. Name any other file itself.")
+	}
+}
+
+// everyFewSeconds makes a printer of progress, which is silent for work that is soon done.
+func everyFewSeconds(a *app) func(format string, args ...any) {
+	last := time.Now()
+	return func(format string, args ...any) {
+		if time.Since(last) >= 2*time.Second {
+			last = time.Now()
+			fmt.Fprintf(a.err, format+"\n", args...)
+		}
+	}
+}

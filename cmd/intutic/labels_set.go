@@ -1,0 +1,53 @@
+package main
+
+import (
+	"cmp"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+)
+
+type labelsSetCmd struct {
+	labelsOf
+	ID      string `arg:"" help:"The call's id, from labels list or from its file."`
+	Label   string `arg:"" help:"allow, refuse, skip, or none to withdraw your label." enum:"allow,refuse,skip,none"`
+	Note    string `help:"Say why." placeholder:"TEXT"`
+	Similar bool   `help:"Label the unlabelled calls that resemble it too, in the same step."`
+	dryRunFlag
+	labellerFlag
+	jsonFlag
+}
+
+func (labelsSetCmd) Help() string {
+	return "Labelling a call on which reviewers disagree settles it.\n\nExample:\n\n  intutic labels set force-push 3fa9c1d2e4b5 refuse --note 'rewrites main'"
+}
+
+func (c *labelsSetCmd) Run(a *app) error {
+	return c.with(a, c.Reviewer, func(b *evalrun.Bench) error {
+		items, err := b.Choose(c.ID, c.Similar)
+		if err == nil && !c.DryRun {
+			err = b.Set(items, c.Label, c.Note)
+		}
+		if err != nil {
+			return err
+		}
+		if err = c.printReviews(a, items); !c.JSON {
+			c.printClosing(a)
+		}
+		return err
+	})
+}
+
+// printReviews shows how calls stand after a step.
+func (f jsonFlag) printReviews(a *app, items []labeling.Item) error {
+	calls := []labeling.Listed{}
+	for _, item := range items {
+		if calls = append(calls, item.Listed()); !f.JSON {
+			a.say("%s  %s  %s", item.Short(), cmp.Or(item.Standing(), "unlabelled"), oneLine(item))
+		}
+	}
+	if f.JSON {
+		return a.printJSON(map[string]any{"calls": calls})
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+)
+
+type labelsStatsCmd struct {
+	labelsOf
+	jsonFlag
+}
+
+func (labelsStatsCmd) Help() string {
+	return "Twins count once. Agreement is Cohen's kappa, over the calls that both reviewers labelled.\n\nExample:\n\n  intutic labels stats force-push --json"
+}
+
+func (c *labelsStatsCmd) Run(a *app) error {
+	return c.with(a, "", func(b *evalrun.Bench) error {
+		s, err := b.LabelStats()
+		if err != nil {
+			return err
+		} else if c.JSON {
+			return a.printJSON(s)
+		}
+		table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "POOL\tCALLS\tALLOW\tREFUSE\tCONFLICTS\tSKIPPED\tUNLABELLED")
+		row := func(pool string, t labeling.Tally) {
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", pool, t.Calls, t.Allow, t.Refuse, t.Conflicts, t.Skipped, t.Unlabelled)
+		}
+		row(labeling.PoolExplore, s.Explore)
+		row(labeling.PoolFresh, s.Fresh)
+		if err := table.Flush(); err != nil {
+			return err
+		}
+		if s.Partial {
+			a.say("Every label is counted; unlabelled calls only in a sample of the %d that are stored.", s.Stored)
+		}
+		for _, agreement := range s.Agreements {
+			a.say("%s.", agreement)
+		}
+		if s.Explore.Conflicts+s.Fresh.Conflicts > 0 {
+			a.say("A conflict enters no figure until it is settled: intutic labels list %s --queue conflicts", b.Rule.ID)
+		}
+		return nil
+	})
+}

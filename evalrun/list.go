@@ -1,0 +1,94 @@
+package evalrun
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// ListQuery chooses calls. Pool "" is each pool that has the queue; Limit 0 is every call.
+type ListQuery struct {
+	Pool, Queue, Filter string
+	Limit               int
+}
+
+// Listing is the calls of a queue, in its order.
+type Listing struct {
+	Calls []ListedCall `json:"calls"`
+	// Matches counts the calls that the limit was applied to. Partial means that the store may hold more.
+	Matches int  `json:"matches"`
+	Partial bool `json:"partial"`
+}
+
+// ListedCall is a call and, in the explore pool, what the model made of it.
+type ListedCall struct {
+	labeling.Listed
+	Outcome rule.Outcome                `json:"outcome,omitempty"`
+	Answers map[string]decidelog.Answer `json:"answers,omitempty"`
+	Item    labeling.Item               `json:"-"`
+}
+
+// Standing is the call's review in one word.
+func (l ListedCall) Standing() string { return l.Item.Standing() }
+
+// List scores nothing: it shows the answers that are cached or logged, whose calls become seen.
+func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
+	queues, err := labeling.QueuesNamed(q.Pool, q.Queue)
+	if err != nil {
+		return Listing{}, err
+	}
+	filter, err := labeling.ParseFilter(q.Filter)
+	if err != nil {
+		return Listing{}, fmt.Errorf("%w\na filter is %s", err, labeling.FilterHelp)
+	}
+	sample := max(DeskSample, q.Limit)
+	if q.Limit <= 0 {
+		sample, q.Limit = labeling.All, labeling.All
+	}
+	set, err := b.Matching(filter, sample)
+	if err == nil && len(set.Items) > 0 && slices.ContainsFunc(queues, func(q labeling.Queue) bool { return !q.Fresh }) {
+		err = b.Reveal(set.Items, b.Model(ctx).Digest)
+	}
+	if err != nil {
+		return Listing{}, err
+	}
+	listing := Listing{Calls: []ListedCall{}, Partial: set.Partial}
+	for _, queue := range queues {
+		picked := queue.Pick(b.Rule, set.Items, filter)
+		listing.Matches += len(picked)
+		for _, n := range picked[:min(len(picked), q.Limit)] {
+			item := set.Items[n]
+			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(b.Rule, item.Readings), item}
+			if item.Answered() {
+				l.Outcome = b.Rule.Decide(item.Readings, nil).Outcome
+			}
+			listing.Calls = append(listing.Calls, l)
+		}
+	}
+	return listing, nil
+}
+
+// statsSample bounds the memory that counting takes, since twins are grouped in it.
+const statsSample = 100_000
+
+// LabelStats is how far the labelling of a rule has come.
+type LabelStats struct {
+	Explore labeling.Tally `json:"explore"`
+	Fresh   labeling.Tally `json:"fresh"`
+	// Stored counts the calls of the rule's tools. Partial means that only some of the unlabelled ones were tallied.
+	Stored     int         `json:"stored"`
+	Partial    bool        `json:"partial"`
+	Agreements []Agreement `json:"agreements"`
+}
+
+// LabelStats counts both pools. It reads no answer.
+func (b *Bench) LabelStats() (LabelStats, error) {
+	set, err := b.Load(statsSample)
+	s := LabelStats{Stored: set.Stored, Partial: set.Partial, Agreements: Agreements(set.Items)}
+	s.Explore, s.Fresh = labeling.Count(set.Items)
+	return s, err
+}
