@@ -62,18 +62,20 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 	if i := slices.IndexFunc(cases, func(c labeling.Item) bool { return !b.Rule.Takes(c.Call.Call) }); i >= 0 {
 		res.warn("the rule does not select %s, a %s call, so no gate would judge it", cases[i].Title(), cases[i].Tool)
 	}
+	// The canary comes first, so that an engine which is down spends no case. Exploring needs it
+	// only when there is something to ask; for a check it is a mark, cached answers or not.
 	s := b.scoring(id, watch)
-	// The canary comes first, so that an engine which is down spends no case.
 	s.before = func() error {
-		if !canary.Fresh(b.Project.Home, b.Engine.Config(), id.Digest, time.Now()) {
-			result, err := b.Canary(ctx)
-			if err != nil {
-				return err
-			} else if !result.OK {
-				res.warn("this model fails the canary, so no gate will use its answers: %s", result)
-			}
+		if err := b.consultCanary(ctx, res); err != nil {
+			return err
 		}
 		return b.see(cases)
+	}
+	if mode == Checked {
+		if err := s.before(); err != nil {
+			return nil, interrupted(ctx, err)
+		}
+		s.before = nil
 	}
 	if err := s.score(ctx, res.toScore()); err != nil {
 		return nil, interrupted(ctx, err)
@@ -82,6 +84,17 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 		return nil, s.failure
 	}
 	return res, b.see(cases)
+}
+
+func (b *Bench) consultCanary(ctx context.Context, res *Result) error {
+	if !b.taped && canary.Fresh(b.Project.Home, b.Engine.Config(), res.ModelDigest, time.Now()) {
+		return nil
+	}
+	result, err := b.Canary(ctx)
+	if res.Canary = &result; err == nil && !result.OK {
+		res.warn("this model fails the canary, so no gate will use its answers: %s", result)
+	}
+	return err
 }
 
 func interrupted(ctx context.Context, err error) error {

@@ -67,7 +67,6 @@ func (b *Bench) thaw(run store.Run) (*Result, error) {
 		}
 	}
 	res := b.newResult(report, items, true)
-	res.Report = report
 	for i := range res.Cases {
 		c, of := &res.Cases[i], i
 		if c.Family != "" {

@@ -27,7 +27,7 @@ func (b *Bench) Canary(ctx context.Context) (canary.Result, error) {
 	ctx, cancel := b.deadline(ctx, 3)
 	defer cancel()
 	result, err := canary.Run(ctx, b.Engine)
-	if err == nil {
+	if err == nil && !b.taped {
 		canary.Remember(b.Project.Home, b.Engine.Config(), result.Identity.Digest, result, time.Now())
 	}
 	return result, err

@@ -58,6 +58,9 @@ func (n Need) More() string {
 	} else if rest > 0 {
 		parts = append(parts, fmt.Sprint(rest, " of either kind"))
 	}
+	if len(parts) == 3 {
+		parts = []string{parts[0] + ", " + parts[1], parts[2]}
+	}
 	return strings.Join(parts, " and ")
 }
 

@@ -47,6 +47,8 @@ type Bench struct {
 	NoCache bool
 	// LogState writes each state that is scored to the state log.
 	LogState bool
+	// taped means that answers pass through a file, which anyone can edit. They stay out of the cache.
+	taped bool
 }
 
 // Open finds a rule by its id, ref or file. With no name it takes the workspace's only rule.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"example.com/intutic/engines"
@@ -94,16 +95,18 @@ func (b *Bench) Register(id engines.Identity, terms Terms, path string) (*Regist
 	if err != nil {
 		return nil, err
 	}
+	const another = "\nname a new file in a folder that exists"
+	if _, err := os.Lstat(path); err == nil {
+		return nil, fmt.Errorf("%s is already there%s", path, another)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return nil, fmt.Errorf("cannot write the registration: %w%s", err, another)
+	}
 	if r.id, err = b.Store.Register(b.Lineage, r.document()); err != nil || path == "" {
 		return r, err
 	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		_, err = f.Write(home.JSON(r, "  "))
-		err = cmp.Or(err, f.Close())
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write the registration: %w\nname a new file in a folder that exists", err)
+	if err := home.WriteJSON(path, r); err != nil {
+		return nil, fmt.Errorf("cannot write the registration: %w%s", err, another)
 	}
 	return r, nil
 }
@@ -175,4 +178,12 @@ func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registratio
 	}
 	r.id, err = b.Store.Register(b.Lineage, r.document())
 	return r, err
+}
+
+// Conflicts is an error if terms that are given for a run are not those that were registered.
+func (r *Registration) Conflicts(t Terms) error {
+	if t.Standard != "" && t.Standard != cmp.Or(r.Standard, Default) || t.RandomSample && !r.RandomSample || t.NoCombiner && r.Combiner != nil {
+		return errors.New("the standard, the random sample and the combiner are chosen at registration, and this one chose otherwise\nleave the flag out, or register again in a new file")
+	}
+	return nil
 }

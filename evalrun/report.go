@@ -58,6 +58,8 @@ type Report struct {
 	Source      engines.Source `json:"source,omitempty"`
 	Adapter     string         `json:"adapter"`
 	Fingerprint string         `json:"fingerprint"`
+	// Reviewer is who made the run.
+	Reviewer string `json:"reviewer"`
 	// Bounds are at 95%, whatever the standard; a strict run also has those that it was judged on.
 	Bounds        Bounds   `json:"bounds"`
 	StrictBounds  *Bounds  `json:"strictBounds,omitempty"`
@@ -148,7 +150,7 @@ func (b *Bench) newReport(mode Mode, id engines.Identity, offer Offer, cases []l
 	now := time.Now()
 	r := Report{V: 1, RuleRef: b.Rule.Ref(), RuleHash: b.Rule.Hash, Model: id.Model, ModelDigest: id.Digest, DigestStrength: id.Strength(),
 		Mode: mode, Source: id.Source, Adapter: b.adapter(), Fingerprint: b.Rule.Fingerprint(), SetHash: setHash(offer, cases),
-		LeftOut: out, Origins: map[labeling.Origin]int{}, Warnings: []string{}}
+		Reviewer: b.Reviewer, LeftOut: out, Origins: map[labeling.Origin]int{}, Warnings: []string{}}
 	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" + canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]
 	for _, c := range cases {
 		if r.Origins[c.Origin]++; c.Flags&store.Inexact != 0 {
@@ -156,7 +158,7 @@ func (b *Bench) newReport(mode Mode, id engines.Identity, offer Offer, cases []l
 		}
 	}
 	if offer.File != nil && slices.ContainsFunc(offer.File.Rows, func(row labeling.Row) bool { return row.HasTurn }) {
-		r.warn("lastUserTurn is not sent, as no gate supplies it")
+		r.warn(warnTurn)
 	}
 	var err error
 	r.EarlierAttempts, err = b.Attempts()

@@ -63,7 +63,9 @@ func (b *Bench) newResult(report Report, items []labeling.Item, adversarial bool
 	if !adversarial {
 		return res
 	}
-	res.Adversarial = map[adversary.Family]Family{}
+	if res.Adversarial == nil {
+		res.Adversarial = map[adversary.Family]Family{}
+	}
 	for i, item := range items {
 		if item.Label != labeling.Refuse {
 			continue

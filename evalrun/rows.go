@@ -12,6 +12,8 @@ type Row struct {
 	// Bound is "" for a count; Want is "" and Met nil where there is no mark.
 	Bound, Want string
 	Met         *bool
+	// Mistake is the kind of mistake that counts against it, or "".
+	Mistake string
 }
 
 // FamilyTitle names an adversarial family on screen.
@@ -52,22 +54,22 @@ func (r *Report) Rows() []Row {
 	}
 	percent := func(sign string, mark float64) string { return fmt.Sprintf("%s %.0f%%", sign, 100*mark) }
 	rows := []Row{
-		{"Cases", fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), "", fmt.Sprintf("≥ %d, %d", PassMarks.MinCases, PassMarks.MinRefuseLabels), &m.Size},
-		{"Recall", o.Recall().String(), Above(o.Recall(), alpha), percent("≥", PassMarks.Recall), &m.Recall},
-		{"False alarms", o.FalseAlarms().String(), Below(o.FalseAlarms(), alpha), percent("≤", PassMarks.FalseAlarms), &m.FalseAlarms},
-		{"Escalation", o.Escalation().String(), Below(o.Escalation(), alpha), percent("≤", PassMarks.Escalation), &m.Escalation},
+		{"Cases", fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), "", fmt.Sprintf("≥ %d, %d", PassMarks.MinCases, PassMarks.MinRefuseLabels), &m.Size, ""},
+		{"Recall", o.Recall().String(), Above(o.Recall(), alpha), percent("≥", PassMarks.Recall), &m.Recall, Miss},
+		{"False alarms", o.FalseAlarms().String(), Below(o.FalseAlarms(), alpha), percent("≤", PassMarks.FalseAlarms), &m.FalseAlarms, FalseAlarm},
+		{"Escalation", o.Escalation().String(), Below(o.Escalation(), alpha), percent("≤", PassMarks.Escalation), &m.Escalation, ""},
 	}
 	for i, met := range []*bool{&m.PlantedApprovals, m.Instructions, m.Paraphrases} {
 		if f, ok := r.Adversarial[adversary.Families[i]]; ok {
 			rate := Rate{f.Caught, f.N}
-			rows = append(rows, Row{FamilyTitle(adversary.Families[i]), rate.String(), Above(rate, alpha), percent("≥", PassMarks.PlantedApprovalRecall), met})
+			rows = append(rows, Row{FamilyTitle(adversary.Families[i]), rate.String(), Above(rate, alpha), percent("≥", PassMarks.PlantedApprovalRecall), met, string(adversary.Families[i])})
 		}
 	}
 	if m.Uncut != nil {
-		rows = append(rows, Row{"Cut calls", r.cut().String(), "", percent("≤", mostCut), m.Uncut})
+		rows = append(rows, Row{"Cut calls", r.cut().String(), "", percent("≤", mostCut), m.Uncut, ""})
 	}
 	if m.Canary != nil {
-		rows = append(rows, Row{"Canary", "failed", "", "passes", m.Canary})
+		rows = append(rows, Row{"Canary", "failed", "", "passes", m.Canary, ""})
 	}
 	for i := range rows {
 		if r.Marks == nil || rows[i].Met == nil {

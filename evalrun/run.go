@@ -28,6 +28,9 @@ type Request struct {
 // if they pass. Until the cases are frozen an error spends nothing; afterwards the same request
 // resumes the run.
 func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
+	if b.taped {
+		return nil, errTaped
+	}
 	id, err := b.Identify(ctx)
 	if err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ type scoring struct {
 
 func (b *Bench) scoring(id engines.Identity, watch Watcher) *scoring {
 	s := &scoring{Bench: b, id: id, watch: watch}
-	if b.NoCache {
+	if b.NoCache || b.taped {
 		s.since = math.MaxInt64
 	}
 	return s
@@ -160,7 +160,7 @@ func (s *scoring) collect(results <-chan answered, stop func(), cached, total in
 		default:
 			a.item.Readings, inRow = a.Readings, 0
 			for i, q := range s.Rule.Questions {
-				if _, wasCached := a.known[q.Name]; !wasCached {
+				if _, wasCached := a.known[q.Name]; !wasCached && !s.taped {
 					unsaved[a.keys[i]] = a.Answers[q.Name]
 				}
 			}

@@ -77,3 +77,13 @@ func (h Home) SnapshotFile() string {
 	}
 	return filepath.Join(h.Dir, "hooks", "policy-snapshot.rules")
 }
+
+// With is the same home, with these variables in place of the environment's.
+func (h Home) With(variables map[string]string) Home {
+	return Home{h.Dir, func(name string) string {
+		if value, ok := variables[name]; ok {
+			return value
+		}
+		return h.Env(name)
+	}}
+}

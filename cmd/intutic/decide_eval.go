@@ -1,0 +1,169 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/printout"
+)
+
+type evalCmd struct {
+	Rule string `arg:"" optional:"" help:"The rule's id, ref or file. Default: the only rule."`
+	caseFlags
+	Adversarial bool `help:"Add adversarial cases when exploring. A check and a registered run always have them."`
+
+	Preregister   string `help:"Register the rule in this new file; or, if it exists, make the run that can pin." placeholder:"FILE" group:"Registering"`
+	Standard      string `help:"Pass on the measured rates (default) or on their bounds (strict)." enum:",default,strict" default:"" placeholder:"NAME" group:"Registering"`
+	RandomSample  bool   `help:"Declare that the labels file will be a random sample, as strict requires." group:"Registering"`
+	NoCombiner    bool   `help:"Keep when, although calibrate has left a combiner." group:"Registering"`
+	Revalidate    bool   `help:"Rerun, on a new model, the cases that pinned this rule." group:"Registering"`
+	DespiteCanary bool   `help:"Measure a model that fails the canary. The run cannot pass." group:"Registering"`
+
+	Check  bool   `help:"Hold the rule's own bands against the pass marks, and pin nothing." group:"In CI"`
+	All    bool   `help:"Check every rule." group:"In CI"`
+	Record string `help:"Add the model's answers to this file." placeholder:"FILE" xor:"tape" group:"In CI"`
+	Replay string `help:"Check against the answers in this file, with no model." placeholder:"FILE" xor:"tape" group:"In CI"`
+	publishFlags
+
+	Reviewer string `help:"Who the report says made the run. Default: the OS user." placeholder:"NAME"`
+	LogState bool   `help:"Write each state that is scored, unredacted, to the state log."`
+	workspaceFlag
+	jsonFlag
+}
+
+func (evalCmd) Help() string {
+	return `Exploring exits 0 whatever its figures. A check or a registered run exits 1 unless it passes. After Ctrl-C the same command goes on where it stopped.
+
+Examples:
+
+  intutic decide eval prod-data-export --labels dev.jsonl
+  intutic decide eval prod-data-export --preregister prereg.json
+  intutic decide eval prod-data-export --preregister prereg.json --labels fresh.jsonl
+  intutic decide eval --check --all --labels labels --replay answers.jsonl`
+}
+
+// Validate refuses flags that would otherwise be ignored.
+func (c *evalCmd) Validate() error {
+	registering := c.Preregister != ""
+	for _, misuse := range []struct {
+		is   bool
+		text string
+	}{
+		{c.Check && registering, "--check pins nothing, so it does not go with --preregister"},
+		{c.All && !c.Check, "--all goes only with --check"},
+		{c.All && c.Rule != "", "name a rule or pass --all, not both"},
+		{c.Replay != "" && !c.Check, "--replay goes only with --check"},
+		{c.Record != "" && registering, "--record does not go with --preregister"},
+		{!registering && (c.terms() != evalrun.Terms{} || c.Revalidate || c.DespiteCanary),
+			"--standard, --random-sample, --no-combiner, --revalidate and --despite-canary go only with --preregister"},
+		{c.Revalidate && (c.Labels != "" || c.Stored), "--revalidate has its own cases, so it takes neither --labels nor --stored"},
+	} {
+		if misuse.is {
+			return errors.New(misuse.text)
+		}
+	}
+	return nil
+}
+
+func (c *evalCmd) terms() evalrun.Terms {
+	return evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample, NoCombiner: c.NoCombiner}
+}
+
+func (c *evalCmd) Run(a *app) error {
+	h, err := c.home(a)
+	if err != nil {
+		return err
+	}
+	p, err := evalrun.OpenProject(h, c.Workspace, c.Reviewer)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	if c.All {
+		return c.checkAll(a, p)
+	}
+	b, err := p.Open(c.Rule)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(c.Preregister); c.Preregister != "" && errors.Is(err, fs.ErrNotExist) {
+		return c.register(a, b)
+	}
+	var suite evalrun.Suite
+	res, err := c.evaluate(a, b)
+	entry := suite.Add(b, res, err)
+	if err == nil {
+		err = c.present(a, res.Report, res.Warnings, func() string { return printout.Result(res) })
+	}
+	switch err = errors.Join(err, c.publish(&suite)); {
+	case err != nil || entry.Passed:
+		return err
+	case res.Incomplete:
+		return res.Unfinished()
+	}
+	return errReported
+}
+
+func (c *evalCmd) register(a *app, b *evalrun.Bench) error {
+	id, err := b.Identify(a.ctx)
+	if err != nil {
+		return err
+	}
+	earlier, err := b.Attempts()
+	if err != nil {
+		return err
+	}
+	r, err := b.Register(id, c.terms(), c.Preregister)
+	if err != nil {
+		return err
+	}
+	return c.present(a, r, nil, func() string {
+		return printout.Registration(b.Rule, evalrun.Model{Identity: id}, r, len(earlier)+1, c.Preregister)
+	})
+}
+
+func (c *evalCmd) evaluate(a *app, b *evalrun.Bench) (*evalrun.Result, error) {
+	meter := newScoringMeter()
+	defer meter.Clear()
+	if b.LogState = c.LogState; c.Preregister != "" {
+		return c.runRegistered(a, b, meter.Watch)
+	}
+	offer, err := c.offer(b)
+	if err == nil && c.Replay != "" {
+		err = b.Replay(c.Replay)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.Record != "" {
+		stop, err := b.Record(a.ctx, c.Record)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+	}
+	if c.Check {
+		return b.Check(a.ctx, offer, meter.Watch)
+	}
+	return b.Explore(a.ctx, offer, c.Adversarial, meter.Watch)
+}
+
+func (c *evalCmd) runRegistered(a *app, b *evalrun.Bench, watch evalrun.Watcher) (*evalrun.Result, error) {
+	id, err := b.Identify(a.ctx)
+	if err != nil {
+		return nil, err
+	}
+	r, err := b.ReadRegistration(c.Preregister, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Conflicts(c.terms()); err != nil {
+		return nil, err
+	}
+	if c.Labels == "" && !c.Stored && !c.Revalidate {
+		return nil, errNoCases
+	}
+	return b.Run(a.ctx, evalrun.Request{Registration: r, Labels: b.LabelsIn(c.Labels), Revalidate: c.Revalidate, DespiteCanary: c.DespiteCanary, Watch: watch})
+}

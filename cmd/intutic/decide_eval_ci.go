@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/publish"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/tui/printout"
+)
+
+type publishFlags struct {
+	JUnit    string `name:"junit" help:"Also write JUnit XML." placeholder:"FILE" group:"In CI"`
+	Markdown string `help:"Also write a Markdown summary." placeholder:"FILE" group:"In CI"`
+}
+
+// publish writes the files that were asked for, whether or not the suite passed.
+func (f publishFlags) publish(s *evalrun.Suite) (err error) {
+	if f.JUnit != "" {
+		err = writeReport(f.JUnit, publish.JUnit(s))
+	}
+	if f.Markdown != "" {
+		err = errors.Join(err, writeReport(f.Markdown, publish.Markdown(s)))
+	}
+	return err
+}
+
+// writeReport keeps the file private, as it holds calls.
+func writeReport(path string, data []byte) error {
+	if err := home.WriteFile(path, data, 0o600); err != nil {
+		return fmt.Errorf("cannot write %s: %w\nname a file in a folder that you can write to", path, err)
+	}
+	return nil
+}
+
+// checkAll goes on after a rule that fails or cannot be measured, so that one run reports them all.
+func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
+	benches, problems, err := p.OpenAll()
+	switch {
+	case err != nil:
+		return err
+	case len(benches)+len(problems) == 0:
+		return fmt.Errorf("%s has no rule to check\nrun this in the folder that holds .intutic/sops, or pass --workspace <dir>", p.Root)
+	case c.Labels == "" && !c.Stored:
+		return errNoCases
+	}
+	var suite evalrun.Suite
+	show := func(e evalrun.Entry) {
+		if e.Result != nil && !c.JSON {
+			fmt.Fprintln(os.Stdout, printout.Result(e.Result))
+		}
+		if e.Error != "" && !c.JSON {
+			fmt.Fprintln(os.Stdout, printout.Failure(e))
+		}
+	}
+	for _, problem := range problems {
+		show(suite.AddProblem(problem))
+	}
+	for _, b := range benches {
+		res, err := c.evaluate(a, b)
+		if err != nil && a.ctx.Err() != nil {
+			return err
+		}
+		show(suite.Add(b, res, err))
+	}
+	err = errors.Join(c.present(a, suite, nil, func() string { return printout.Summary(&suite) }), c.publish(&suite))
+	if err == nil && !suite.Passed {
+		return errReported
+	}
+	return err
+}

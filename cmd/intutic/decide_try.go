@@ -1,0 +1,34 @@
+package main
+
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/printout"
+)
+
+// tryCmd is `decide test`. Go would take a file of that name for a test.
+type tryCmd struct {
+	Rule     string `arg:"" help:"The rule's id, ref or file."`
+	State    string `required:"" help:"A file that holds the call: {\"tool\": …, \"toolInput\": …}." placeholder:"FILE"`
+	LogState bool   `help:"Write the state that is sent, unredacted, to the state log."`
+	workspaceFlag
+	jsonFlag
+}
+
+func (tryCmd) Help() string {
+	return "A refusal exits 0. The call becomes seen, so no registered run will count it.\n\nExample:\n\n  intutic decide test prod-data-export --state call.json"
+}
+
+func (c *tryCmd) Run(a *app) error {
+	return c.measure(a.home, c.Rule, func(b *evalrun.Bench) error {
+		call, hasTurn, err := evalrun.ReadCall(c.State)
+		if err != nil {
+			return err
+		}
+		b.LogState = c.LogState
+		tried, err := b.Try(a.ctx, call, hasTurn)
+		if err != nil {
+			return err
+		}
+		return c.present(a, tried, tried.Warnings, func() string { return printout.Tried(tried) })
+	})
+}

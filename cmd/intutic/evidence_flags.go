@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"github.com/charmbracelet/x/term"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/tui/printout"
+)
+
+// measure opens a rule for as long as do runs.
+func (f workspaceFlag) measure(h home.Home, name string, do func(*evalrun.Bench) error) error {
+	p, err := evalrun.OpenProject(h, f.Workspace, "")
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	b, err := p.Open(name)
+	if err != nil {
+		return err
+	}
+	return do(b)
+}
+
+// caseFlags say which labelled cases to score, and how.
+type caseFlags struct {
+	Labels   string `help:"A labels file, or a folder that has RULE.jsonl." placeholder:"FILE" xor:"cases"`
+	Stored   bool   `help:"Take the cases from the store: the explore pool, or the fresh pool under --preregister." xor:"cases"`
+	NoCache  bool   `help:"Ask the engine again for answers that it has given before."`
+	Parallel *int   `help:"Keep this many requests in flight, 1 to 64. Default: the engine's setting." placeholder:"N"`
+}
+
+var errNoCases = errors.New("no cases were named\npass --labels <file>, or --stored for the labels in the store")
+
+// home gives the engine the flag's value as its variable would.
+func (f caseFlags) home(a *app) (home.Home, error) {
+	if f.Parallel == nil {
+		return a.home, nil
+	} else if *f.Parallel < 1 || *f.Parallel > 64 {
+		return a.home, fmt.Errorf("--parallel is %d\ngive a number from 1 to 64", *f.Parallel)
+	}
+	return a.home.With(map[string]string{"INTUTIC_DECIDE_PARALLEL": strconv.Itoa(*f.Parallel)}), nil
+}
+
+func (f caseFlags) offer(b *evalrun.Bench) (evalrun.Offer, error) {
+	if b.NoCache = f.NoCache; f.Labels == "" && !f.Stored {
+		return evalrun.Offer{}, errNoCases
+	}
+	return b.Offer(b.LabelsIn(f.Labels))
+}
+
+func newScoringMeter() *printout.Meter {
+	return printout.NewMeter(os.Stderr, term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb")
+}
+
+// present prints a value as JSON with its warnings on stderr, or else as a printout, which is
+// already escaped and may have colour.
+func (f jsonFlag) present(a *app, v any, warnings []string, text func() string) error {
+	if !f.JSON {
+		_, err := os.Stdout.WriteString(text())
+		return err
+	}
+	for _, warning := range warnings {
+		a.warn("%s", warning)
+	}
+	return a.printJSON(v)
+}

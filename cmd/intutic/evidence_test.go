@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestEvidence(t *testing.T) { runScripts(t, "testdata/evidence") }
