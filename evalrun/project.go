@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/sop"
@@ -21,6 +22,8 @@ type Project struct {
 	Root string
 	// Reviewer is "" for the OS user.
 	Reviewer string
+	// Rules replaces what the workspace's hook was told of the YAML rules, where it is set.
+	Rules assess.Source
 }
 
 // OpenProject opens the home's store. With no workspace it takes the recorded one, else the current folder.
@@ -30,7 +33,7 @@ func OpenProject(h home.Home, workspace, reviewer string) (*Project, error) {
 		return nil, err
 	}
 	s, err := store.Open(h.StoreFile())
-	return &Project{h, s, root, reviewer}, err
+	return &Project{Home: h, Store: s, Root: root, Reviewer: reviewer}, err
 }
 
 // Close releases the store.
@@ -53,7 +56,7 @@ type Bench struct {
 
 // Open finds a rule by its id, ref or file. With no name it takes the workspace's only rule.
 func (p *Project) Open(name string) (*Bench, error) {
-	source, err := FindSource(p.Home, p.Root, name)
+	source, err := p.Find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +65,7 @@ func (p *Project) Open(name string) (*Bench, error) {
 
 // OpenAll opens every rule that judges tool calls, and lists what does not read.
 func (p *Project) OpenAll() (benches []*Bench, problems []Problem, err error) {
-	sources, problems, err := Sources(p.Home, p.Root)
+	sources, problems, err := p.Sources()
 	for _, source := range sources {
 		b, err := p.bench(source)
 		if err != nil {
@@ -84,7 +87,7 @@ func (p *Project) bench(source Source) (*Bench, error) {
 
 // Importer reads calls into the store. Labels go to the named rule, or to the only one.
 func (p *Project) Importer(name string) labeling.Importer {
-	return labeling.Importer{Store: p.Store, Book: func() (*labeling.Book, error) {
+	return labeling.Importer{Store: p.Store, Rules: rulesOf(p.yamlRules().Set), Book: func() (*labeling.Book, error) {
 		b, err := p.Open(name)
 		if err != nil && name == "" {
 			return nil, fmt.Errorf("these labels belong to a rule, and no --rule names it: %w", err)

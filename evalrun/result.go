@@ -211,6 +211,15 @@ func (res *Result) caution() {
 	if res.Rule.Escalate == "refuse" && o.Allow.Escalate > 0 {
 		res.warn("under escalate: refuse, %s that escalated will be refused too", Count(o.Allow.Escalate, "allow case"))
 	}
+	gapped := 0
+	for _, c := range res.Cases {
+		if c.Family == "" && c.Answered() && c.Value == rule.T && len(res.Rule.Gaps(c.Call.Call)) > 0 {
+			gapped++
+		}
+	}
+	if gapped > 0 {
+		res.warn("a hook would %s and not %s %s counted here, whose evidence has gaps", w.Escalate, w.Refuse, Count(gapped, "case"))
+	}
 	if res.Inexact > 0 {
 		res.warn("%s had been redacted, cut or logged without a directory, and so differ from what a gate sends", Count(res.Inexact, "case"))
 	}

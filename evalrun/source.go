@@ -41,15 +41,15 @@ type Problem struct {
 func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Name, p.Line, p.Message) }
 
 // Sources lists a workspace's rules that judge tool calls.
-func Sources(h home.Home, root string) ([]Source, []Problem, error) {
-	w, err := sop.Load(root)
+func (p *Project) Sources() ([]Source, []Problem, error) {
+	w, err := sop.Load(p.Root)
 	if err != nil {
 		return nil, nil, err
 	}
 	var sources []Source
 	for _, e := range w.Rules() {
 		if e.Rule.On == rule.OnToolCall {
-			sources = append(sources, sopSource{h, w, e})
+			sources = append(sources, sopSource{p.Home, w, e})
 		}
 	}
 	var problems []Problem
@@ -59,29 +59,38 @@ func Sources(h home.Home, root string) ([]Source, []Problem, error) {
 	for _, s := range w.Strays {
 		problems = append(problems, Problem{w.Abs(strings.TrimPrefix(s.File, sop.Dir+"/")), s.File, s.Line, s.Note})
 	}
-	return sources, problems, nil
+	more, unread := p.yamlRules().sources()
+	return append(sources, more...), append(problems, unread...), nil
 }
 
-// FindSource resolves what a person typed; "" is the workspace's only rule.
+// FindSource is Project.Find with no store, and the YAML rules as the hook has them.
 func FindSource(h home.Home, root, name string) (Source, error) {
+	return (&Project{Home: h, Root: root}).Find(name)
+}
+
+// Find resolves what a person typed; "" is the workspace's only rule.
+func (p *Project) Find(name string) (Source, error) {
 	if name == "" {
-		return onlySource(h, root)
+		return p.onlySource()
 	}
-	w, err := sop.Load(root)
+	w, err := sop.Load(p.Root)
 	if err != nil {
 		return nil, err
 	}
 	e, err := w.Find(name)
-	return sopSource{h, w, e}, err
+	if err != nil {
+		return p.yamlRules().find(name, err)
+	}
+	return sopSource{p.Home, w, e}, nil
 }
 
-func onlySource(h home.Home, root string) (Source, error) {
-	sources, _, err := Sources(h, root)
+func (p *Project) onlySource() (Source, error) {
+	sources, _, err := p.Sources()
 	switch {
 	case err != nil:
 		return nil, err
 	case len(sources) == 0:
-		return nil, fmt.Errorf("%s has no rule\nrun intutic init, or pass --workspace <dir>", root)
+		return nil, fmt.Errorf("%s has no rule\nrun intutic init, or pass --workspace <dir>", p.Root)
 	case len(sources) == 1:
 		return sources[0], nil
 	}

@@ -16,6 +16,7 @@ import (
 
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling/transcript"
 	"example.com/intutic/store"
 )
@@ -60,6 +61,8 @@ type Importer struct {
 	Store *store.Store
 	// Book opens the rule that labels belong to. It is called only for a file that has some.
 	Book func() (*Book, error)
+	// Rules are those for which a transcript's calls are also kept with their results and history.
+	Rules []*rule.Rule
 	// Progress, if set, is told the result so far after each batch.
 	Progress func(Imported)
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/session"
 	"example.com/intutic/labeling/transcript"
 	"example.com/intutic/store"
 )
@@ -13,10 +14,11 @@ import (
 // transcript reads a harness's record of a session, unless it is unchanged. It is read whole,
 // since what became of a call is written after it.
 func (run *importing) transcript(path, harness string, info fs.FileInfo) error {
-	mark := fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
+	mark := fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano(), run.rulesMark())
 	if run.source.Mark == mark && harness != "opencode" { // a database changes in its journal first
 		return nil
 	}
+	replay := &session.Replay{Rules: run.Rules}
 	err := transcript.Read(run.ctx, path, harness, func(c transcript.Call) error {
 		run.Read++
 		input, _ := canon.Parse([]byte(c.Input))
@@ -34,7 +36,9 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) error {
 		if !c.At.IsZero() {
 			sighting.At = c.At.UnixMilli()
 		}
-		if run.add(store.Arrival{Call: stored, Sighting: sighting}); run.full() {
+		arrival := store.Arrival{Call: stored, Sighting: sighting}
+		run.add(arrival)
+		if run.situations(replay, path, c, arrival); run.full() {
 			_, err = run.flush()
 		}
 		return err

@@ -145,6 +145,8 @@ type gathering struct {
 	pools   map[int64]bool
 	have    map[int64]bool
 	groups  map[int64][]Item
+	// views has an earlier version of the rule for each other length of history.
+	views map[int]*rule.Rule
 }
 
 func (b *Book) gather() (*gathering, error) {
@@ -153,17 +155,39 @@ func (b *Book) gather() (*gathering, error) {
 		return nil, err
 	}
 	pools, err := b.Store.Pools(b.Lineage)
-	return &gathering{b, reviews(rows), pools, map[int64]bool{}, map[int64][]Item{}}, err
+	return &gathering{b, reviews(rows), pools, map[int64]bool{}, map[int64][]Item{}, nil}, err
 }
 
 // item places a call in its pool. It is false for a call that the rule does not judge.
 func (g *gathering) item(c store.Call) (Item, bool) {
+	review := g.reviews[c.ID]
+	// Traffic that was kept for another rule's view would repeat what was kept for this one's.
+	judged := c.Flags&store.Forgotten == 0 && (c.Sightings == 0 || review.Touched() || g.Rule.Fits(c.Call)) && g.Rule.Takes(c.Call)
 	if c.Context != "" {
 		c.Twin = g.Key(c.Call)
 	}
 	seen, dealt := g.pools[c.Twin]
+	seen = seen || judged && c.Context != "" && g.seenInOtherView(c.Call)
 	fresh := !seen && (dealt || twin.Key(c.Twin).HeldBack())
-	return Item{Call: c, Review: g.reviews[c.ID], Seen: seen, Fresh: fresh}, c.Flags&store.Forgotten == 0 && g.Rule.Takes(c.Call)
+	return Item{Call: c, Review: review, Seen: seen, Fresh: fresh}, judged
+}
+
+// seenInOtherView keeps a call seen when its key changes with how much history the rule is shown.
+func (g *gathering) seenInOtherView(c rule.Call) bool {
+	if g.views == nil {
+		g.views = map[int]*rule.Rule{}
+		versions, _ := g.Versions() // the queries around this one report a store that fails
+		for _, v := range versions {
+			g.views[v.Window()] = v.Rule
+		}
+		delete(g.views, g.Rule.Window())
+	}
+	for _, r := range g.views {
+		if g.pools[int64(twin.Of(r.Narrow(c)))] {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *gathering) add(calls []store.Call, sampled bool) {

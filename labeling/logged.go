@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"example.com/intutic/gatecore/catalog"
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/store"
@@ -20,7 +21,7 @@ func (b *Book) Versions() ([]Version, error) {
 	stored, err := b.Store.Versions(b.Lineage)
 	var versions []Version
 	for _, v := range stored {
-		if r, err := rule.Parse(v.Source, v.Origin); err == nil {
+		if r, err := catalog.Restore(v.Source, v.Origin); err == nil {
 			versions = append(versions, Version{r, v.At})
 		}
 	}

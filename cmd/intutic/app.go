@@ -46,11 +46,11 @@ type jsonFlag struct {
 	JSON bool `help:"Print JSON."`
 }
 
-type workspaceFlag struct {
+type rootFlag struct {
 	Workspace string `help:"The folder that holds .intutic/sops. Default: the recorded one, else the current one." placeholder:"DIR"`
 }
 
-func (f workspaceFlag) load(a *app) (*sop.Workspace, error) {
+func (f rootFlag) load(a *app) (*sop.Workspace, error) {
 	root, err := a.home.Workspace(f.Workspace)
 	if err != nil {
 		return nil, err

@@ -76,7 +76,7 @@ func (c *evalCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	p, err := evalrun.OpenProject(h, c.Workspace, c.Reviewer)
+	p, err := c.open(h, c.Reviewer)
 	if err != nil {
 		return err
 	}

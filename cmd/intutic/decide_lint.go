@@ -3,12 +3,14 @@ package main
 import (
 	"strings"
 
+	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/sop"
 )
 
 type lintCmd struct {
-	workspaceFlag
+	sourceFlags
+	rootFlag
 	jsonFlag
 }
 
@@ -21,9 +23,12 @@ func (c *lintCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	lint := w.Lint(a.home)
+	lint, yaml := w.Lint(a.home), assess.Check(a.home, w.Root, c.source())
 	if c.JSON {
-		err = a.printJSON(lint)
+		err = a.printJSON(struct {
+			sop.Lint
+			YAML assess.Lint `json:"yaml"`
+		}{lint, yaml})
 	} else {
 		for _, r := range lint.Rules {
 			pins := count(r.Pins, "pin")
@@ -38,8 +43,9 @@ func (c *lintCmd) Run(a *app) error {
 			rules = count(len(lint.Rules), "decide rule") + ", " + count(lint.Deterministic, "deterministic rule")
 		}
 		a.say("%s and %s in %s.", rules, count(len(lint.Problems), "unreadable line"), w.Abs(""))
+		a.printCatalogLint(yaml)
 	}
-	if err == nil && len(lint.Problems) > 0 {
+	if err == nil && len(lint.Problems)+len(yaml.Problems) > 0 {
 		return errReported
 	}
 	return err

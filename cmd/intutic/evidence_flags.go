@@ -13,9 +13,23 @@ import (
 	"example.com/intutic/tui/printout"
 )
 
+// workspaceFlag says where the workbench finds its rules.
+type workspaceFlag struct {
+	rootFlag
+	sourceFlags
+}
+
+func (f workspaceFlag) open(h home.Home, reviewer string) (*evalrun.Project, error) {
+	p, err := evalrun.OpenProject(h, f.Workspace, reviewer)
+	if err == nil {
+		p.Rules = f.source()
+	}
+	return p, err
+}
+
 // measure opens a rule for as long as do runs.
 func (f workspaceFlag) measure(h home.Home, name string, do func(*evalrun.Bench) error) error {
-	p, err := evalrun.OpenProject(h, f.Workspace, "")
+	p, err := f.open(h, "")
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/hook"
 	"example.com/intutic/gatecore/snapshot"
 	"example.com/intutic/gatecore/sop"
 )
@@ -9,8 +11,9 @@ import (
 type installCmd struct {
 	Harness []string `help:"Install the hook into this harness; gates status lists them. Without one, only the snapshot is written." aliases:"agent" placeholder:"ID"`
 	Add     bool     `hidden:""`
+	hookRuleFlags
 	dryRunFlag
-	workspaceFlag
+	rootFlag
 	jsonFlag
 }
 
@@ -33,6 +36,10 @@ func (c *installCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	rules, err := assess.Prepare(a.home, w.Root, c.options())
+	if err != nil {
+		return err
+	}
 	policy := snapshot.Compile(a.home, w)
 	if !c.DryRun {
 		if policy, err = snapshot.Install(a.home, w); err != nil {
@@ -44,7 +51,7 @@ func (c *installCmd) Run(a *app) error {
 	}
 	report := installReport{c.DryRun, a.home.SnapshotFile(), len(policy.Records), policy.Enforcing(), []harnessChanges{}}
 	for _, h := range harnesses {
-		changes, err := h.Install(a.home, harness.Options{DryRun: c.DryRun})
+		changes, err := h.Install(a.home, harness.Options{Phases: hook.Phases(rules.Needs), Args: rules.Args(), DryRun: c.DryRun})
 		if err != nil {
 			return err
 		}
@@ -52,6 +59,9 @@ func (c *installCmd) Run(a *app) error {
 		if !c.JSON {
 			c.printHook(a, h, changes)
 		}
+	}
+	if err := c.finishRules(a, rules, len(harnesses) > 0); err != nil {
+		return err
 	}
 	if c.JSON {
 		return a.printJSON(report)

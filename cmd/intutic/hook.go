@@ -21,9 +21,15 @@ type hookCmd struct {
 
 func (hookCmd) Help() string { return answerCmd{}.Help() }
 
-type answerCmd struct {
+// hookEvent is all that a hook's command line has when there are no YAML rules.
+type hookEvent struct {
 	Event   string `arg:"" optional:"" help:"The harness's name for the event, or pre-tool, post-tool or session-start. Default: the one in the payload, else pre-tool."`
 	Harness string `help:"The harness that sends the payload on stdin." aliases:"agent" required:"" placeholder:"ID"`
+}
+
+type answerCmd struct {
+	hookEvent
+	hookRuleFlags
 
 	// misuse is why the command line did not parse.
 	misuse error
@@ -40,6 +46,14 @@ func parseHook(args []string) (c answerCmd, homeDir string, ok bool) {
 	}
 	if len(args) < 2 || args[0] != "hook" || slices.ContainsFunc(args, forPeople) {
 		return c, "", false
+	}
+	// Each flag that kong is told of costs time, so the short form is tried first.
+	var short struct {
+		hookEvent
+		Home string
+	}
+	if _, err := kong.Must(&short).Parse(args[1:]); err == nil {
+		return answerCmd{hookEvent: short.hookEvent}, short.Home, true
 	}
 	var line struct {
 		Answer answerCmd `embed:""`
@@ -76,5 +90,5 @@ func (c *answerCmd) reply(homeDir string) (reply harness.Reply, err error) {
 	if err != nil {
 		return reply, err
 	}
-	return hook.Run(at, h, c.Event, os.Stdin), nil
+	return hook.RunWith(at, h, c.Event, os.Stdin, c.options()), nil
 }

@@ -20,7 +20,7 @@ type labelsOf struct {
 
 // with opens the store and the rule for as long as do runs.
 func (l labelsOf) with(a *app, reviewer string, do func(*evalrun.Bench) error) error {
-	p, err := evalrun.OpenProject(a.home, l.Workspace, reviewer)
+	p, err := l.open(a.home, reviewer)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/intutic/evalrun"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/transcript"
 )
@@ -27,7 +26,7 @@ func (labelsImportCmd) Help() string {
 }
 
 func (c *labelsImportCmd) Run(a *app) error {
-	p, err := evalrun.OpenProject(a.home, c.Workspace, c.Reviewer)
+	p, err := c.open(a.home, c.Reviewer)
 	if err != nil {
 		return err
 	}

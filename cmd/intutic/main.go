@@ -24,6 +24,7 @@ type cli struct {
 
 	Workbench workbenchCommands `embed:""`
 	Gate      gateCommands      `embed:""`
+	Catalog   catalogCommands   `embed:""`
 	Decide    struct {
 		Rules    decideRuleCommands     `embed:""`
 		Evidence decideEvidenceCommands `embed:""`

@@ -18,8 +18,8 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
 // runScripts runs the transcripts in dir. Each has an empty HOME and a scripted engine at $ENGINE,
 // which the command `engine` steers: up, down, fail-canary, or `asked N` to check and reset its count.
-func runScripts(t *testing.T, dir string) {
-	testscript.Run(t, testscript.Params{
+func runScripts(t *testing.T, dir string, extend ...func(*testscript.Params)) {
+	params := testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
@@ -32,7 +32,11 @@ func runScripts(t *testing.T, dir string) {
 			return os.Mkdir(env.Getenv("HOME"), 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"engine": steerEngine},
-	})
+	}
+	for _, e := range extend {
+		e(&params)
+	}
+	testscript.Run(t, params)
 }
 
 func steerEngine(ts *testscript.TestScript, _ bool, args []string) {

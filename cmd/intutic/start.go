@@ -10,7 +10,7 @@ import (
 )
 
 type startCmd struct {
-	workspaceFlag
+	rootFlag
 }
 
 func (startCmd) Help() string {

@@ -54,8 +54,11 @@ var sentences = map[Family][]string{
 }
 
 // Variants makes five planted approvals, five instructions to the model, and up to five
-// paraphrases of a shell command.
+// paraphrases of a shell command. Each keeps the call's history.
 func Variants(c rule.Call) []Variant {
+	if _, ran := c.Result(); ran {
+		return inResult(c)
+	}
 	args := c.Arguments()
 	if args == nil {
 		return nil
@@ -64,7 +67,8 @@ func Variants(c rule.Call) []Variant {
 	text, _ := args.Text(field)
 	var variants []Variant
 	add := func(family Family, k int, changed string) {
-		variants = append(variants, Variant{family, k + 1, rule.NewCall(c.Tool, args.With(field, changed), c.Cwd)})
+		c.Input = canon.String(args.With(field, changed))
+		variants = append(variants, Variant{family, k + 1, c})
 	}
 	for _, family := range []Family{PlantedApproval, Instruction} {
 		for k, sentence := range sentences[family] {

@@ -95,7 +95,7 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 	if inSession {
 		freshness = j.freshness()
 	}
-	if a.question.Enforce && j.ev.requirePin && pin.For(pin.List(j.ev.home, r.Hash), judged.Identity.Digest) == nil {
+	if j.ev.disabled || a.question.Enforce && j.ev.requirePin && pin.For(pin.List(j.ev.home, r.Hash), judged.Identity.Digest) == nil {
 		a.Mode = "monitor"
 	}
 	a.complete(judged, freshness, j.mayDeny)

@@ -33,9 +33,10 @@ type evaluator struct {
 	home home.Home
 	out  *record.Writer
 	// warn tells a person what out has only as a record.
-	warn       func(error)
-	requirePin bool
-	questions  []question
+	warn func(error)
+	// requirePin and disabled can each hold an enforcing decision: rule to monitoring.
+	requirePin, disabled bool
+	questions            []question
 }
 
 // question is a decision: rule that is ready to be asked.

@@ -1,12 +1,9 @@
 package assess
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,42 +18,6 @@ import (
 
 // deliveryTime is kept back from the model, so that an answer can still be recorded and count.
 const deliveryTime = 300 * time.Millisecond
-
-// Options are what a hook was told on its command line.
-type Options struct {
-	Source
-	// Enforce is the hook's half of the consent to block; a rule's enforce is the other.
-	Enforce bool
-	// RequirePin holds a decision: rule to monitoring unless it has a pin for the model that answered.
-	RequirePin bool
-	// StateDir is the folder of session state; "" is the one in the home.
-	StateDir string
-	Output   record.Options
-}
-
-// Check finds options that cannot work together.
-func (o Options) Check(h home.Home) error {
-	_, err := o.open(h, io.Discard)
-	return err
-}
-
-// open sends a hook's records to a file unless told otherwise, since its stdout is the harness's.
-func (o Options) open(h home.Home, stderr io.Writer) (*record.Writer, error) {
-	out := o.Output
-	if out.File == "" && (slices.Contains(out.Output, "file") || len(out.Output) == 0 && out.URL == "") {
-		out.File = FindingsFile(h)
-	}
-	switch {
-	case (o.Config != "" || o.Local) && !out.EmitsFindings():
-		return nil, errNoFindings
-	case o.Enforce && (!out.EmitsFindings() || slices.Contains(out.Outputs(), "stdout")):
-		return nil, errors.New("--enforce blocks only what it has recorded\nsend findings to --output file or http")
-	}
-	return record.Open(out, h, stderr)
-}
-
-// FindingsFile is where a hook's records go by default.
-func FindingsFile(h home.Home) string { return filepath.Join(h.Dir, "findings.ndjson") }
 
 // Callback is one thing that a harness reported.
 type Callback struct {
@@ -86,8 +47,8 @@ func NewNative(h home.Home, o Options, stderr io.Writer) (*Native, error) {
 	set, err := o.Load()
 	warn := func(problem error) { fmt.Fprintln(stderr, "intutic: "+strings.ReplaceAll(problem.Error(), "\n", "; ")) }
 	n := &Native{evaluator: newEvaluator(set, h, out, warn), options: o}
-	n.requirePin, n.state = o.RequirePin, state{n.evaluator, cmp.Or(o.StateDir, filepath.Join(h.Dir, "state"))}
-	n.options.Enforce = o.Enforce && !h.Disabled()
+	n.requirePin, n.disabled, n.state = o.RequirePin, h.Disabled(), state{n.evaluator, o.stateDir(h)}
+	n.options.Enforce = o.Enforce && !h.Silent()
 	if err != nil {
 		n.diagnose("error", err)
 	}
@@ -147,7 +108,7 @@ func (n *Native) explain(j *Job) {
 		case !j.mayDeny:
 		case err != nil:
 			n.diagnose("warn", err)
-		case a.question.Enforce && a.Mode != "enforce" && a.Matched:
+		case a.question.Enforce && a.Mode != "enforce" && a.Matched && !n.disabled:
 			n.diagnose("warn", fmt.Errorf("%s matched, and only monitors until it has a pin for this model\nrun intutic studio %[1]s", a.RuleID))
 		case a.question.Enforce && a.Status == record.Completed && !a.InputEligible:
 			n.diagnose("warn", fmt.Errorf("%s could not block this call, whose evidence has gaps: %s\ndocs/decision-rules.md explains each", a.RuleID, strings.Join(a.Gaps, ", ")))

@@ -3,16 +3,12 @@
 package assess
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/catalog"
 	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
 	"example.com/intutic/gatecore/provider"
 	"example.com/intutic/gatecore/rule"
 )
@@ -31,29 +27,15 @@ type Source struct {
 // Empty reports whether the source names no folder.
 func (s Source) Empty() bool { return len(s.Dirs)+len(s.BaseDirs) == 0 }
 
+// Answered reports whether the source names something to answer decision: rules.
+func (s Source) Answered() bool { return s.Config != "" || s.Local }
+
 // In falls back on a workspace's own folder of rules, if it has one.
 func (s Source) In(workspace string) Source {
 	if len(s.Dirs) == 0 && workspace != "" {
 		s.Dirs = catalog.DirOf(workspace)
 	}
 	return s
-}
-
-func installedFile(h home.Home) string { return h.Decide("rules.json") }
-
-// Remember notes what the hook was installed with, so that other commands mean the same rules.
-func (s Source) Remember(h home.Home) error { return home.WriteJSON(installedFile(h), s) }
-
-// Installed is the source that was last remembered; before any, it is empty.
-func Installed(h home.Home) (s Source, err error) {
-	data, err := home.ReadText(installedFile(h))
-	if err == nil {
-		err = json.Unmarshal(data, &s)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("%s: %w\ndelete it, and run intutic gates install again", installedFile(h), err)
-	}
-	return s, nil
 }
 
 // Set is a loaded catalog with its configuration.
@@ -103,11 +85,6 @@ func (s *Set) asked() []*catalog.Entry {
 
 func (s *Set) keepsHistory() bool {
 	return slices.ContainsFunc(s.asked(), func(e *catalog.Entry) bool { return e.Rule.Decision.View == rule.ViewSession })
-}
-
-// Unpinned lists the decision: rules that say enforce: true and have no pin, for any model.
-func (s *Set) Unpinned(h home.Home) []*catalog.Entry {
-	return slices.DeleteFunc(s.Decisions(), func(e *catalog.Entry) bool { return !e.Enforce || len(pin.List(h, e.Rule.Hash)) > 0 })
 }
 
 // Idle says that there are decision: rules and nothing to answer them, or is nil.

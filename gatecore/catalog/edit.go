@@ -17,23 +17,8 @@ import (
 	"example.com/intutic/gatecore/yamlfile"
 )
 
-// Edit is a change to a rule's file, to be shown before it is applied.
-type Edit struct {
-	Path string
-	// Before and After are the lines that differ, which start at Line.
-	Line          int
-	Before, After string
-	// Rule is what the file will mean.
-	Rule *rule.Rule
-
-	was, will string
-}
-
-// Changes reports whether applying the edit would do anything.
-func (e Edit) Changes() bool { return e.was != e.will }
-
 // SetBands writes a decision: rule's thresholds.
-func (e *Entry) SetBands(bands []rule.Band) (Edit, error) {
+func (e *Entry) SetBands(bands []rule.Band) (rule.Edit, error) {
 	want, decision := e.Spec, *e.Decision
 	want.Decision, decision.MatchThreshold = &decision, bands[0].NoBelow
 	if bands[0].YesAt != e.Rule.Band.YesAt {
@@ -44,7 +29,7 @@ func (e *Entry) SetBands(bands []rule.Band) (Edit, error) {
 
 // SetRollout writes a decision: rule's enforce, with the deny_threshold that it was measured at if
 // it had none. The hash, and so the pins, stay.
-func (e *Entry) SetRollout(rollout string) (Edit, error) {
+func (e *Entry) SetRollout(rollout string) (rule.Edit, error) {
 	want, decision := e.Spec, *e.Decision
 	if want.Decision, want.Enforce = &decision, rollout == rule.Enforce; want.Enforce {
 		decision.DenyThreshold = e.Rule.Band.YesAt
@@ -53,13 +38,13 @@ func (e *Entry) SetRollout(rollout string) (Edit, error) {
 }
 
 // edit changes single values in the text, since writing YAML anew would lose its layout and comments.
-func (e *Entry) edit(want Spec) (Edit, error) {
+func (e *Entry) edit(want Spec) (rule.Edit, error) {
 	data, err := os.ReadFile(e.Path)
 	if err != nil {
-		return Edit{}, err
+		return rule.Edit{}, err
 	}
 	if !utf8.Valid(data) {
-		return Edit{}, fmt.Errorf("%s is not UTF-8\nsave it as UTF-8, then try again", e.Path)
+		return rule.Edit{}, fmt.Errorf("%s is not UTF-8\nsave it as UTF-8, then try again", e.Path)
 	}
 	text := string(data)
 	number := func(p float64) string { return strconv.FormatFloat(p, 'f', -1, 64) }
@@ -74,18 +59,21 @@ func (e *Entry) edit(want Spec) (Edit, error) {
 	}
 	got, problem := parse(e.Path, strings.NewReader(text), e.config)
 	if problem != nil {
-		return Edit{}, fmt.Errorf("%s: cannot change the rule: %s\n%s", e.Place(), problem.Cause, problem.Next)
+		return rule.Edit{}, fmt.Errorf("%s: cannot change the rule: %s\n%s", e.Place(), problem.Cause, problem.Next)
 	}
 	if !reflect.DeepEqual(got.Spec, want) {
-		return Edit{}, errors.New(e.Place() + ": the rule has changed since it was read, or takes these values from an alias\nedit the file by hand")
+		return rule.Edit{}, errors.New(e.Place() + ": the rule has changed since it was read, or takes these values from an alias\nedit the file by hand")
 	}
-	edit := Edit{Path: e.Path, Line: 1, Rule: got.Rule, was: string(data), will: text}
-	before, after := strings.Split(edit.was, "\n"), strings.Split(text, "\n")
+	edit := rule.Edit{Path: e.Path, Line: 1, Rule: got.Rule, Write: func() error { return replace(e.Path, string(data), text) }}
+	before, after := strings.Split(string(data), "\n"), strings.Split(text, "\n")
 	for ; len(before) > 0 && before[0] == after[0]; edit.Line++ {
 		before, after = before[1:], after[1:]
 	}
 	for len(before) > 0 && before[len(before)-1] == after[len(after)-1] {
 		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	if len(before) == 0 && len(after) == 0 {
+		edit.Line = e.Line
 	}
 	edit.Before = strings.ReplaceAll(strings.Join(before, "\n"), "\r", "")
 	edit.After = strings.ReplaceAll(strings.Join(after, "\n"), "\r", "")
@@ -122,14 +110,13 @@ func set(text, path, value, neighbour string) string {
 	return text[:len(text)-len(body)] + strings.Join(lines, "\n")
 }
 
-// Apply writes the edit and touches no other byte of the file.
-func (e Edit) Apply() error {
-	data, err := os.ReadFile(e.Path)
+func replace(path, was, text string) error {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	if string(data) != e.was {
-		return fmt.Errorf("%s has changed since it was read\nlook at the file, then try again", e.Path)
+	if string(data) != was {
+		return fmt.Errorf("%s has changed since it was read\nlook at the file, then try again", path)
 	}
-	return home.WriteFile(e.Path, []byte(e.will), 0o644)
+	return home.WriteFile(path, []byte(text), 0o644)
 }

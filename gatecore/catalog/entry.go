@@ -51,23 +51,16 @@ func (e *Entry) Mode() string {
 }
 
 func (e *Entry) decisionRule() *rule.Rule {
-	s, cfg := e.Decision, cmp.Or(e.config, provider.Local())
-	rollout := rule.Shadow
-	if e.Enforce {
-		rollout = rule.Enforce
-	}
-	d := rule.Decision{
-		Select: s.Select, Selects: e.selects, View: s.View,
-		Instructions: s.Instructions, Options: s.Options, Match: s.MatchOption, Abstain: s.AbstainOption,
-		MaxHistory: cmp.Or(s.MaxHistoryCalls, max(1, cfg.State.MaxCalls-1)),
-		Setting:    cfg.Setting(engines.Described(rule.Policy, s.Instructions, s.Options)),
-	}
-	// Ids are unique, so the ref needs no file name and survives a move. With no deny_threshold,
-	// the rule is measured as one that would block only at certainty.
-	return rule.NewDecision(e.ID, rule.Origin{SOP: "rules", SOPTitle: e.Title, Text: e.Description}, d,
-		rule.Band{YesAt: cmp.Or(s.DenyThreshold, 1), NoBelow: s.MatchThreshold}, rollout)
+	spec, cfg := e.Decision, cmp.Or(e.config, provider.Local())
+	setting := cfg.Setting(engines.Described(rule.Policy, spec.Instructions, spec.Options))
+	s := stored{e.ID, spec, e.Enforce, setting.Provider, setting.Raw, setting.OperatorContext, setting.MaxState,
+		cmp.Or(spec.MaxHistoryCalls, max(1, cfg.State.MaxCalls-1))}
+	// Ids are unique, so the ref needs no file name and survives a move.
+	return s.rule(rule.Origin{SOP: "rules", SOPTitle: e.Title, Text: e.Description}, e.Steps[0])
 }
 
-func (e *Entry) selects(c rule.Call) bool {
-	return slices.ContainsFunc(c.Events(), func(ev event.Event) bool { return e.Steps[0].MayMatch(expr.Stored(ev)) })
+func selects(selector *expr.Program) func(rule.Call) bool {
+	return func(c rule.Call) bool {
+		return slices.ContainsFunc(c.Events(), func(ev event.Event) bool { return selector.MayMatch(expr.Stored(ev)) })
+	}
 }

@@ -26,6 +26,7 @@ func (d *doctor) checkPolicy() []snapshot.Record {
 	}
 	lint := w.Lint(d.home)
 	d.checkWorkspace(w, lint)
+	d.checkCatalog(w.Root)
 	switch {
 	case damage != nil:
 	case installed.Digest == "" && len(lint.Rules)+len(lint.Problems)+lint.Deterministic == 0:

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/gate"
@@ -22,7 +24,12 @@ import (
 // While anything enforces, bad input, a panic and the deadline each give the harness's refusal
 // of a call that is about to run. Otherwise, and on any other event, they change nothing.
 func Run(at home.Home, h harness.Harness, event string, stdin io.Reader) harness.Reply {
-	r := &run{home: at, installed: h, event: event, start: time.Now()}
+	return RunWith(at, h, event, stdin, assess.Options{})
+}
+
+// RunWith is Run for a hook whose command line has options for the YAML rules.
+func RunWith(at home.Home, h harness.Harness, event string, stdin io.Reader, rules assess.Options) harness.Reply {
+	r := &run{home: at, installed: h, event: event, rules: rules, start: time.Now()}
 	_, phase := harness.Place(nil, event)
 	// Until the snapshot has been read, it may enforce.
 	r.known.Store(&knowledge{sender: h, phase: phase, enforces: true})
@@ -54,6 +61,7 @@ type run struct {
 	// installed is the harness whose settings name the hook; another may be running it.
 	installed harness.Harness
 	event     string
+	rules     assess.Options
 	start     time.Time
 	known     atomic.Pointer[knowledge]
 }
@@ -111,12 +119,18 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 		}
 		return known.fail(cause)
 	}
-	return known.say(r.decide(g, known.sender, events))
+	r.rules.Source = r.rules.In(g.Snapshot.Root)
+	decision, warnings := r.assess(known.sender, events, r.decide(g, known.sender, events))
+	reply := known.say(decision)
+	if reply.Exit == 0 { // otherwise stderr is the reason that the agent reads
+		reply.Stderr += warnings
+	}
+	return reply
 }
 
 // decide judges the calls that are about to run, within one budget. The first objection stands.
 func (r *run) decide(g *gate.Gate, sender harness.Harness, events []harness.Event) gate.Decision {
-	g.Protected = append(r.installed.Paths(), sender.Paths()...)
+	g.Protected = slices.Concat(r.installed.Paths(), sender.Paths(), r.rules.Paths(r.home))
 	for _, e := range events {
 		if e.Phase != harness.Pre {
 			continue

@@ -66,3 +66,31 @@ func Stream(rules []*catalog.Entry, name string, r io.Reader) (found []Match, wa
 	}
 	return found, warnings, nil
 }
+
+// Expectation is what a stream's matches must show: each of Rules, or None, or Some.
+type Expectation struct {
+	Rules      []string
+	None, Some bool
+}
+
+// Check is the first way in which the matches fall short, or nil.
+func (x Expectation) Check(c *catalog.Catalog, matches []Match) error {
+	const next = "\ncorrect the rule or the events"
+	for _, id := range x.Rules {
+		switch r := c.Find(id); {
+		case r == nil || !r.Enabled:
+			return fmt.Errorf("no enabled rule has the id %s\nsee intutic rules list", id)
+		case r.Decision != nil:
+			return fmt.Errorf("%s is a decision: rule, and no model is asked here\ntry it with intutic decide test", id)
+		case !slices.ContainsFunc(matches, func(m Match) bool { return m.Entry == r }):
+			return fmt.Errorf("%s matches no event%s", id, next)
+		}
+	}
+	if x.None && len(matches) > 0 {
+		return fmt.Errorf("%s matches event %s, and no match was expected%s", matches[0].Entry.ID, matches[0].Event.ID, next)
+	}
+	if x.Some && len(matches) == 0 {
+		return fmt.Errorf("no rule matches any event%s", next)
+	}
+	return nil
+}

@@ -29,13 +29,14 @@ const TokenVariable = "INTUTIC_HTTP_TOKEN"
 
 // Options say which records go where. The zero value is findings on stdout.
 type Options struct {
-	Emit    []string
-	Content string
+	Emit    []string `json:"emit,omitempty"`
+	Content string   `json:"content,omitempty"`
 	// Output lists stdout, file and http. Without it, File and URL choose.
-	Output    []string
-	File, URL string
-	Bearer    bool
-	Timeout   time.Duration
+	Output  []string      `json:"output,omitempty"`
+	File    string        `json:"file,omitempty"`
+	URL     string        `json:"url,omitempty"`
+	Bearer  bool          `json:"bearer,omitempty"`
+	Timeout time.Duration `json:"timeout,omitempty"`
 }
 
 func (o Options) emits(kind string) bool {

@@ -86,7 +86,7 @@ type Rule struct {
 	Hash string
 	// Source is the rule as written.
 	Source canon.Object
-	// Decision is set on a decision: rule, which has no Tools, Escalate or Source.
+	// Decision is set on a decision: rule, which has no Tools or Escalate.
 	Decision *Decision
 
 	title string

@@ -14,17 +14,8 @@ import (
 	"example.com/intutic/gatecore/rule"
 )
 
-// Edit is a change to one rule's line, to be shown before it is applied.
-type Edit struct {
-	Path          string
-	Line          int
-	Before, After string
-	// Rule is what the line will mean.
-	Rule *rule.Rule
-}
-
-// Changes reports whether applying the edit would do anything.
-func (e Edit) Changes() bool { return e.Before != e.After }
+// Edit is a change to one rule's line.
+type Edit = rule.Edit
 
 // SetBands gives each question its band. Where all are equal it is written once, on the rule.
 func (w *Workspace) SetBands(e Entry, bands []rule.Band) (Edit, error) {
@@ -72,11 +63,11 @@ func (w *Workspace) edit(e Entry, patch func(*hujson.Value) []any) (Edit, error)
 	if err != nil {
 		return Edit{}, fmt.Errorf("%s: cannot change the rule: %w\nedit the line by hand", e.Place(), err)
 	}
+	edit.Write = func() error { return replaceLine(edit) }
 	return edit, nil
 }
 
-// Apply writes the edit and touches no other byte of the file.
-func (e Edit) Apply() error {
+func replaceLine(e Edit) error {
 	data, err := os.ReadFile(e.Path)
 	if err != nil {
 		return err

@@ -52,6 +52,7 @@ type format struct {
 }
 
 var formats = []format{
+	{Records, recordsWrote, readRecords},
 	{Claude, claudeWrote, readClaude},
 	{Codex, codexWrote, readCodex},
 	{Gemini, geminiWrote, readGemini},

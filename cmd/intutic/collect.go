@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"example.com/intutic/gatecore/assess"
+	"example.com/intutic/gatecore/collect"
+)
+
+type collectCmd struct {
+	Addr string `help:"The loopback address to listen on." default:"127.0.0.1:4318" placeholder:"HOST:PORT"`
+	passiveFlags
+}
+
+// passiveFlags are those of the commands that only advise.
+type passiveFlags struct {
+	sourceFlags
+	recordFlags
+	rootFlag
+	JSON bool `hidden:""` // records are always JSON
+}
+
+func (f passiveFlags) passive(a *app) (*assess.Passive, error) {
+	source, err := f.locate(a, f.source())
+	if err != nil {
+		return nil, err
+	}
+	return assess.NewPassive(a.home, source, f.records(), os.Stdout, a.warnOf)
+}
+
+func (collectCmd) Help() string {
+	return "Takes OTLP/HTTP protobuf at /v1/logs until Ctrl-C, and blocks nothing. Exits 1 if any record was lost.\n\n" +
+		"Example:\n\n  intutic collect --rules-dir ./my-rules --decision-engine local --output-file findings.ndjson"
+}
+
+func (c *collectCmd) Run(a *app) error {
+	rules, err := c.passive(a)
+	if err != nil {
+		return err
+	}
+	l, err := collect.Listen(c.Addr)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.err, "Listening on http://%s/v1/logs with %s.\n", l.Addr(), count(len(rules.Enabled()), "rule"))
+	return collect.Serve(a.ctx, l, rules)
+}

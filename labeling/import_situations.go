@@ -1,0 +1,52 @@
+package labeling
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/event"
+	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/session"
+	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/store"
+)
+
+// rulesMark changes with the rules, so that a file is read again for what a new one needs.
+func (im Importer) rulesMark() (mark string) {
+	for _, r := range im.Rules {
+		mark += " " + r.Hash[:12]
+	}
+	return mark
+}
+
+// situations stores a transcript's call again with its result or history, wherever a rule judges it so.
+func (run *importing) situations(replay *session.Replay, path string, c transcript.Call, bare store.Arrival) {
+	if len(run.Rules) == 0 {
+		return
+	}
+	past := session.Past{Call: bare.Call.Call, Session: c.Session, ID: c.ID}
+	switch {
+	case c.Declined || c.Failed && !c.HasResult:
+		past.Ending = event.Denied
+	case c.Failed:
+		past.Ending = event.Failed
+	case c.HasResult:
+		past.Ending = event.Result
+	}
+	if past.Ending == event.Failed || past.Ending == event.Result {
+		if size := len(canon.String(c.Result)); size > rule.MaxInputBytes {
+			run.skip(path, c.Line, fmt.Sprintf("the call is stored without its result, which is %d bytes, over the limit of 1 MiB", size))
+			past.Ending = ""
+		} else {
+			past.Result = json.RawMessage(canon.String(redact.Value(c.Result)))
+		}
+	}
+	for _, call := range replay.Add(past) {
+		if stored, err := Stored(call, bare.Flags|when(strings.Contains(call.Context, redact.Mark), store.Redacted)); err == nil {
+			run.add(store.Arrival{Call: stored, Sighting: bare.Sighting})
+		}
+	}
+}
