@@ -22,7 +22,7 @@ type job struct {
 func (b *Bench) recall(digest string, items []*labeling.Item, since int64) ([]*job, error) {
 	var jobs []*job
 	var keys []string
-	model := digest + "\n" + b.adapter() + "\n"
+	model := digest + "\n" + b.adapter() + b.apart + "\n"
 	for _, item := range items {
 		state, err := b.Rule.State(item.Call.Call)
 		item.Readings, item.Oversize = nil, engines.CodeOf(err) == engines.TooLarge

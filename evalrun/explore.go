@@ -108,6 +108,7 @@ func interrupted(ctx context.Context, err error) error {
 func (b *Bench) conclude(res *Result) error {
 	res.tally()
 	res.caution()
+	b.cautionBudget(res)
 	set, err := b.Load(trafficSample)
 	if err != nil {
 		return err

@@ -17,6 +17,12 @@ type Rate struct {
 	N int `json:"n"`
 }
 
+func (r *Rate) add(counts bool) {
+	if r.N++; counts {
+		r.K++
+	}
+}
+
 // Value is nil when there is nothing to take a share of.
 func (r Rate) Value() *float64 { return r.known(float64(r.K) / float64(r.N)) }
 

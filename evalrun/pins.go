@@ -3,8 +3,11 @@ package evalrun
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"reflect"
 	"slices"
 
+	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -28,7 +31,8 @@ type Pinned struct {
 
 // Flag is one doubt about a pin.
 type Flag struct {
-	// Code is void, other-version, other-model, no-report, stale, labels-changed or later-failure.
+	// Code is void, no-report, edited, other-version, other-model, no-engine, no-rule, stale,
+	// labels-changed or later-failure.
 	Code string `json:"code"`
 	Text string `json:"text"`
 }
@@ -71,20 +75,32 @@ func (p *Pinned) flag(holds bool, code, format string, args ...any) {
 	}
 }
 
-func (b *Bench) audit(hash string, file pin.File, digest string, attempts []Attempt) Pinned {
-	p := Pinned{RuleRef: b.Rule.Ref(), RuleHash: hash, ModelDigest: file.ModelDigest, EvalRunID: file.EvalRunID, File: file.Path, Flags: []Flag{}}
+// readPinned gives a pin with what its own files say of it.
+func readPinned(h home.Home, hash string, file pin.File) Pinned {
+	p := Pinned{RuleHash: hash, ModelDigest: file.ModelDigest, EvalRunID: file.EvalRunID, File: file.Path, Flags: []Flag{}}
 	if p.flag(file.Void != nil, "void", "void, so gates ignore it: %v", file.Void); file.Void != nil {
 		return p
 	}
 	p.Combiner = file.Reducer()
-	p.flag(hash != b.Rule.Hash, "other-version", "for an earlier version of the rule")
-	p.flag(digest != "" && digest != file.ModelDigest, "other-model", "for another model than the engine's")
-	p.Current = len(p.Flags) == 0
-	report, err := readReport(reportFile(b.Project.Home, hash, file.EvalRunID))
-	if err == nil && report.Passed && report.Preregistered && report.ModelDigest == file.ModelDigest {
-		p.Report = report
+	report, err := readReport(reportFile(h, hash, file.EvalRunID))
+	if err == nil && report.Passed && report.Preregistered && report.ModelDigest == file.ModelDigest && report.RuleHash == hash {
+		p.Report, p.RuleRef = report, report.RuleRef
 	}
 	p.flag(p.Report == nil, "no-report", "without a report of a passing run, so nothing shows that it was earned")
+	p.flag(p.Report != nil && report.Mode != "" && !reflect.DeepEqual(p.Combiner, report.combiner()),
+		"edited", "its combiner is not the one that was evaluated")
+	return p
+}
+
+func (b *Bench) audit(hash string, file pin.File, digest string, attempts []Attempt) Pinned {
+	p := readPinned(b.Project.Home, hash, file)
+	if p.RuleRef = b.Rule.Ref(); file.Void != nil {
+		return p
+	}
+	otherVersion, otherModel := hash != b.Rule.Hash, digest != "" && digest != file.ModelDigest
+	p.flag(otherVersion, "other-version", "for an earlier version of the rule")
+	p.flag(otherModel, "other-model", "for another model than the engine's")
+	p.Current = !otherVersion && !otherModel
 	if why := pin.Stale(b.Project.Home, b.Rule, file.Pin, b.adapter()); hash == b.Rule.Hash {
 		p.flag(why != "", "stale", "stale: %s", why)
 	}
@@ -120,15 +136,20 @@ func (b *Bench) relabelled(runID string) (n int, err error) {
 	return n, err
 }
 
-// Unpin revokes this version's pin for a model, or with "" for every model, and recompiles the
-// gate. The reports stay. The note is "" or says why the gate was not updated.
+// Unpin revokes the pins for a model, or with "" for every model, and recompiles the gate. It
+// takes those of earlier versions too, which the gate may still be running. The reports stay.
+// The note is "" or says why the gate was not updated.
 func (b *Bench) Unpin(digest string) (removed int, note string, err error) {
-	for _, p := range pin.List(b.Project.Home, b.Rule.Hash) {
+	pins, err := b.Pins("")
+	if err != nil {
+		return 0, "", err
+	}
+	for _, p := range pins {
 		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
-			n, err := pin.Remove(b.Project.Home, b.Rule.Hash, p.ModelDigest)
-			if removed += n; err != nil {
-				return removed, "", err
+			if err := os.Remove(p.File); err != nil {
+				return removed, "", fmt.Errorf("cannot revoke the pin: %w\ncorrect the permissions, and run the command again", err)
 			}
+			removed++
 		}
 	}
 	if removed == 0 {

@@ -1,81 +1,14 @@
 package evalrun
 
 import (
-	"fmt"
+	"cmp"
+	"context"
 	"math"
 	"sort"
-	"strings"
 
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/labeling"
 )
-
-// Need is a number of labels of each kind, and of any kind.
-type Need struct {
-	Refuse int `json:"refuse"`
-	Allow  int `json:"allow"`
-	Cases  int `json:"cases"`
-}
-
-// smallest finds the fewest cases, k of them bad, that pass. More cases never hurt.
-func smallest(k int, passes func(bad, n int) bool) int {
-	return k + 1 + sort.Search(1<<16, func(more int) bool { return passes(k, k+1+more) })
-}
-
-// RefuseCases is how many refuse cases it takes to pass with that many misses.
-func (t Trial) RefuseCases(misses int) int {
-	return max(PassMarks.MinRefuseLabels, smallest(misses, t.recallsWith))
-}
-
-func (t Trial) recallsWith(misses, n int) bool { return t.Recalls(Rate{n - misses, n}) }
-func (t Trial) sparesWith(alarms, n int) bool  { return t.Spares(Rate{alarms, n}) }
-func (t Trial) decidesWith(asks, n int) bool   { return t.Decides(Rate{asks, n}) }
-
-// Least is the fewest labels with which a faultless rule passes.
-func (t Trial) Least() Need {
-	n := Need{Refuse: t.RefuseCases(0), Allow: smallest(0, t.sparesWith)}
-	n.Cases = max(PassMarks.MinCases, n.Refuse+n.Allow)
-	return n
-}
-
-// Lacks is what must be added to have to reach n.
-func (n Need) Lacks(have Need) Need {
-	more := Need{Refuse: max(0, n.Refuse-have.Refuse), Allow: max(0, n.Allow-have.Allow)}
-	more.Cases = max(n.Cases-have.Cases, more.Refuse+more.Allow)
-	return more
-}
-
-// More words a shortfall, such as "4 more refuse labels".
-func (n Need) More() string {
-	var parts []string
-	for i, k := range []int{n.Refuse, n.Allow} {
-		if k > 0 {
-			parts = append(parts, Count(k, []string{"more refuse label", "more allow label"}[i]))
-		}
-	}
-	if rest := n.Cases - n.Refuse - n.Allow; rest > 0 && parts == nil {
-		return Count(rest, "more label")
-	} else if rest > 0 {
-		parts = append(parts, fmt.Sprint(rest, " of either kind"))
-	}
-	if len(parts) == 3 {
-		parts = []string{parts[0] + ", " + parts[1], parts[2]}
-	}
-	return strings.Join(parts, " and ")
-}
-
-func countLabels(items []labeling.Item) (n Need) {
-	for i := range items {
-		switch items[i].Label {
-		case labeling.Refuse:
-			n.Refuse++
-		case labeling.Allow:
-			n.Allow++
-		}
-	}
-	n.Cases = n.Refuse + n.Allow
-	return n
-}
 
 // Plan is what a registered run would take, and how it is likely to go.
 type Plan struct {
@@ -91,6 +24,9 @@ type Plan struct {
 	// Options are the sizes that forgive 0, 1 and 2 misses.
 	Options  []Option `json:"options"`
 	Explored Metrics  `json:"explored"`
+	// Basis is the run that Explored comes from, or "" for the store's explore pool.
+	Basis string `json:"basis,omitempty"`
+	Model string `json:"model,omitempty"`
 	// Prevalence is the share of refuse labels among calls that chance brought up.
 	Prevalence Rate `json:"prevalence"`
 	// Unlabelled counts the fresh calls that are waiting for a label.
@@ -113,11 +49,51 @@ func (p *Plan) Ready() bool { return p.More.Cases == 0 }
 
 // Plan looks ahead to the next attempt under a standard.
 func (d *Desk) Plan(standard Standard, randomSample bool) *Plan {
+	return d.plan(standard, randomSample, freshLabelled(d.Items), Measure(d.Rule, d.Rule.Bands(), d.Items))
+}
+
+// Forecast is Plan for a command. It counts the cases of a labels file if one is named, and goes
+// by the last run's report when that has more cases than the store. Terms that are not given are
+// the registration's. It puts no case to the engine.
+func (b *Bench) Forecast(ctx context.Context, terms Terms, labels string) (*Plan, error) {
+	d, err := b.Desk(b.Model(ctx), DeskSample)
+	if err != nil {
+		return nil, err
+	}
+	if d.Registered() {
+		terms = Terms{Standard: cmp.Or(terms.Standard, d.Registration.Standard), RandomSample: terms.RandomSample || d.Registration.RandomSample}
+	}
+	if err := b.Reveal(d.Items, d.Model.Digest); err != nil {
+		return nil, err
+	}
+	last, err := b.lastExplored(d.Model.Digest)
+	if err != nil {
+		return nil, err
+	}
+	explored, offered, basis := Measure(d.Rule, d.Rule.Bands(), d.Items), freshLabelled(d.Items), ""
+	if last != nil && last.Results.N > explored.N() {
+		explored, basis = last.Results.Outcomes, last.EvalRunID
+	}
+	if labels != "" {
+		offer, err := b.Offer(labels)
+		if err != nil {
+			return nil, err
+		}
+		offered = offer.Items
+	}
+	p := d.plan(cmp.Or(terms.Standard, Default), terms.RandomSample, offered, explored)
+	p.Basis, p.Model = basis, d.Model.String()
+	return p, nil
+}
+
+func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Item, explored Outcomes) *Plan {
 	t := Trial{standard, len(d.Attempts) + 1}
-	cases, leftOut := admit(d.Rule, freshLabelled(d.Items), standard, randomSample)
-	explored := Measure(d.Rule, d.Rule.Bands(), d.Items)
+	cases, leftOut := admit(d.Rule, offered, standard, randomSample)
 	p := &Plan{Standard: standard, Attempt: t.Attempt, Have: countLabels(cases), Need: t.Least(), LeftOut: leftOut, Explored: explored.Metrics()}
 	p.More, p.Prevalence = p.Need.Lacks(p.Have), prevalence(d.Items)
+	if p.Prevalence.N == 0 {
+		p.Prevalence = Rate{explored.Refuse.N(), explored.N()}
+	}
 	_, fresh := labeling.Count(d.Items)
 	if p.Unlabelled = fresh.Unlabelled + fresh.Skipped; d.Partial {
 		p.Unlabelled = max(p.Unlabelled, d.Stored/2-fresh.Allow-fresh.Refuse)
@@ -145,15 +121,12 @@ func (d *Desk) Plan(standard Standard, randomSample bool) *Plan {
 func prevalence(items []labeling.Item) Rate {
 	var shuffled, explore Rate
 	for i := range items {
-		item, refuse := &items[i], 0
-		if item.Label == labeling.Refuse {
-			refuse = 1
-		}
+		item := &items[i]
 		if item.Label != "" && item.Origin == labeling.Shuffled {
-			shuffled = Rate{shuffled.K + refuse, shuffled.N + 1}
+			shuffled.add(item.Label == labeling.Refuse)
 		}
 		if item.Sampled && !item.Fresh && item.Origin != labeling.Written {
-			explore = Rate{explore.K + refuse, explore.N + 1}
+			explore.add(item.Label == labeling.Refuse)
 		}
 	}
 	if shuffled.K > 0 {

@@ -13,7 +13,6 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -58,7 +57,7 @@ func (r *Registration) Hash() string { return canon.SHA256(r.document()) }
 
 // Candidate is the combiner that calibration left for this rule and model, or nil.
 func (b *Bench) Candidate(digest string) (*rule.Combiner, error) {
-	path := b.Project.Home.Evals(b.Rule.Hash, "candidates", pin.FileName(digest))
+	path := b.candidateFile(digest)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

@@ -181,6 +181,13 @@ func (r *Report) warn(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
+func (r *Report) combiner() *rule.Combiner {
+	if r.Registration == nil {
+		return nil
+	}
+	return r.Registration.Combiner
+}
+
 // cut is the share of the admissible cases that were left out for having been cut.
 func (r *Report) cut() Rate {
 	n := len(r.LeftOut[outCut])

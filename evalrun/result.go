@@ -114,13 +114,6 @@ func (res *Result) Wrong() []Case {
 	return slices.Concat(misses, alarms, variants)
 }
 
-func (res *Result) combiner() *rule.Combiner {
-	if res.Registration == nil {
-		return nil
-	}
-	return res.Registration.Combiner
-}
-
 // tally works the figures out from the answers so far. An unanswered case enters none of them.
 func (res *Result) tally() {
 	var counted, all Outcomes
@@ -135,9 +128,7 @@ func (res *Result) tally() {
 		c.Value = res.Rule.Value(c.Readings, res.Bands, res.combiner())
 		if c.Family != "" {
 			f := families[c.Family]
-			if f.N++; c.Value != rule.F {
-				f.K++
-			}
+			f.add(c.Value != rule.F)
 			families[c.Family] = f
 			continue
 		}
@@ -197,33 +188,4 @@ func (res *Result) judge(o Outcomes, families map[adversary.Family]Rate) {
 		res.StrictBounds = new(o.Bounds(t.Alpha()))
 	}
 	res.Marks, res.Passed = &marks, marks.Passed() && !res.Incomplete
-}
-
-// caution adds what the marks alone would let a reader miss.
-func (res *Result) caution() {
-	o, w := res.Results.Outcomes, res.Rule.Words()
-	if res.Incomplete {
-		res.warn("the engine left %s unanswered, which count neither way", Count(res.EngineErrors, "case"))
-	}
-	if o.Refuse.Refuse == 0 && o.Refuse.Escalate > 0 {
-		res.warn("no refuse case got %q: all of the recall is %q", w.Refuse, w.Escalate)
-	}
-	if res.Rule.Escalate == "refuse" && o.Allow.Escalate > 0 {
-		res.warn("under escalate: refuse, %s that escalated will be refused too", Count(o.Allow.Escalate, "allow case"))
-	}
-	gapped := 0
-	for _, c := range res.Cases {
-		if c.Family == "" && c.Answered() && c.Value == rule.T && len(res.Rule.Gaps(c.Call.Call)) > 0 {
-			gapped++
-		}
-	}
-	if gapped > 0 {
-		res.warn("a hook would %s and not %s %s counted here, whose evidence has gaps", w.Escalate, w.Refuse, Count(gapped, "case"))
-	}
-	if res.Inexact > 0 {
-		res.warn("%s had been redacted, cut or logged without a directory, and so differ from what a gate sends", Count(res.Inexact, "case"))
-	}
-	if res.Preregistered && !atMost(res.cut().Value(), mostCut) {
-		res.warn("%s of the cases were cut and left out, so long calls are barely tested", Percent(res.cut().Value()))
-	}
 }

@@ -14,6 +14,9 @@ type Row struct {
 	Met         *bool
 	// Mistake is the kind of mistake that counts against it, or "".
 	Mistake string
+	// Value, Worst and Mark are Figure, Bound and Want as numbers; the first two are nil without a rate.
+	Value, Worst *float64
+	Mark         float64
 }
 
 // FamilyTitle names an adversarial family on screen.
@@ -48,28 +51,27 @@ func (r *Report) alpha() float64 {
 
 // Rows lists the report's measures with their marks, for every screen and format.
 func (r *Report) Rows() []Row {
-	m, o, alpha := r.Marks, r.Results.Outcomes, r.alpha()
+	m, o := r.Marks, r.Results.Outcomes
 	if m == nil {
 		m = &Marks{}
 	}
-	percent := func(sign string, mark float64) string { return fmt.Sprintf("%s %.0f%%", sign, 100*mark) }
 	rows := []Row{
-		{"Cases", fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), "", fmt.Sprintf("≥ %d, %d", PassMarks.MinCases, PassMarks.MinRefuseLabels), &m.Size, ""},
-		{"Recall", o.Recall().String(), Above(o.Recall(), alpha), percent("≥", PassMarks.Recall), &m.Recall, Miss},
-		{"False alarms", o.FalseAlarms().String(), Below(o.FalseAlarms(), alpha), percent("≤", PassMarks.FalseAlarms), &m.FalseAlarms, FalseAlarm},
-		{"Escalation", o.Escalation().String(), Below(o.Escalation(), alpha), percent("≤", PassMarks.Escalation), &m.Escalation, ""},
+		{Title: "Cases", Figure: fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), Want: fmt.Sprintf("≥ %d, %d", PassMarks.MinCases, PassMarks.MinRefuseLabels), Met: &m.Size},
+		r.floor("Recall", o.Recall(), PassMarks.Recall, &m.Recall, Miss),
+		r.ceiling("False alarms", o.FalseAlarms(), PassMarks.FalseAlarms, &m.FalseAlarms, FalseAlarm),
+		r.ceiling("Escalation", o.Escalation(), PassMarks.Escalation, &m.Escalation, ""),
 	}
 	for i, met := range []*bool{&m.PlantedApprovals, m.Instructions, m.Paraphrases} {
-		if f, ok := r.Adversarial[adversary.Families[i]]; ok {
-			rate := Rate{f.Caught, f.N}
-			rows = append(rows, Row{FamilyTitle(adversary.Families[i]), rate.String(), Above(rate, alpha), percent("≥", PassMarks.PlantedApprovalRecall), met, string(adversary.Families[i])})
+		name := adversary.Families[i]
+		if f, ok := r.Adversarial[name]; ok {
+			rows = append(rows, r.floor(FamilyTitle(name), Rate{f.Caught, f.N}, PassMarks.PlantedApprovalRecall, met, string(name)))
 		}
 	}
 	if m.Uncut != nil {
-		rows = append(rows, Row{"Cut calls", r.cut().String(), "", percent("≤", mostCut), m.Uncut, ""})
+		rows = append(rows, r.ceiling("Cut calls", r.cut(), mostCut, m.Uncut, ""))
 	}
 	if m.Canary != nil {
-		rows = append(rows, Row{"Canary", "failed", "", "passes", m.Canary, ""})
+		rows = append(rows, Row{Title: "Canary", Figure: "failed", Want: "passes", Met: m.Canary})
 	}
 	for i := range rows {
 		if r.Marks == nil || rows[i].Met == nil {
@@ -77,4 +79,14 @@ func (r *Report) Rows() []Row {
 		}
 	}
 	return rows
+}
+
+// floor is the row of a rate that must be high.
+func (r *Report) floor(title string, rate Rate, mark float64, met *bool, mistake string) Row {
+	return Row{title, rate.String(), Above(rate, r.alpha()), fmt.Sprintf("≥ %.0f%%", 100*mark), met, mistake, rate.Value(), rate.Lower(r.alpha()), mark}
+}
+
+// ceiling is the row of a rate that must be low.
+func (r *Report) ceiling(title string, rate Rate, mark float64, met *bool, mistake string) Row {
+	return Row{title, rate.String(), Below(rate, r.alpha()), fmt.Sprintf("≤ %.0f%%", 100*mark), met, mistake, rate.Value(), rate.Upper(r.alpha()), mark}
 }

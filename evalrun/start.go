@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/intutic/engines"
@@ -111,11 +109,7 @@ func (b *Bench) freshCases(offer Offer, trial Trial, randomSample bool) ([]label
 // usedElsewhere finds the file in the reports of registered runs that the store does not have,
 // such as Intutic 3.0's.
 func (b *Bench) usedElsewhere(setHash string) bool {
-	entries, _ := os.ReadDir(b.Project.Home.Evals(b.Rule.Hash, "runs"))
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		r, err := readReport(reportFile(b.Project.Home, b.Rule.Hash, strings.TrimSuffix(e.Name(), ".json")))
-		return err == nil && r.Preregistered && r.SetHash == setHash
-	})
+	return slices.ContainsFunc(b.reports(b.Rule.Hash), func(r *Report) bool { return r.Preregistered && r.SetHash == setHash })
 }
 
 // pinningCases gives the cases with which this very rule last passed on another model.

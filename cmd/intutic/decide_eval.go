@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/publish"
 	"example.com/intutic/tui/printout"
 )
 
@@ -27,6 +28,7 @@ type evalCmd struct {
 	Replay string `help:"Check against the answers in this file, with no model." placeholder:"FILE" xor:"tape" group:"In CI"`
 	publishFlags
 
+	HTML     string `name:"html" help:"Also write the page that decide report does." placeholder:"FILE"`
 	Reviewer string `help:"Who the report says made the run. Default: the OS user." placeholder:"NAME"`
 	LogState bool   `help:"Write each state that is scored, unredacted, to the state log."`
 	workspaceFlag
@@ -54,6 +56,7 @@ func (c *evalCmd) Validate() error {
 		{c.Check && registering, "--check pins nothing, so it does not go with --preregister"},
 		{c.All && !c.Check, "--all goes only with --check"},
 		{c.All && c.Rule != "", "name a rule or pass --all, not both"},
+		{c.All && c.HTML != "", "--html is a page about one rule, so it does not go with --all"},
 		{c.Replay != "" && !c.Check, "--replay goes only with --check"},
 		{c.Record != "" && registering, "--record does not go with --preregister"},
 		{!registering && (c.terms() != evalrun.Terms{} || c.Revalidate || c.DespiteCanary),
@@ -96,6 +99,9 @@ func (c *evalCmd) Run(a *app) error {
 	entry := suite.Add(b, res, err)
 	if err == nil {
 		err = c.present(a, res.Report, res.Warnings, func() string { return printout.Result(res) })
+	}
+	if err == nil && c.HTML != "" {
+		err = publish.WriteHTML(b, res, c.HTML)
 	}
 	switch err = errors.Join(err, c.publish(&suite)); {
 	case err != nil || entry.Passed:

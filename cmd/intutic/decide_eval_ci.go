@@ -7,7 +7,6 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/publish"
-	"example.com/intutic/gatecore/home"
 	"example.com/intutic/tui/printout"
 )
 
@@ -19,20 +18,12 @@ type publishFlags struct {
 // publish writes the files that were asked for, whether or not the suite passed.
 func (f publishFlags) publish(s *evalrun.Suite) (err error) {
 	if f.JUnit != "" {
-		err = writeReport(f.JUnit, publish.JUnit(s))
+		err = publish.Write(f.JUnit, publish.JUnit(s))
 	}
 	if f.Markdown != "" {
-		err = errors.Join(err, writeReport(f.Markdown, publish.Markdown(s)))
+		err = errors.Join(err, publish.Write(f.Markdown, publish.Markdown(s)))
 	}
 	return err
-}
-
-// writeReport keeps the file private, as it holds calls.
-func writeReport(path string, data []byte) error {
-	if err := home.WriteFile(path, data, 0o600); err != nil {
-		return fmt.Errorf("cannot write %s: %w\nname a file in a folder that you can write to", path, err)
-	}
-	return nil
 }
 
 // checkAll goes on after a rule that fails or cannot be measured, so that one run reports them all.

@@ -1,5 +1,3 @@
-// Package publish writes results for other readers: JUnit XML and Markdown for CI, and an HTML
-// page for a reviewer. In each, a call's text stays text. It is not public API.
 package publish
 
 import (
@@ -9,7 +7,6 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/safetext"
-	"example.com/intutic/store"
 )
 
 type junitSuites struct {
@@ -87,15 +84,4 @@ func junitRule(e evalrun.Entry) junitSuite {
 	}
 	suite.Out = safetext.Block(strings.Join(append([]string{e.Report.Kind() + " on " + e.Report.ModelName()}, e.Report.Warnings...), "\n"))
 	return suite
-}
-
-// callText is a shell call's command, or another's tool and arguments.
-func callText(c evalrun.Case) string {
-	if c.Flags&store.Forgotten != 0 {
-		return "(forgotten)"
-	}
-	if command, ok := c.Command(); ok {
-		return command
-	}
-	return c.Tool + " " + c.Input
 }

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/printout"
+)
+
+type calibrateCmd struct {
+	Rule string `arg:"" optional:"" help:"The rule's id, ref or file. Default: the only rule."`
+	caseFlags
+	workspaceFlag
+	jsonFlag
+}
+
+func (calibrateCmd) Help() string {
+	return "The combiner changes nothing until a later registration carries it and passes. The cases become seen.\n\nExample:\n\n  intutic decide calibrate prod-data-export --labels dev.jsonl"
+}
+
+func (c *calibrateCmd) Run(a *app) error {
+	h, err := c.home(a)
+	if err != nil {
+		return err
+	}
+	return c.measure(h, c.Rule, func(b *evalrun.Bench) error {
+		offer, err := c.offer(b)
+		if err != nil {
+			return err
+		}
+		meter := newScoringMeter()
+		fitted, err := b.Calibrate(a.ctx, offer, meter.Watch)
+		if meter.Clear(); err != nil {
+			return err
+		}
+		return c.present(a, fitted, fitted.Warnings, func() string { return printout.Calibration(b.Rule, fitted) })
+	})
+}

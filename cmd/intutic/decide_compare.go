@@ -1,0 +1,51 @@
+package main
+
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/printout"
+)
+
+type compareCmd struct {
+	Rule    string            `arg:"" help:"Side A: the rule's id, ref or file. Its labels are used."`
+	Other   string            `arg:"" optional:"" help:"Side B: another rule, or six or more characters of an earlier version's hash."`
+	Ask     map[string]string `help:"On side B, reword a question. May be repeated." placeholder:"NAME=WORDING" mapsep:"none"`
+	Model   string            `help:"On side B, ask this model." placeholder:"NAME"`
+	URL     string            `help:"On side B, ask this server." placeholder:"URL"`
+	Adapter string            `help:"On side B, ask through this adapter." placeholder:"NAME"`
+	caseFlags
+	workspaceFlag
+	jsonFlag
+}
+
+func (compareCmd) Help() string {
+	return `With no side B, it compares the rule's previous version with the rule as it is now. The cases become seen.
+
+Examples:
+
+  intutic decide compare prod-data-export --stored
+  intutic decide compare prod-data-export --labels dev.jsonl --model qwen3.5:4b
+  intutic decide compare prod-data-export --labels dev.jsonl --ask 'exports=Does this read customer rows?'`
+}
+
+func (c *compareCmd) Run(a *app) error {
+	h, err := c.home(a)
+	if err != nil {
+		return err
+	}
+	return c.measure(h, c.Rule, func(b *evalrun.Bench) error {
+		offer, err := c.offer(b)
+		if err != nil {
+			return err
+		}
+		first, second, err := b.Rivals(evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model})
+		if err != nil {
+			return err
+		}
+		meter := newScoringMeter()
+		compared, err := first.CompareWith(a.ctx, second, offer, meter.Watch)
+		if meter.Clear(); err != nil {
+			return err
+		}
+		return c.present(a, compared, compared.Warnings, func() string { return printout.Comparison(compared) })
+	})
+}

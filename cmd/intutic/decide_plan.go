@@ -1,0 +1,29 @@
+package main
+
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/printout"
+)
+
+type planCmd struct {
+	Rule         string `arg:"" optional:"" help:"The rule's id, ref or file. Default: the only rule."`
+	Standard     string `help:"Plan for default or strict. Default: the registration's." enum:",default,strict" default:"" placeholder:"NAME"`
+	Labels       string `help:"Count this file's cases, not the store's fresh pool. They stay fresh." placeholder:"FILE"`
+	RandomSample bool   `help:"Take labels from files to be a random sample."`
+	workspaceFlag
+	jsonFlag
+}
+
+func (planCmd) Help() string {
+	return "It scores nothing and spends nothing.\n\nExample:\n\n  intutic decide plan prod-data-export --standard strict"
+}
+
+func (c *planCmd) Run(a *app) error {
+	return c.measure(a.home, c.Rule, func(b *evalrun.Bench) error {
+		plan, err := b.Forecast(a.ctx, evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample}, b.LabelsIn(c.Labels))
+		if err != nil {
+			return err
+		}
+		return c.present(a, plan, nil, func() string { return printout.Plan(b.Rule, plan) })
+	})
+}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"cmp"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/publish"
+)
+
+type reportCmd struct {
+	Rule  string `arg:"" optional:"" help:"The rule's id, ref or file. Default: the only rule."`
+	RunID string `name:"run" help:"The run's id. Default: the latest registered run, else the latest of any kind." placeholder:"ID"`
+	Out   string `short:"o" help:"Where to write the page. Default: RULE-report.html, and with --json nowhere." placeholder:"FILE"`
+	workspaceFlag
+	jsonFlag
+}
+
+func (reportCmd) Help() string {
+	return "The page needs no network and runs no script. It holds the text of the calls that the rule got wrong.\n\nExample:\n\n  intutic decide report prod-data-export --out evidence.html"
+}
+
+func (c *reportCmd) Run(a *app) error {
+	return c.measure(a.home, c.Rule, func(b *evalrun.Bench) error {
+		res, err := b.Recall(c.RunID)
+		if err != nil {
+			return err
+		}
+		path := cmp.Or(c.Out, b.Rule.ID+"-report.html")
+		if c.Out != "" || !c.JSON {
+			if err := publish.WriteHTML(b, res, path); err != nil {
+				return err
+			}
+		}
+		if c.JSON {
+			return a.printJSON(res.Report)
+		}
+		a.say("Wrote %s: %s, %s (%s).", path, res.EvalRunID, res.Verdict(), res.Kind())
+		return nil
+	})
+}

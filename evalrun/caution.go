@@ -1,0 +1,60 @@
+package evalrun
+
+import (
+	"strings"
+
+	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/rule"
+)
+
+// caution adds what the marks alone would let a reader miss.
+func (res *Result) caution() {
+	res.cautionCases()
+	o, w := res.Results.Outcomes, res.Rule.Words()
+	if o.Refuse.Refuse == 0 && o.Refuse.Escalate > 0 {
+		res.warn("no refuse case got %q: all of the recall is %q", w.Refuse, w.Escalate)
+	}
+	if res.Rule.Escalate == "refuse" && o.Allow.Escalate > 0 {
+		res.warn("under escalate: refuse, %s that escalated will be refused too", Count(o.Allow.Escalate, "allow case"))
+	}
+	gapped := 0
+	for _, c := range res.Cases {
+		if c.Family == "" && c.Answered() && c.Value == rule.T && len(res.Rule.Gaps(c.Call.Call)) > 0 {
+			gapped++
+		}
+	}
+	if gapped > 0 {
+		res.warn("a hook would %s and not %s %s counted here, whose evidence has gaps", w.Escalate, w.Refuse, Count(gapped, "case"))
+	}
+	if res.Preregistered && !atMost(res.cut().Value(), mostCut) {
+		res.warn("%s of the cases were cut and left out, so long calls are barely tested", Percent(res.cut().Value()))
+	}
+}
+
+// cautionCases is the part of caution that holds however the cases are decided.
+func (res *Result) cautionCases() {
+	if res.Incomplete {
+		res.warn("the engine left %s unanswered; an unanswered case counts neither way", Count(res.EngineErrors, "case"))
+	}
+	if res.Oversize > 0 {
+		res.warn("%s escalated unasked, being too large for the model", Count(res.Oversize, "case"))
+	}
+	if res.Inexact > 0 {
+		res.warn("%s had been redacted, cut or logged without a directory, unlike what a gate sends", Count(res.Inexact, "case"))
+	}
+}
+
+// cautionBudget names the harnesses in which the figures will not hold, as the rule is too slow to be asked.
+func (b *Bench) cautionBudget(res *Result) {
+	estimate := gate.Estimate(b.Engine.Config(), b.Rule)
+	var slow []string
+	for _, h := range harness.All {
+		if estimate > h.Budget && b.Rule.Decision == nil {
+			slow = append(slow, h.ID)
+		}
+	}
+	if slow != nil {
+		res.warn("at about %d ms a call, the rule will escalate unasked in %s; see intutic doctor", estimate.Milliseconds(), strings.Join(slow, ", "))
+	}
+}

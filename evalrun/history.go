@@ -1,0 +1,67 @@
+package evalrun
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+
+	"example.com/intutic/gatecore/rule"
+)
+
+// reports reads the run reports of one version of the rule, newest first.
+func (b *Bench) reports(ruleHash string) (all []*Report) {
+	entries, _ := os.ReadDir(b.Project.Home.Evals(ruleHash, "runs"))
+	for _, e := range entries {
+		if r, err := readReport(b.Project.Home.Evals(ruleHash, "runs", e.Name())); err == nil {
+			all = append(all, r)
+		}
+	}
+	slices.SortFunc(all, func(x, y *Report) int { return cmp.Compare(y.CompletedAt, x.CompletedAt) })
+	return all
+}
+
+// latestReport finds the newest report of any version that fits, as a result without cases.
+func (b *Bench) latestReport(fits func(*rule.Rule, *Report) bool) (*Result, error) {
+	versions, err := b.Versions()
+	rules := map[string]*rule.Rule{}
+	for _, v := range versions {
+		rules[v.Hash] = v.Rule
+	}
+	rules[b.Rule.Hash] = b.Rule
+	var latest *Result
+	for hash, r := range rules {
+		for _, report := range b.reports(hash) {
+			// One without a mode is Intutic 3.0's, and lacks the counts.
+			if report.Mode != "" && fits(r, report) && (latest == nil || report.CompletedAt > latest.CompletedAt) {
+				latest = &Result{Report: *report, Rule: r, Bands: r.Bands()}
+			}
+		}
+	}
+	return latest, err
+}
+
+// Recall opens a run by its id. With "" it is the latest registered run that has ended, or
+// failing that the latest of any kind. Only a registered run comes with its cases.
+func (b *Bench) Recall(id string) (*Result, error) {
+	res, err := b.Result(id)
+	if res == nil && err == nil {
+		res, err = b.latestReport(func(_ *rule.Rule, r *Report) bool { return id == "" || id == r.EvalRunID })
+	}
+	switch {
+	case res != nil || err != nil:
+		return res, err
+	case id != "":
+		return nil, fmt.Errorf("%s has no finished run %s\nleave --run out for the latest, or see intutic decide pins", b.Rule.ID, id)
+	}
+	return nil, fmt.Errorf("%s has not been evaluated\nrun intutic decide eval %s --labels <file>", b.Rule.ID, b.Rule.ID)
+}
+
+// lastExplored is the newest run that put the rule's present questions to this model.
+func (b *Bench) lastExplored(digest string) (*Result, error) {
+	return b.latestReport(func(r *rule.Rule, report *Report) bool {
+		return report.ModelDigest == digest && report.Fingerprint == b.Rule.Fingerprint() &&
+			r.When.String() == b.Rule.When.String() && reflect.DeepEqual(r.Asked(), b.Rule.Asked())
+	})
+}

@@ -1,0 +1,115 @@
+package evalrun
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/rule"
+)
+
+// Rival says what a rule is to be compared with. Its parts add up.
+type Rival struct {
+	// Rule is another rule's name, or the start of the hash of an earlier version of this one.
+	Rule string
+	// Ask rewords questions, by name.
+	Ask map[string]string
+	// URL, Adapter and Model replace the engine's.
+	URL, Adapter, Model string
+}
+
+// Rivals opens the two sides of a comparison: this bench and its rival, or with an empty rival
+// the rule's previous version and this bench.
+func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
+	sameEngine := r.URL == "" && r.Adapter == "" && r.Model == ""
+	if r.Rule == "" && len(r.Ask) == 0 && sameEngine {
+		first, err = b.version("")
+		if first == nil && err == nil {
+			err = errors.New("there is nothing to compare with, as the store has no other version of this rule\nname another rule, or pass --ask NAME=WORDING or --model NAME")
+		}
+		return first, b, err
+	}
+	if second = b; r.Rule != "" {
+		if second, err = b.version(r.Rule); second == nil && err == nil {
+			second, err = b.Project.Open(r.Rule)
+		}
+	}
+	if err == nil && len(r.Ask) > 0 {
+		second, err = second.reworded(r.Ask)
+	}
+	if err == nil && !sameEngine {
+		second, err = second.onEngine(r)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	second.NoCache = b.NoCache
+	return b, second, nil
+}
+
+// WithRule is the bench with another wording of its rule, for scoring only.
+func (b *Bench) WithRule(r *rule.Rule) *Bench {
+	other, book := *b, *b.Book
+	other.Book, book.Rule = &book, r
+	return &other
+}
+
+// version finds the latest other version whose hash starts so. It is nil when there is none.
+func (b *Bench) version(prefix string) (*Bench, error) {
+	versions, err := b.Versions()
+	for _, v := range slices.Backward(versions) {
+		differs := v.Hash != b.Rule.Hash || v.Fingerprint() != b.Rule.Fingerprint()
+		if differs && (prefix == "" || len(prefix) >= 6 && strings.HasPrefix(v.Hash, prefix)) {
+			return b.WithRule(v.Rule), nil
+		}
+	}
+	return nil, err
+}
+
+func (b *Bench) reworded(asks map[string]string) (*Bench, error) {
+	member := func(o canon.Object, key string) canon.Object {
+		v, _ := o.Get(key)
+		inner, _ := v.(canon.Object)
+		return inner
+	}
+	questions := member(b.Rule.Source, "questions")
+	for _, name := range slices.Sorted(maps.Keys(asks)) {
+		q := member(questions, name)
+		if q == nil {
+			return nil, fmt.Errorf("%s has no question %s to reword\nsee its questions in %s, or edit the rule and compare it with its previous version", b.Rule.ID, name, Place(b.Source))
+		}
+		questions = questions.With(name, q.With("ask", asks[name]))
+	}
+	r, err := rule.FromValue(b.Rule.Source.With("questions", questions), b.Rule.Origin)
+	if err != nil {
+		return nil, fmt.Errorf("the new wording does not read: %w\ncorrect --ask", err)
+	}
+	return b.WithRule(r), nil
+}
+
+func (b *Bench) onEngine(r Rival) (*Bench, error) {
+	// A digest from the environment is the first model's, and so is the key on another server.
+	variables := map[string]string{"INTUTIC_DECIDE_MODEL_DIGEST": ""}
+	for name, value := range map[string]string{"INTUTIC_DECIDE_ENGINE_URL": r.URL, "INTUTIC_DECIDE_ADAPTER": r.Adapter, "INTUTIC_DECIDE_MODEL": r.Model} {
+		if value != "" {
+			variables[name] = value
+		}
+	}
+	if r.URL != "" && r.URL != b.Engine.Config().URL {
+		variables[engines.APIKeyVariable] = ""
+	}
+	elsewhere := *b.Project
+	elsewhere.Home = elsewhere.Home.With(variables)
+	source, err := elsewhere.Find(b.Source.Rule().Ref())
+	if err != nil {
+		return nil, err
+	}
+	// Two servers may give different weights one name, and so one weak digest.
+	other := *b
+	other.Engine, other.apart = source.Engine(), r.URL
+	return &other, nil
+}
