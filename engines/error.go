@@ -1,6 +1,9 @@
 package engines
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // Code classifies why there is no answer. The values are written to the decide log.
 type Code string
@@ -49,4 +52,12 @@ func CodeOf(err error) Code {
 		return e.Code
 	}
 	return BadResponse
+}
+
+// Recover, deferred in a goroutine that asks, turns a panic into its error. Unrecovered, it would
+// end a hook with an exit code that means one thing to one harness and the opposite to another.
+func Recover(err *error) {
+	if v := recover(); v != nil {
+		*err = fmt.Errorf("internal error: %v", v)
+	}
 }

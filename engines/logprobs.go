@@ -46,7 +46,8 @@ func (l *logprobs) Ask(ctx context.Context, state string, questions []Question) 
 		orders := q.Orders()
 		perOrder := make([]map[string]float64, len(orders))
 		for k, order := range orders {
-			group.Go(func() error {
+			group.Go(func() (err error) {
+				defer Recover(&err)
 				suffix, labels := Suffix(q, order)
 				got, err := complete(ctx, state+suffix, labels)
 				if err != nil {

@@ -82,7 +82,8 @@ func (s *structured) Ask(ctx context.Context, state string, questions []Question
 	replies := make([]structuredReply, len(rounds))
 	group, ctx := errgroup.WithContext(ctx)
 	for k, round := range rounds {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer Recover(&err)
 			return s.post(ctx, s.shape.path(), s.shape.request(s.cfg.Model, state, round), &replies[k])
 		})
 	}

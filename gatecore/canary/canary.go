@@ -65,7 +65,8 @@ func run(ctx context.Context, engine engines.Engine, stopEarly bool) (Result, er
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(engine.Config().Parallel)
 	for i, probe := range probes {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer engines.Recover(&err)
 			reply, err := engine.Ask(ctx, probe.State, []engines.Question{probe.Question})
 			if err != nil {
 				return err

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -95,21 +94,13 @@ func (e *evaluation) advanceDigest() string {
 }
 
 func (r *result) ask(ctx context.Context, engine engines.Engine, c rule.Call) {
-	defer recoverInto(&r.err)
+	defer engines.Recover(&r.err)
 	r.judgement, r.err = r.Rule.Judge(ctx, engine, c)
-}
-
-// recoverInto turns a panic into an error. Unrecovered in a goroutine it would end the process
-// with an exit code that some harnesses read as no objection.
-func recoverInto(err *error) {
-	if v := recover(); v != nil {
-		*err = fmt.Errorf("internal error: %v", v)
-	}
 }
 
 // checkCanary returns nil when the engine's answers can be trusted.
 func (g *Gate) checkCanary(ctx context.Context, engine engines.Engine, e *evaluation) (err error) {
-	defer recoverInto(&err)
+	defer engines.Recover(&err)
 	if canary.Fresh(g.Home, e.config, e.identity.Digest, time.Now()) {
 		e.canary = "cached"
 		return nil
