@@ -6,6 +6,7 @@ package redact
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/intutic/gatecore/canon"
@@ -25,15 +26,43 @@ func Text(s string) string {
 	return s
 }
 
-// Value redacts every string in parsed JSON, and the whole of one whose key names a secret.
-func Value(v any) any {
-	return mapStrings(v, "", func(key, s string) string {
-		key = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(key), "_", ""), "-", "")
-		if s != "" && slices.ContainsFunc(secretKeys, func(name string) bool { return strings.HasSuffix(key, name) }) {
+// Value redacts parsed JSON: its keys, strings and numbers, and the whole of a value whose key names a secret.
+func Value(v any) any { return value(v, "", nil) }
+
+func value(v any, key string, known []string) any {
+	switch v := v.(type) {
+	case string:
+		if v != "" && namesSecret(key) {
 			return Mark
 		}
-		return Text(s)
-	})
+		return Text(Known(v, known...))
+	case float64:
+		if text := canon.String(v); namesSecret(key) || Text(text) != text {
+			return Mark
+		}
+	case []any:
+		out := make([]any, len(v))
+		for i, item := range v {
+			out[i] = value(item, key, known)
+		}
+		return out
+	case canon.Object:
+		out, used := make(canon.Object, len(v)), map[string]int{}
+		for i, m := range v {
+			name := Text(Known(m.Key, known...))
+			if used[name]++; used[name] > 1 { // two addresses at one host stay two members
+				name += " " + strconv.Itoa(used[name])
+			}
+			out[i] = canon.Member{Key: name, Value: value(m.Value, m.Key, known)}
+		}
+		return out
+	}
+	return v
+}
+
+func namesSecret(key string) bool {
+	key = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(key), "_", ""), "-", "")
+	return slices.ContainsFunc(secretKeys, func(name string) bool { return strings.HasSuffix(key, name) })
 }
 
 var secretKeys = []string{"password", "passwd", "secret", "token", "apikey", "accesskey", "privatekey", "authorization", "cookie"}
@@ -52,12 +81,12 @@ func Known(s string, secrets ...string) string {
 // Excerpt redacts v and fits it within a limit, and says which of the two changed it.
 func Excerpt(v any, limit int, known ...string) (text string, redacted, cut bool) {
 	// Patterns are slow, and text this far past the limit will not be kept.
-	v = mapStrings(v, "", func(_, s string) string {
+	v = mapStrings(v, func(s string) string {
 		short := canon.CutBytes(s, 8*limit)
 		cut = cut || len(short) < len(s)
 		return short
 	})
-	clean := Value(mapStrings(v, "", func(_, s string) string { return Known(s, known...) }))
+	clean := value(v, "", known)
 	text, shortened := Fit(clean, limit)
 	return text, !reflect.DeepEqual(clean, v), cut || shortened
 }
@@ -71,7 +100,7 @@ func Fit(v any, limit int) (text string, cut bool) {
 	text = canon.CutBytes(text, limit)
 	for low, high := 0, limit; low <= high; {
 		each := (low + high) / 2
-		short := canon.String(mapStrings(v, "", func(_, s string) string { return canon.CutBytes(s, each) }))
+		short := canon.String(mapStrings(v, func(s string) string { return canon.CutBytes(s, each) }))
 		if len(short) <= limit {
 			text, low = short, each+1
 		} else {
@@ -81,20 +110,20 @@ func Fit(v any, limit int) (text string, cut bool) {
 	return text, true
 }
 
-func mapStrings(v any, key string, change func(key, s string) string) any {
+func mapStrings(v any, change func(string) string) any {
 	switch v := v.(type) {
 	case string:
-		return change(key, v)
+		return change(v)
 	case []any:
 		out := make([]any, len(v))
 		for i, item := range v {
-			out[i] = mapStrings(item, key, change)
+			out[i] = mapStrings(item, change)
 		}
 		return out
 	case canon.Object:
 		out := make(canon.Object, len(v))
 		for i, m := range v {
-			out[i] = canon.Member{Key: m.Key, Value: mapStrings(m.Value, m.Key, change)}
+			out[i] = canon.Member{Key: m.Key, Value: mapStrings(m.Value, change)}
 		}
 		return out
 	}
