@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,7 +83,7 @@ func (e edit) write() error {
 		return home.WriteFile(e.path, e.after, mode)
 	}
 	if err := os.Remove(e.path); err != nil {
-		return err
+		return fmt.Errorf("%w\nmake its folder writable, then try again", err)
 	}
 	// A harness may take an empty folder of ours for a broken plugin. Remove spares a full one.
 	dir := filepath.Dir(e.path)

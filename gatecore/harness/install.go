@@ -94,7 +94,7 @@ func (h Harness) rewrite(at home.Home, hooks []Hook, dryRun bool) ([]Change, err
 	}
 	for _, e := range edits {
 		if err := e.apply(); err != nil {
-			return nil, fmt.Errorf("%w\nmake %s writable, and run this again", err, e.path)
+			return nil, err
 		}
 	}
 	return changes, nil

@@ -25,14 +25,19 @@ func (h Home) EngineSettings() (engines.Settings, error) {
 	return settings, nil
 }
 
-// Engine opens this machine's engine, for the rule with that id if it has a recording of its own.
-// With bad settings the engine fails each request, so callers have one path for every failure.
-func (h Home) Engine(ruleID string) engines.Engine {
+// EngineConfig is the settings in force, for the rule with that id if it has a recording of its own.
+func (h Home) EngineConfig(ruleID string) (engines.Config, error) {
 	settings, err := h.EngineSettings()
 	if err != nil {
-		return engines.Broken(engines.Config{Parallel: 1}, err)
+		return engines.Config{Parallel: 1}, err
 	}
-	cfg, err := settings.Resolve(h.Env, ruleID)
+	return settings.Resolve(h.Env, ruleID)
+}
+
+// Engine opens the engine that EngineConfig describes. With bad settings it fails each request,
+// so callers have one path for every failure.
+func (h Home) Engine(ruleID string) engines.Engine {
+	cfg, err := h.EngineConfig(ruleID)
 	if err != nil {
 		return engines.Broken(cfg, err)
 	}

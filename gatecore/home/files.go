@@ -3,10 +3,13 @@ package home
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
@@ -27,15 +30,30 @@ func ReadText(path string) ([]byte, error) {
 }
 
 // WriteFile replaces a file by rename, so that no reader sees half of it. A link is followed,
-// an existing file keeps its mode, and new folders are private.
+// an existing file keeps its mode, and new folders are private. The error names the next step.
 func WriteFile(path string, data []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = maybe.WriteFile(path, data, mode)
 	}
-	return maybe.WriteFile(path, data, mode)
+	return unwritable(path, err)
+}
+
+// unwritable explains a failed write by the file that was wanted, and not its temporary twin.
+func unwritable(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	next := "make " + filepath.Dir(path) + " a folder that you can write to, then try again"
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		if err = errno; errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG {
+			next = "free some space on that disk, then try again"
+		}
+	}
+	return fmt.Errorf("cannot write %s: %w\n%s", path, err, next)
 }
 
 // WriteJSON writes a private, indented JSON file.
@@ -57,15 +75,28 @@ func JSON(v any, indent string) []byte {
 // Append adds lines to a private log in one write, so that concurrent writers do not interleave.
 func Append(path string, lines []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+		return unwritable(path, err)
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return err
+		return unwritable(path, err)
 	}
-	if _, err := f.Write(lines); err != nil {
+	n, err := f.Write(lines)
+	if err != nil && n > 0 {
+		endTornLine(f)
+	}
+	return unwritable(path, errors.Join(err, f.Close()))
+}
+
+// endTornLine turns the last byte that a full disk took into a line break, which needs no new
+// space. Otherwise the next line would be joined to the torn one, and lost with it.
+func endTornLine(torn *os.File) {
+	end, err := torn.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return
+	}
+	if f, err := os.OpenFile(torn.Name(), os.O_WRONLY, 0); err == nil {
+		_, _ = f.WriteAt([]byte{'\n'}, end-1)
 		f.Close()
-		return err
 	}
-	return f.Close()
 }

@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"fmt"
+	"io/fs"
+	"runtime"
 	"time"
 
 	"example.com/intutic/gatecore/home"
@@ -19,10 +21,11 @@ func Install(h home.Home, w *sop.Workspace) (Policy, error) {
 
 // Write replaces the snapshot that gates read.
 func (p Policy) Write(h home.Home) error {
-	if err := home.WriteFile(h.SnapshotFile(), []byte(p.Encode(time.Now())), 0o444); err != nil {
-		return fmt.Errorf("cannot write the policy snapshot: %w\nmake its folder writable, then %s", err, install)
+	mode := fs.FileMode(0o444)
+	if runtime.GOOS == "windows" { // a read-only file cannot be replaced there
+		mode = 0o644
 	}
-	return nil
+	return home.WriteFile(h.SnapshotFile(), []byte(p.Encode(time.Now())), mode)
 }
 
 // Refresh compiles the gate's workspace again and returns its root, or "" when there is none.
