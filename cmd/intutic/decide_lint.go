@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"example.com/intutic/gatecore/assess"
@@ -34,6 +35,8 @@ func (c *lintCmd) Run(a *app) error {
 			pins := count(r.Pins, "pin")
 			if r.Rollout == rule.Enforce && r.Pins == 0 {
 				pins = "no pin, so it runs as shadow"
+			} else if r.StalePins > 0 {
+				pins += fmt.Sprintf(", %d stale", r.StalePins)
 			}
 			a.say("✓ %s:%d  %s  %s  %s  %s", r.File, r.Line, r.Ref, r.Rollout, r.RuleHash[:12], pins)
 		}

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/snapshot"
 )
 
 type statusCmd struct {
@@ -15,7 +17,7 @@ type statusCmd struct {
 }
 
 func (statusCmd) Help() string {
-	return "Exits 1 when an installed hook cannot work.\n\nExample:\n\n  intutic gates status --harness codex --json"
+	return "Exits 1 when an installed hook cannot work, or the snapshot is damaged.\n\nExample:\n\n  intutic gates status --harness codex --json"
 }
 
 func (c *statusCmd) Run(a *app) error {
@@ -30,12 +32,14 @@ func (c *statusCmd) Run(a *app) error {
 	for _, h := range harnesses {
 		statuses = append(statuses, h.Status(a.home))
 	}
+	policy := snapshot.Summarise(a.home)
 	if c.JSON {
-		err = a.printJSON(map[string]any{"harnesses": statuses})
+		err = a.printJSON(map[string]any{"harnesses": statuses, "snapshot": policy})
 	} else {
 		printStatuses(a, statuses)
+		printSummary(a, policy)
 	}
-	if err == nil && slices.ContainsFunc(statuses, harness.Status.Broken) {
+	if err == nil && (policy.Damage != "" || slices.ContainsFunc(statuses, harness.Status.Broken)) {
 		return errReported
 	}
 	return err
@@ -67,5 +71,19 @@ func printStatuses(a *app, statuses []harness.Status) {
 	}
 	if !slices.ContainsFunc(statuses, func(s harness.Status) bool { return s.Installed }) {
 		a.say("\nTo install a hook: intutic gates install --harness %s", statuses[0].Harness)
+	}
+}
+
+func printSummary(a *app, s snapshot.Summary) {
+	switch {
+	case s.Damage != "":
+		a.say("\n✗ Gates refuse every call: %s", strings.ReplaceAll(s.Damage, "\n", "\n  → "))
+	case !s.Installed:
+		a.say("\nThere is no policy snapshot, so gates allow every call.")
+	default:
+		a.say("\nGates run %s, %d stamped enforce, from %s.", count(s.Rules, "decide rule"), s.Enforcing, cmp.Or(s.Workspace, s.Path))
+	}
+	for _, note := range s.StalePins {
+		a.say("! %s", note)
 	}
 }

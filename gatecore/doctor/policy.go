@@ -75,6 +75,8 @@ func (d *doctor) checkWorkspace(w *sop.Workspace, lint sop.Lint) {
 			d.fail("Decide Response Rules", place+n.Note, "write "+n.Ref+" as an on: "+rule.OnToolCall+" rule")
 		case n.Note == sop.NoteContext:
 			d.add(Note, "Decide Context", place+n.Note, "")
+		case n.Stale:
+			d.add(Note, "Decide Pin", place+cause, fix)
 		case n.Lost && fix != "":
 			d.fail("Workspace", place+cause, fix)
 		default:

@@ -22,3 +22,17 @@ func Stale(h home.Home, r *rule.Rule, p Pin, way string) string {
 	}
 	return ""
 }
+
+// StaleNotes tells of each stale pin among a rule's: what has changed and, after "; ", what to do.
+func StaleNotes(h home.Home, r *rule.Rule, pins []Pin) (notes []string) {
+	for _, p := range pins {
+		way := ""
+		if cfg, err := h.EngineConfig(r.ID); err == nil {
+			way = cfg.Way()
+		}
+		if why := Stale(h, r, p, way); why != "" {
+			notes = append(notes, "the pin of "+r.ID+" for "+p.ModelDigest+" still holds, but is stale: "+why+"; evaluate it again: intutic studio "+r.ID)
+		}
+	}
+	return notes
+}

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/pin"
@@ -72,6 +73,10 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 	}
 	if digest == "" {
 		return Status{true, "", "the engine does not answer, so the calls that it names are refused", "run intutic doctor", nil}
+	}
+	if stale := pin.StaleNotes(h, e.Rule, []pin.Pin{*installed.Pin}); stale != nil {
+		cause, next, _ := strings.Cut(stale[0], "; ")
+		return Status{true, "", cause, next, installed.Pin}
 	}
 	return Status{true, "", "it enforces on this model", "", installed.Pin}
 }

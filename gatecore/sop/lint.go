@@ -40,8 +40,9 @@ type LintRule struct {
 	On       string   `json:"on"`
 	Rollout  string   `json:"rollout"`
 	Tools    []string `json:"tools"`
-	// Pins counts the valid pins, for any model.
-	Pins int `json:"pins"`
+	// Pins counts the valid pins, for any model, and StalePins those of them that are stale.
+	Pins      int `json:"pins"`
+	StalePins int `json:"stalePins"`
 }
 
 // LintProblem is a line that does not read, and so refuses its tools.
@@ -60,6 +61,8 @@ type LintNote struct {
 	Note string `json:"note"`
 	// Lost means that the line is a rule that no gate loads.
 	Lost bool `json:"-"`
+	// Stale means that the note is about a stale pin.
+	Stale bool `json:"-"`
 }
 
 // CrowdedTool is named by more rules than a gate asks.
@@ -73,11 +76,15 @@ func (w *Workspace) Lint(h home.Home) Lint {
 	l := Lint{[]LintRule{}, []LintProblem{}, []LintNote{}, []CrowdedTool{}, h.Disabled(), h.Silent(), 0}
 	byTool := map[string][]string{}
 	for _, e := range w.Rules() {
-		r := e.Rule
+		r, pins := e.Rule, pin.List(h, e.Rule.Hash)
+		stale := pin.StaleNotes(h, r, pins)
 		l.Rules = append(l.Rules, LintRule{r.Ref(), e.File.Path(), e.Line, r.Hash, r.On, r.Rollout,
-			append([]string{}, r.Tools...), len(pin.List(h, r.Hash))})
+			append([]string{}, r.Tools...), len(pins), len(stale)})
 		for _, note := range notes(h, e) {
 			l.Notes = append(l.Notes, LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note})
+		}
+		for _, note := range stale {
+			l.Notes = append(l.Notes, LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note, Stale: true})
 		}
 		for _, tool := range r.Tools {
 			byTool[tool] = append(byTool[tool], r.Ref())
