@@ -64,6 +64,7 @@ func strays(f *File, text, skipped string) []Stray {
 		key := ruleKey(line)
 		if strings.Contains(line, "\rdecide:") {
 			found = append(found, Stray{f.Path(), number, "this file's rules are not loaded: its lines end in CR alone; save it with LF or CRLF"})
+			continue
 		}
 		if quoted || key == "" {
 			continue
@@ -83,7 +84,7 @@ func strays(f *File, text, skipped string) []Stray {
 		case strings.HasPrefix(line, key+":") || number == f.Front[0].Number:
 			continue
 		default:
-			why = "the line must start with exactly " + key + ":"
+			why = "its key is misspelt or out of place; start the line with exactly " + key + ":"
 		}
 		found = append(found, Stray{f.Path(), number, "this rule is not loaded: " + why})
 	}
