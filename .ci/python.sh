@@ -7,7 +7,7 @@ tools=$(mktemp -d)
 trap 'rm -rf "$tools"' EXIT
 python3 -m venv "$tools"
 export PATH=$tools/bin:$PATH PYTHONDONTWRITEBYTECODE=1
-pip install -q --disable-pip-version-check --no-compile ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 ./gatecore/sdk/python
+pip install -q --disable-pip-version-check --no-compile ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 numpy ./gatecore/sdk/python
 
 git ls-files -z '*.py' | xargs -0 ruff check --no-cache --config .ci/ruff.toml
 git ls-files -z '*.py' | xargs -0 ruff format --no-cache --config .ci/ruff.toml --diff

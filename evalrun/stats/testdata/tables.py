@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special, stats
-from sklearn import calibration, linear_model, metrics  # type: ignore[import-untyped]
+from sklearn import calibration, linear_model, metrics
 
 Row = dict[str, object]
 Floats = NDArray[np.float64]
