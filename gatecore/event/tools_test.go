@@ -1,0 +1,37 @@
+package event
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestACallGetsItsMostSpecificType(t *testing.T) {
+	const patch = `"*** Begin Patch\n*** Update File: a.go\n+x\n*** Delete File: b.go\n*** End Patch"`
+	for _, c := range [][4]string{
+		{"Bash", `{"command":"ls"}`, Pre, "command.exec ls"},
+		{"shell", `{"command":["sh","-c","echo 'a'; b"]}`, Pre, `command.exec sh -c 'echo '\''a'\''; b'`},
+		{"Bash", `{"command":"ls"}`, Failed, "command.result ls tool_error 3"},
+		{"Bash", `{"command":"ls"}`, Denied, "permission.denied ls"},
+		{"Read", `{"file_path":"C:\\x\\y"}`, Pre, "file.read C:/x/y"},
+		{"Read", `{"file_path":"x"}`, Result, "tool.result"},
+		{"NotebookEdit", `{"notebook_path":"n"}`, Pre, "file.write n"},
+		{"WebFetch", `{"url":"https://example.org/a"}`, Pre, "network.indicator https://example.org/a network"},
+		{"WebFetch", `{"url":"file:///etc/passwd"}`, Pre, "network.indicator network"},
+		{"mcp__db__run__sql", `{}`, Pre, "tool.call db run__sql"},
+		{"Grep", `[1]`, Pre, "tool.call"},
+		{"apply_patch", patch, Pre, "file.write a.go file.delete b.go"},
+		{"apply_patch", `{"command":` + patch + `}`, Pre, "file.write a.go file.delete b.go"},
+	} {
+		var words []string
+		for _, e := range (Event{ToolName: c[0], ToolInput: c[1], ToolResult: `{"exit_code":3}`}).Expand(c[2]) {
+			words = append(append(words, e.Type, e.Command, e.FilePath, e.URL, e.MCPServer, e.MCPTool), e.Tags...)
+			if e.ExitCode != nil {
+				words = append(words, fmt.Sprint(*e.ExitCode))
+			}
+		}
+		if got := strings.Join(strings.Fields(strings.Join(words, " ")), " "); got != c[3] {
+			t.Errorf("%v: got %q", c, got)
+		}
+	}
+}
