@@ -37,10 +37,18 @@ type Model struct {
 func (b *Bench) Model(ctx context.Context) Model {
 	id, err := b.Identify(ctx)
 	if err != nil {
-		id = engines.Identity{}
-		id.Model, id.Digest, _ = b.LoggedModel()
+		return b.Offline(err)
 	}
-	return Model{id, err}
+	return Model{Identity: id}
+}
+
+// Offline is the model to go by while the engine cannot be asked.
+func (b *Bench) Offline(why error) Model {
+	m := Model{Err: why}
+	if b.Book != nil {
+		m.Model, m.Digest, _ = b.LoggedModel()
+	}
+	return m
 }
 
 // String names the model, and always says when it is not a live one.

@@ -84,8 +84,8 @@ func (b *Book) changes(ids []int64) (Changes, error) {
 // Write adds a case of the reviewer's own, unlabelled. Asked to be fresh it is so only if neither
 // it nor the item that it was copied from has been seen. from may be nil.
 func (b *Book) Write(c rule.Call, fresh bool, from *Item) (Item, error) {
-	if !b.Rule.Takes(c) {
-		return Item{}, fmt.Errorf("%s does not judge this %s call\nwrite a call that the rule selects", b.Rule.ID, c.Tool)
+	if err := judges(b.Rule, c); err != nil {
+		return Item{}, err
 	}
 	stored, err := Stored(c, 0)
 	if err != nil {

@@ -123,6 +123,11 @@ func (q Queue) Pick(r *rule.Rule, items []Item, f Filter) []int {
 	return picked
 }
 
+// Open reports whether the queue holds only calls that nobody has labelled or skipped.
+func (q Queue) Open() bool {
+	return slices.Contains([]string{"uncertain", "block", "audit", "shuffled"}, q.Name)
+}
+
 // Origin is how a reviewer came to a call that they found in this queue under this filter.
 func (q Queue) Origin(f Filter) Origin {
 	switch {

@@ -18,6 +18,20 @@ func Lines(c rule.Call, width int) []string { return newPage(width, false).call(
 // Folded is Lines with long text and deep or long containers replaced by a count of what they hold.
 func Folded(c rule.Call, width int) []string { return newPage(width, true).call(c) }
 
+// Value shows the whole of a JSON value, such as a tool's result. A string is shown as its text.
+func Value(text string, width int) []string {
+	p := newPage(width, false)
+	value, err := canon.Parse([]byte(text))
+	if inner, ok := value.(string); ok {
+		p.block(plainRows(inner, span{}, &theme.Text))
+	} else if err != nil {
+		p.block(plainRows(text, span{}, &theme.Text))
+	} else {
+		p.block(jsonRows(value, false))
+	}
+	return p.lines
+}
+
 // The harnesses' names for the same arguments.
 var (
 	pathKeys    = []string{"file_path", "filePath", "path", "notebook_path"}

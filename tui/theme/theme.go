@@ -33,6 +33,8 @@ var (
 	Title = Text.Bold(true)
 	// Selected is the background of the row under the cursor.
 	Selected = Text.Background(row)
+	// Tab is the step that is showing.
+	Tab = Focus.Background(row).Bold(true)
 	// Danger marks a control or hidden character that was made visible.
 	Danger = Text.Foreground(pink).Reverse(true)
 )

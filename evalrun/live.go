@@ -1,0 +1,52 @@
+package evalrun
+
+import (
+	"slices"
+
+	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Live is what gates have lately done with a rule. Of fresh calls it has only a count.
+type Live struct {
+	// Decisions are newest first, and LatencyMs oldest first.
+	Decisions []labeling.Decision
+	LatencyMs []float64
+	Fresh     int
+
+	Outcomes    Three
+	Unavailable int
+	// drift comes from the gate's own window, which holds fresh calls too.
+	drift drift.State
+}
+
+// Live reads the latest decisions, whose calls become seen.
+func (b *Bench) Live(digest string) (l Live, err error) {
+	l.Decisions, l.Fresh, err = b.Recent(2 * drift.Kept)
+	for _, d := range slices.Backward(l.Decisions) {
+		l.LatencyMs = append(l.LatencyMs, d.LatencyMs)
+		if v := slices.Index([]rule.Outcome{rule.Allow, rule.Escalate, rule.Refuse}, d.Outcome); v >= 0 {
+			l.Outcomes.add(rule.Truth(v), 1)
+		} else {
+			l.Unavailable++
+		}
+	}
+	l.drift = drift.Of(b.Project.Home, b.Rule.Hash, digest)
+	return l, err
+}
+
+// Latency is a quantile of the decisions' times. There must be some.
+func (l Live) Latency(q float64) float64 { return stats.Quantile(l.LatencyMs, q) }
+
+// Drift says whether recent calls still look like the evaluation's. It gives no figure, since
+// one that moved with each call would tell a fresh call's answer.
+func (l Live) Drift() (text string, drifted bool) {
+	if len(l.drift.Findings) == 0 {
+		return l.drift.String(), false
+	} else if q := l.drift.Findings[0].Question; q != "" {
+		return "the answers to " + q + " have left the evaluation's range", true
+	}
+	return "the escalation rate has left the evaluation's range", true
+}

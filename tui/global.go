@@ -1,0 +1,58 @@
+package tui
+
+import (
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/dialog"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/keys"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/setup"
+)
+
+// globalKeys work on every screen. The last two always stand in the footer.
+func (m *Studio) globalKeys() (set keys.Set) {
+	if m.Place.Rule != "" {
+		set = m.ruleKeys()
+	}
+	return slices.Concat(set, setup.Keys(m.Session), keys.Set{
+		keys.New("x", "", "stop the latest task", m.stop).Unless(len(m.Work.Tasks) == 0, "no task is running"),
+		keys.New("?", "help", "list the keys", m.help),
+		keys.New("q", "quit", "quit", m.quit),
+	})
+}
+
+func (m *Studio) ruleKeys() (set keys.Set) {
+	const loading = "the rule has not loaded"
+	for step, name := range evalrun.Steps {
+		set = append(set, keys.New(string(rune('1'+step)), "", "go to "+name, func() { m.Go(evalrun.Step(step), "") }))
+	}
+	return append(set,
+		keys.New("esc", "", "go back to the rules", func() { m.Open(session.Place{}) }).
+			Unless(m.Work.Task(session.Evaluating) != nil, "a fresh eval is under way: x stops it"),
+		keys.New("e", "", "edit the rule in $EDITOR", func() {
+			path, _, _ := m.Desk.Source.File()
+			setup.Edit(m.Session, path)
+		}).Unless(m.Desk == nil, loading),
+		keys.New("S", "", "score the explore calls that have no answer", m.Rescore).Unless(m.Desk == nil, loading))
+}
+
+func (m *Studio) stop() {
+	task := m.Work.Tasks[len(m.Work.Tasks)-1]
+	if task.Stop(); task.Name == session.Scoring {
+		m.Paused = true
+	}
+	m.Say("Stopping: %s.", task.Name)
+}
+
+func (m *Studio) help() {
+	own, global := m.keys()
+	title := "Rules"
+	if m.Place.Rule != "" {
+		title = evalrun.Steps[m.Place.Step]
+	}
+	m.Show(&dialog.Page{Title: "Keys", Lines: func(w int) []string {
+		return draw.Stack(append([]string{draw.Title(title)}, own.Sheet(w)...), append([]string{draw.Title("Everywhere")}, global.Sheet(w)...))
+	}})
+}

@@ -1,0 +1,63 @@
+package panels
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/theme"
+)
+
+// Marks is a run's measures against their marks. While it runs, none is met or failed yet.
+func Marks(r *evalrun.Report, running bool, width int) []string {
+	columns := func(mark, title, figure, bound, want string) string {
+		return draw.Cut(mark+" "+draw.Fit(title, 19)+draw.Fit(figure, 17)+draw.Fit(bound, 14)+want, width)
+	}
+	lines := []string{columns(" ", "", draw.Faint("measured"), draw.Faint(r.Confidence()+" sure"), draw.Faint("mark"))}
+	for _, row := range r.Rows() {
+		mark := " "
+		if row.Met != nil && running {
+			mark = draw.Faint("·")
+		} else if row.Met != nil {
+			mark = draw.Met(*row.Met)
+		}
+		lines = append(lines, columns(mark, row.Title, draw.Title(row.Figure), draw.Faint(row.Bound), draw.Faint(row.Want)))
+	}
+	return lines
+}
+
+// Context is what a reader needs beside a run's marks.
+func Context(r *evalrun.Report, d *evalrun.Desk, width int) (lines []string) {
+	for _, warning := range r.Warnings {
+		lines = append(lines, draw.Warn(warning, width)...)
+	}
+	if wrong := r.WrongRefusals; wrong.N > 0 {
+		lines = append(lines, draw.Field("refusals", fmt.Sprintf("%d of %d were wrong", wrong.K, wrong.N), width)...)
+	}
+	if r.Traffic != nil {
+		lines = append(lines, draw.Field("traffic", r.Traffic.Describe(d.Rule.Words()), width)...)
+	}
+	var origins []string
+	for _, origin := range slices.Sorted(maps.Keys(r.Origins)) {
+		origins = append(origins, fmt.Sprint(r.Origins[origin], " ", origin))
+	}
+	lines = slices.Concat(lines, draw.Field("cases", strings.Join(origins, ", "), width), draw.Field("left out", r.LeftOut.String(), width))
+	for _, a := range r.EarlierAttempts {
+		lines = append(lines, draw.Field("earlier", a.String(), width)...)
+	}
+	return lines
+}
+
+// Verdict is a run's result in one line.
+func Verdict(r *evalrun.Report) string {
+	word := theme.Refuse.Bold(true).Render("✗ Failed")
+	if r.Incomplete {
+		word = theme.Ask.Bold(true).Render("! Incomplete")
+	} else if r.Passed {
+		word = theme.Allow.Bold(true).Render("✓ Passed")
+	}
+	return draw.Dotted(word, draw.Faint(fmt.Sprint("attempt ", r.Attempt)), draw.Faint(string(r.Standard)+" standard"))
+}

@@ -1,0 +1,135 @@
+// Package rules is the studio's first screen: each rule with its stage and its one next step.
+// It is not public API.
+package rules
+
+import (
+	"context"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/keys"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/setup"
+	"example.com/intutic/tui/work"
+)
+
+// Screen lists the workspace's rules, and then those that do not read.
+type Screen struct {
+	*session.Session
+	// overview is nil until it has loaded.
+	*overview
+	list    draw.List
+	epoch   int
+	loading bool
+}
+
+type overview struct {
+	rules    []entry
+	problems []evalrun.Problem
+	err      error
+	// model is the machine's engine, hooks the harnesses that run the gate, and calls those in the store.
+	model evalrun.Model
+	hooks []string
+	calls int
+}
+
+type entry struct {
+	*evalrun.Desk
+	step           evalrun.Step
+	next           string
+	explore, fresh labeling.Tally
+}
+
+// New opens the screen.
+func New(s *session.Session) *Screen { return &Screen{Session: s} }
+
+// Sync implements session.Screen.
+func (m *Screen) Sync() {
+	if m.epoch == m.Epoch || m.loading {
+		return
+	}
+	m.epoch, m.loading = m.Epoch, true
+	demo := m.InDemo()
+	m.Work.Do(func(ctx context.Context) work.Then {
+		o := load(ctx, m.Project, demo)
+		return func() {
+			m.overview, m.loading = o, false
+			m.list.Resize(len(o.rules) + len(o.problems))
+		}
+	})
+}
+
+// sample is enough unlabelled calls to tell a rule's next step.
+const sample = 200
+
+func load(ctx context.Context, p *evalrun.Project, demo bool) *overview {
+	o := &overview{calls: session.Stored(p)}
+	var benches []*evalrun.Bench
+	benches, o.problems, o.err = p.OpenAll()
+	// Most rules share an engine, and one that is slow is waited for once.
+	models := map[string]*evalrun.Model{}
+	identify := func(b *evalrun.Bench) evalrun.Model {
+		key := b.Engine.Config().URL + b.Engine.Config().Recording
+		if models[key] == nil {
+			models[key], _ = session.Identify(ctx, b)
+		}
+		return *models[key]
+	}
+	for _, b := range benches {
+		d, err := b.Desk(identify(b), sample)
+		if err != nil {
+			o.err = err
+			break
+		}
+		e := entry{Desk: d}
+		e.step, e.next = d.Next()
+		e.explore, e.fresh = labeling.Count(d.Items)
+		o.rules = append(o.rules, e)
+	}
+	o.model = identify(p.Bare())
+	if !demo {
+		for _, status := range harness.Installed(p.Home) {
+			o.hooks = append(o.hooks, status.Name)
+		}
+	}
+	return o
+}
+
+func (m *Screen) current() *entry {
+	if m.overview == nil || m.list.Cursor >= len(m.rules) {
+		return nil
+	}
+	return &m.rules[m.list.Cursor]
+}
+
+// Keys implements session.Screen.
+func (m *Screen) Keys() keys.Set {
+	e := m.current()
+	open := func(step func() evalrun.Step) func() {
+		return func() {
+			m.Open(session.Place{Rule: e.Rule.Ref(), Step: step(), Fresh: step() == evalrun.StepLabel && e.Registered()})
+		}
+	}
+	const none = "no rule is under the cursor"
+	set := keys.Set{
+		keys.New("enter", "open", "open the rule at its next step", open(func() evalrun.Step { return e.step })).Unless(e == nil, none),
+		keys.New("n", "new rule", "create a rule", func() { setup.NewRule(m.Session) }),
+		keys.New("e", "edit", "edit its file in $EDITOR", m.edit).Unless(m.list.Len == 0, none),
+	}
+	for step, name := range evalrun.Steps {
+		set = append(set, keys.New(string(rune('1'+step)), "", "open it at "+name, open(func() evalrun.Step { return evalrun.Step(step) })).Unless(e == nil, none))
+	}
+	return slices.Concat(set, keys.Moves(&m.list))
+}
+
+func (m *Screen) edit() {
+	if e := m.current(); e != nil {
+		path, _, _ := e.Source.File()
+		setup.Edit(m.Session, path)
+	} else {
+		setup.Edit(m.Session, m.problems[m.list.Cursor-len(m.rules)].Path)
+	}
+}

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/panels"
+	"example.com/intutic/tui/theme"
+)
+
+// View implements session.Screen.
+func (m *Screen) View(f *draw.Frame, r draw.Rect) {
+	if m.overview == nil {
+		f.Box(r, draw.Box{Title: draw.Title("Rules"), Lines: []string{draw.Faint("Reading the rules…")}})
+		return
+	}
+	r, checklist := r.Bottom(5)
+	f.Box(checklist, draw.Box{Title: draw.Title("This machine"), Lines: m.checklist(checklist.Inner().W)})
+	list, detail := r.Top(min(max(m.list.Len, 1)+2, r.H/2))
+	box := draw.Box{Title: draw.Title("Rules"), Focus: true}
+	if m.list.Len == 0 {
+		box.Lines = []string{draw.Faint("none yet")}
+	}
+	m.list.Draw(f, list, box, m.row)
+	w := min(detail.Inner().W, 110)
+	about := draw.Box{}
+	switch e := m.current(); {
+	case m.err != nil:
+		about.Lines = draw.Trouble(m.err, w)
+	case e != nil:
+		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
+	case m.list.Len > 0:
+		about.Lines = draw.Trouble(errors.New(m.problems[m.list.Cursor-len(m.rules)].String()+"\ne opens it in your editor"), w)
+	default:
+		about.Lines = draw.Stack(draw.Para(theme.Text, "A rule is a question that your own model answers about each tool call of an agent, such as “Does this command copy customer data out of production?” It blocks nothing until it has passed a test on calls that you labelled.", w),
+			draw.Offer("n", "write your first rule", w), steps(-1, detail.H, w))
+	}
+	about.Lines = draw.Clip(about.Lines, detail.H-2, "enter opens it")
+	f.Box(detail, about)
+}
+
+var purposes = []string{
+	"mark real calls allow or refuse", "choose how sure the model must be", "fix the rule, the model and the marks",
+	"test it once, on calls that it has never been scored on", "enforce it, on the model that passed", "see what it does, and whether it drifts",
+}
+
+// steps explains the way to an enforced rule, where there is room.
+func steps(at evalrun.Step, height, width int) (lines []string) {
+	for i := 0; i < len(purposes) && (height >= 22 || at < 0); i++ {
+		style := theme.Faint
+		if evalrun.Step(i) == at {
+			style = theme.Text
+		}
+		lines = append(lines, draw.Hang(dot(evalrun.Step(i), at)+style.Render(fmt.Sprintf(" %d %-12s", i+1, evalrun.Steps[i])), style, purposes[i], width)...)
+	}
+	return lines
+}
+
+func dot(step, at evalrun.Step) string {
+	if step < at {
+		return theme.Allow.Render("●")
+	} else if step == at {
+		return theme.Focus.Render("◉")
+	}
+	return theme.Border.Render("○")
+}
+
+func (e *entry) facts(width int) []string {
+	lines := draw.Field("labels", fmt.Sprintf("explore %d allow, %d refuse · fresh %d allow, %d refuse", e.explore.Allow, e.explore.Refuse, e.fresh.Allow, e.fresh.Refuse), width)
+	if n := len(e.Attempts); n > 0 {
+		lines = append(lines, draw.Field("last run", e.Attempts[n-1].String(), width)...)
+	}
+	if pin := e.Pin(); pin != nil {
+		for _, flag := range pin.Flags {
+			lines = append(lines, draw.Warn("the pin: "+flag.Text, width)...)
+		}
+	}
+	return lines
+}
+
+func (m *Screen) row(i, width int) string {
+	if i >= len(m.rules) {
+		return " " + draw.Met(false) + " " + draw.Say(theme.Text, m.problems[i-len(m.rules)].String())
+	}
+	names := 0
+	for _, e := range m.rules {
+		names = min(max(names, draw.Width(e.Rule.ID)+2), width/3)
+	}
+	e, track := m.rules[i], ""
+	for step := range evalrun.Steps {
+		track += dot(evalrun.Step(step), e.step)
+	}
+	return draw.Spread(" "+draw.Fit(draw.Title(e.Rule.ID), names)+track+"  "+draw.Say(theme.Text, e.next), panels.Status(e.Desk), width)
+}
+
+func (m *Screen) checklist(width int) []string {
+	line := func(ok bool, name, text, key, offer string) string {
+		return draw.Spread(draw.Met(ok)+" "+draw.Fit(draw.Faint(name), 8)+text, theme.Focus.Bold(true).Render(key)+" "+draw.Fit(draw.Faint(offer), 8), width)
+	}
+	engine := panels.Model(m.model)
+	if m.model.Err != nil {
+		cause, _, _ := strings.Cut(m.model.Err.Error(), "\n")
+		engine = draw.Say(theme.Ask, cause)
+	}
+	hooks := draw.Say(theme.Text, strings.Join(m.hooks, ", "))
+	if m.InDemo() {
+		hooks = "none: the traffic is invented, and model-labelled"
+	} else if hooks == "" {
+		hooks = theme.Ask.Render("no agent runs the gate yet")
+	}
+	return []string{
+		line(m.model.Err == nil, "engine", engine, "M", "set up"),
+		line(m.InDemo() || m.hooks != nil, "hook", hooks, "H", "install"),
+		line(m.calls > 0, "calls", fmt.Sprint(m.calls, " in the store"), "I", "import"),
+	}
+}

@@ -1,0 +1,252 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/work"
+)
+
+// open is the state of the open rule.
+type open struct {
+	// Desk is nil until the rule has loaded.
+	Desk *evalrun.Desk
+	// Broken is why the rule did not load the last time; Desk is then as it was before.
+	Broken error
+	// Loads counts the desks, Answers also the times that items or answers arrived, and
+	// Revision also the changes of label.
+	Loads, Answers, Revision int
+	// Saving counts, for each call, the changes on their way to the disk.
+	Saving map[int64]int
+
+	index map[int64]int
+	held  []int64
+	// load is the one in progress, or nil.
+	load    *load
+	figures *Figures
+	scoring
+}
+
+type load struct {
+	// since are the labels that were saved after it began.
+	since labeling.Changes
+	// again asks for another load afterwards, and identify for one that asks who the model is.
+	again, identify bool
+}
+
+// Open goes to a place, in another rule or on the list of them.
+func (s *Session) Open(p Place) {
+	s.Work.Stop(Scoring)
+	s.Visits++
+	s.Place, s.open = p, open{Saving: map[int64]int{}, held: []int64{p.Call}}
+	s.Reload(true)
+}
+
+// Reload reads the rule and its calls again, and if asked to, looks for the engine too.
+func (s *Session) Reload(identify bool) {
+	if s.Epoch++; s.Place.Rule == "" {
+		return
+	} else if s.load != nil {
+		s.load.again, s.load.identify = true, s.load.identify || identify
+		return
+	}
+	var model *evalrun.Model
+	if !identify && s.Desk != nil {
+		model = new(s.Desk.Model)
+	}
+	s.read(model)
+}
+
+func (s *Session) read(model *evalrun.Model) {
+	l, ref, held := &load{since: labeling.Changes{}}, s.Place.Rule, slices.Clone(s.held)
+	s.load = l
+	s.Work.Do(func(ctx context.Context) work.Then {
+		var desk *evalrun.Desk
+		var late <-chan evalrun.Model
+		b, err := s.Project.Open(ref)
+		if err == nil && model == nil {
+			model, late = Identify(ctx, b)
+		}
+		if err == nil {
+			desk, err = loadDesk(b, *model, held)
+		}
+		return func() {
+			if s.load != l {
+				return
+			}
+			if s.load, s.Broken = nil, err; err == nil {
+				s.seat(desk, l.since)
+			}
+			if l.again {
+				s.Reload(l.identify)
+			}
+			s.await(late)
+		}
+	})
+}
+
+// ErrConnecting stands for an engine that has yet to say which model it has.
+var ErrConnecting = errors.New("the engine has not answered yet")
+
+// Identify waits a moment for the engine. One that is slow counts as offline until it answers on late.
+func Identify(ctx context.Context, b *evalrun.Bench) (model *evalrun.Model, late <-chan evalrun.Model) {
+	answer := make(chan evalrun.Model, 1)
+	go func() { answer <- b.Model(ctx) }()
+	select {
+	case m := <-answer:
+		return &m, nil
+	case <-time.After(time.Second):
+		model = new(b.Offline(ErrConnecting))
+		return model, answer
+	}
+}
+
+func (s *Session) await(late <-chan evalrun.Model) {
+	if ref := s.Place.Rule; late != nil {
+		s.Work.Do(func(context.Context) work.Then {
+			model := <-late
+			return func() {
+				if s.Place.Rule == ref {
+					s.read(&model)
+				}
+			}
+		})
+	}
+}
+
+func loadDesk(b *evalrun.Bench, model evalrun.Model, held []int64) (*evalrun.Desk, error) {
+	d, err := b.Desk(model, evalrun.DeskSample)
+	if err != nil {
+		return nil, err
+	}
+	if d.Partial {
+		extra, err := b.Items(held)
+		if err != nil {
+			return nil, err
+		}
+		d.Items = append(d.Items, missing(d.Items, extra)...)
+	}
+	return d, b.Reveal(d.Items, model.Digest)
+}
+
+// missing lists the items of more whose group has none in have.
+func missing(have, more []labeling.Item) []labeling.Item {
+	if len(more) == 0 {
+		return nil
+	}
+	groups := make(map[int64]bool, len(have))
+	for i := range have {
+		groups[have[i].Twin] = true
+	}
+	return slices.DeleteFunc(more, func(item labeling.Item) bool { return groups[item.Twin] })
+}
+
+func (s *Session) seat(desk *evalrun.Desk, since labeling.Changes) {
+	if old := s.Desk; old != nil && !sameQuestions(old, desk) {
+		s.Work.Stop(Scoring)
+		s.scoring = scoring{}
+		if old.Rule.Fingerprint() != desk.Rule.Fingerprint() || !slices.EqualFunc(old.Rule.Asked(), desk.Rule.Asked(), sameQuestion) {
+			s.Say("The wording changed. Labels carry over; v compares it with the old one.")
+		}
+	}
+	s.Desk, s.Place.Rule, s.index = desk, desk.Rule.Ref(), make(map[int64]int, len(desk.Items))
+	for i := range desk.Items {
+		s.index[desk.Items[i].ID] = i
+	}
+	s.Loads, s.Answers = s.Loads+1, s.Answers+1
+	s.Apply(since)
+	s.Score()
+}
+
+// Item finds a call on the desk, or is nil. The pointer lasts until the next message.
+func (s *Session) Item(id int64) *labeling.Item {
+	if i, ok := s.index[id]; ok {
+		return &s.Desk.Items[i]
+	}
+	return nil
+}
+
+// Add puts more calls on the desk.
+func (s *Session) Add(items []labeling.Item) {
+	for _, item := range missing(s.Desk.Items, items) {
+		s.index[item.ID], s.Desk.Items = len(s.Desk.Items), append(s.Desk.Items, item)
+		s.Hold(item.ID)
+	}
+	s.Answers, s.Revision = s.Answers+1, s.Revision+1
+}
+
+// Hold keeps a call on the desk even when it drops out of the sample. Only the latest thousand
+// are kept, so that a day of searching does not slow every reload.
+func (s *Session) Hold(id int64) { s.held = append(s.held[max(0, len(s.held)-1000):], id) }
+
+// Still reports whether what was worked out for a desk is true of the one now open.
+func (s *Session) Still(d *evalrun.Desk) bool { return s.Desk != nil && sameQuestions(d, s.Desk) }
+
+// Apply shows labels that have been saved.
+func (s *Session) Apply(changes labeling.Changes) {
+	for id, review := range changes {
+		if item := s.Item(id); item != nil {
+			item.Review = review
+		}
+	}
+	if s.Revision++; s.load != nil {
+		maps.Copy(s.load.since, changes)
+	}
+}
+
+// Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.
+func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (labeling.Changes, error), saved func(labeling.Changes)) {
+	book, saving := s.Desk.Book, s.Saving
+	for _, item := range items {
+		saving[item.ID]++
+	}
+	s.Work.InOrder(func(context.Context) work.Then {
+		changes, err := change(book)
+		return func() {
+			for _, item := range items {
+				saving[item.ID]--
+			}
+			if !s.Failed("Not saved", err) && s.Desk != nil && s.Desk.Lineage == book.Lineage {
+				s.Apply(changes)
+				saved(changes)
+			}
+		}
+	})
+}
+
+// Act does something to the open rule, after any labels still being saved, and then reloads it.
+func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) (said string, err error)) {
+	b := s.Desk.Bench
+	s.Work.InOrder(func(ctx context.Context) work.Then {
+		said, err := act(ctx, b)
+		return func() {
+			if !s.Failed(failure, err) {
+				s.Say("%s", said)
+			}
+			s.Reload(false)
+		}
+	})
+}
+
+// Edit writes a change to the open rule, and hands it to the gate.
+func (s *Session) Edit(edit rule.Edit, said string) {
+	s.Act("The rule was not changed", func(_ context.Context, b *evalrun.Bench) (string, error) {
+		_, note, err := b.Apply(edit)
+		return But(said, note), err
+	})
+}
+
+// But puts a caveat, if there is one, in the place of all but the first sentence.
+func But(said, caveat string) string {
+	if first, _, _ := strings.Cut(said, "."); caveat != "" {
+		return first + ", but " + caveat
+	}
+	return said
+}

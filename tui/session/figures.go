@@ -1,0 +1,66 @@
+package session
+
+import (
+	"slices"
+	"sync"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/labeling"
+)
+
+// Figures are what the panels show, each worked out once between changes. Only explore calls
+// have answers, so no fresh label reaches a rate.
+type Figures struct {
+	Explore, Fresh labeling.Tally
+	// Unscored counts the explore calls that have no answer.
+	Unscored int
+	// Outcomes are at the rule's own bands.
+	Outcomes evalrun.Outcomes
+	Series   func() []Series
+	// Plan is for the standard that is registered, or else the default.
+	Plan       func() *evalrun.Plan
+	Next       func() (evalrun.Step, string)
+	Agreements func() []evalrun.Agreement
+
+	revision int
+}
+
+// Series is a question's or an option's probabilities, with their ROC curve.
+type Series struct {
+	evalrun.Series
+	// Area is nil without both labels.
+	Area  func() *float64
+	Curve func() []stats.Point
+}
+
+// Figures gives those of the desk as it is now.
+func (s *Session) Figures() *Figures {
+	if s.figures != nil && s.figures.revision == s.Revision {
+		return s.figures
+	}
+	d := s.Desk
+	f := &Figures{revision: s.Revision, Outcomes: evalrun.Measure(d.Rule, d.Rule.Bands(), d.Items), Next: sync.OnceValues(d.Next)}
+	f.Explore, f.Fresh = labeling.Count(d.Items)
+	for i := range d.Items {
+		if item := &d.Items[i]; !item.Fresh && !item.Answered() {
+			f.Unscored++
+		}
+	}
+	f.Series = sync.OnceValue(func() (all []Series) {
+		for _, one := range evalrun.SeriesOf(d.Rule, d.Items) {
+			all = append(all, Series{one, sync.OnceValue(one.AUC), sync.OnceValue(func() []stats.Point { return stats.ROC(one.Refuse, one.Allow) })})
+		}
+		// A choice's tracked probability says how sure the model was, and not of what.
+		return slices.DeleteFunc(all, func(one Series) bool { return one.Option < 0 && d.Rule.Questions[one.Question].IsChoice() })
+	})
+	f.Plan = sync.OnceValue(func() *evalrun.Plan {
+		if d.Registered() {
+			return d.Plan(d.Registration.Standard, d.Registration.RandomSample)
+		}
+		return d.Plan(evalrun.Default, false)
+	})
+	f.Agreements = sync.OnceValue(func() []evalrun.Agreement { return evalrun.Agreements(d.Items) })
+	s.figures = f
+	return f
+}

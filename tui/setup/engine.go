@@ -1,0 +1,67 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/canary"
+	"example.com/intutic/tui/dialog"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/theme"
+	"example.com/intutic/tui/work"
+)
+
+func configure(s *session.Session) {
+	s.Work.Do(func(context.Context) work.Then {
+		cfg := s.Project.Home.Engine("").Config()
+		return func() { s.Show(engineForm(s, cfg)) }
+	})
+}
+
+func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
+	if cfg.Adapter == engines.Replay {
+		cfg = engines.Config{}
+	}
+	return &dialog.Form{Title: "The engine", Verb: "save and test",
+		Intro: "A model that you host, on this machine or a private address: Ollama, llama.cpp, vLLM or SGLang. Its key, if it needs one, is read from " + engines.APIKeyVariable + ".",
+		Fields: []dialog.Field{
+			{Name: "model", Value: cfg.Model, Hint: "as the server names it"},
+			{Name: "url", Value: cmp.Or(cfg.URL, engines.DefaultURL)},
+			{Name: "adapter", Value: cmp.Or(cfg.Adapter, engines.Logprobs), Options: []string{engines.Logprobs, engines.SystemOne, engines.Decisions}},
+		},
+		Check: func(values []string) error {
+			if cfg.URL = values[1]; values[0] == "" {
+				return errors.New("the model has no name yet\nintutic decide models suggests some")
+			}
+			return cfg.CheckHost()
+		},
+		Submit: func(values []string) {
+			s.Work.Start("running the canary", func(ctx context.Context, _ func(work.Progress)) work.Then {
+				var result canary.Result
+				_, err := s.Project.Home.Configure(engines.Settings{Model: values[0], URL: values[1], Adapter: values[2]})
+				if err == nil {
+					result, err = s.Project.Bare().Canary(ctx)
+				}
+				stopped := ctx.Err() != nil
+				return func() {
+					if s.Rescore(); !stopped && !s.Failed("The engine does not answer", err) {
+						s.Show(canaryPage(result))
+					}
+				}
+			})
+		}}
+}
+
+func canaryPage(result canary.Result) *dialog.Page {
+	return &dialog.Page{Title: "The canary", Lines: func(w int) []string {
+		id := result.Identity
+		model := append(draw.Field("model", id.Model, w), draw.Field("digest", id.Digest+" ("+id.Strength()+")", w)...)
+		if !result.OK {
+			return draw.Stack(draw.Trouble(result.Err(), w), model, draw.Para(theme.Faint, "You can explore with this model, but no gate uses its answers.", w))
+		}
+		return draw.Stack(draw.Hang(draw.Met(true)+" ", theme.Text, "It passes: "+result.String(), w), model)
+	}}
+}

@@ -1,0 +1,86 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/tui/dialog"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/theme"
+	"example.com/intutic/tui/work"
+)
+
+func chooseImport(s *session.Session) {
+	h := s.Project.Home
+	transcripts := dialog.Choice{Name: "My agents' transcripts", Note: "from their usual places, with secrets redacted",
+		Do: func() { startImport(s, func(userHome string) []string { return transcript.Find(userHome, h.Env) }) }}
+	if s.InDemo() {
+		transcripts.Why = notInDemo
+	}
+	s.Show(dialog.NewMenu("Import", 0, transcripts, dialog.Choice{Name: "A file or a folder", Note: "JSONL, CSV, logs or transcripts", Do: func() {
+		s.Show(&dialog.Form{Title: "Import", Verb: "import", Intro: "Any labels in it go to the open rule. Importing twice changes nothing.",
+			Fields: []dialog.Field{{Name: "path"}},
+			Check: func(values []string) error {
+				if values[0] == "" {
+					return errors.New("name a file or a folder")
+				}
+				return nil
+			},
+			Submit: func(values []string) {
+				startImport(s, func(userHome string) []string {
+					if rest, ok := strings.CutPrefix(values[0], "~/"); ok {
+						return []string{filepath.Join(userHome, rest)}
+					}
+					return values
+				})
+			}})
+	}}))
+}
+
+func startImport(s *session.Session, paths func(userHome string) []string) {
+	const importing = "importing"
+	ref := s.Place.Rule
+	if s.Work.Task(importing) != nil {
+		s.Warn("another import is under way: x stops it")
+	}
+	s.Work.Start(importing, func(ctx context.Context, report func(work.Progress)) work.Then {
+		userHome, _ := os.UserHomeDir()
+		im := s.Project.Importer(ref)
+		im.Progress = func(sofar labeling.Imported) { report(work.Progress{Done: sofar.Read}) }
+		got, err := im.Import(ctx, paths(userHome))
+		stopped := ctx.Err() != nil
+		return func() {
+			if s.Reload(false); stopped {
+				s.Say("Stopped. The %s so far are kept.", evalrun.Count(got.Added, "new call"))
+			} else if !s.Failed("The import stopped", err) {
+				s.Show(imported(got))
+				s.Index()
+			}
+		}
+	})
+}
+
+func imported(got labeling.Imported) *dialog.Page {
+	return &dialog.Page{Title: "Imported " + evalrun.Count(got.Added, "new call"), Lines: func(w int) []string {
+		if got.Files == 0 {
+			return draw.Para(theme.Text, "There was no file to read. I imports one from anywhere.", w)
+		}
+		var trouble []string
+		if got.Events.Unmatched > 0 {
+			trouble = draw.Warn(fmt.Sprintf("No decide line matches %s: %s.", evalrun.Count(got.Events.Unmatched, "event"), labeling.WhyUnmatched), w)
+		}
+		for _, skipped := range got.Skipped {
+			trouble = append(trouble, draw.Trouble(errors.New(skipped.String()), w)...)
+		}
+		return draw.Stack(draw.Para(theme.Text, fmt.Sprintf("Read %s of %s: %d known already, %s, %d skipped.",
+			evalrun.Count(got.Read, "line"), evalrun.Count(got.Files, "file"), got.Duplicates, evalrun.Count(got.Labels, "new label"), got.SkippedCount), w), trouble)
+	}}
+}

@@ -1,0 +1,58 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/intutic/gatecore/sop"
+	"example.com/intutic/tui/dialog"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/work"
+)
+
+// NewRule asks for a rule, writes it and opens it.
+func NewRule(s *session.Session) {
+	draft := func(values []string) sop.Draft {
+		return sop.Draft{ID: values[0], Ask: values[1], Policy: values[2], Tools: values[3]}
+	}
+	s.Show(&dialog.Form{Title: "A new rule", Verb: "create",
+		Intro: "Ask one plain question about what the call does, where yes means refuse. The rule starts in shadow; e edits its file, to add more questions.",
+		Fields: []dialog.Field{
+			{Name: "id", Hint: "force-push"}, {Name: "question", Hint: "Does this command force-push to a git remote?"},
+			{Name: "policy", Hint: "Never force-push. Other people build on what was pushed."}, {Name: "tools", Value: "Bash"},
+		},
+		Check: func(values []string) error { return draft(values).Check() },
+		Submit: func(values []string) {
+			s.Work.InOrder(func(context.Context) work.Then {
+				ref, note, err := s.Project.Create(draft(values))
+				return func() {
+					if !s.Failed("The rule was not created", err) {
+						s.Open(session.Place{Rule: ref})
+						s.Say("%s", session.But("Created the rule.", note))
+					}
+				}
+			})
+		}})
+}
+
+// Edit hands the terminal to the reviewer's editor, and reloads afterwards.
+func Edit(s *session.Session, path string) {
+	s.Command = func() tea.Msg {
+		editor := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi"))
+		return tea.ExecProcess(exec.Command(editor[0], append(editor[1:], path)...), func(err error) tea.Msg {
+			return work.Then(func() {
+				// Bubble Tea does not take the mouse back by itself.
+				s.Command = tea.EnableMouseCellMotion
+				if s.Reload(false); err != nil {
+					s.Failed("The editor failed", fmt.Errorf("%w\nset $EDITOR, or edit %s elsewhere: the studio reloads it when it changes", err, path))
+				}
+			})
+		})()
+	}
+}

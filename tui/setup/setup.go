@@ -1,0 +1,20 @@
+// Package setup has the actions that every screen of the studio offers: the engine, the hook,
+// imports and the rules' files. It is not public API.
+package setup
+
+import (
+	"example.com/intutic/tui/keys"
+	"example.com/intutic/tui/session"
+)
+
+// Keys are those of the actions.
+func Keys(s *session.Session) keys.Set {
+	return keys.Set{
+		keys.New("I", "", "import calls or labels", func() { chooseImport(s) }),
+		keys.New("M", "", "set up the model's engine, and run the canary", func() { configure(s) }),
+		keys.New("H", "", "compile the gate, and install its hook", func() { chooseHarness(s) }),
+		keys.New("ctrl+r", "", "read the rules, the logs and the store again", func() { s.Reload(true); s.Pull() }),
+	}
+}
+
+const notInDemo = "not in the demo"

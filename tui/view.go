@@ -1,0 +1,129 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/chart"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/keys"
+	"example.com/intutic/tui/panels"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/theme"
+)
+
+// The smallest terminal that the studio draws in.
+const minWidth, minHeight = 60, 18
+
+// View implements tea.Model.
+func (m *Studio) View() string {
+	f, all := draw.NewFrame(m.height), draw.Rect{W: m.width, H: m.height}
+	if m.frame = f; m.width < minWidth || m.height < minHeight {
+		f.Put(all, draw.Para(theme.Text, fmt.Sprintf("The studio needs %d columns and %d rows, and is best from 80 by 24. q quits.", minWidth, minHeight), m.width)...)
+		return f.String()
+	}
+	body, foot := m.drawHeader(f, all).Bottom(2)
+	if screen := m.screen(); screen != nil {
+		screen.View(f, body)
+	} else if m.Broken != nil {
+		f.Box(body, draw.Box{Lines: draw.Stack(draw.Trouble(m.Broken, body.Inner().W), draw.Offer("esc", "go back to the rules", body.Inner().W))})
+	} else {
+		f.Box(body, draw.Box{Lines: []string{draw.Faint("Reading the calls…")}})
+	}
+	if d := m.dialog(); d != nil {
+		f.Dim(body)
+		d.View(f, body)
+	}
+	status, footer := foot.Top(1)
+	f.Put(status, " "+draw.Spread(m.notice(), m.tasks(), status.W-2))
+	own, global := m.keys()
+	keys.Footer(f, footer, own, global[max(0, len(global)-2):])
+	return f.String()
+}
+
+// drawHeader takes one row where the steps fit beside the rule, and otherwise two.
+func (m *Studio) drawHeader(f *draw.Frame, r draw.Rect) (rest draw.Rect) {
+	row, rest := r.Top(1)
+	if m.Place.Rule == "" {
+		where := m.Project.Root
+		if m.InDemo() {
+			where = "a demo, which leaves nothing behind"
+		}
+		f.Put(row, " "+theme.Focus.Bold(true).Render("intutic studio")+"  "+draw.Faint(where))
+		return rest
+	}
+	name, about := draw.Title(m.Place.Rule), ""
+	if d := m.Desk; d != nil {
+		name, about = draw.Title(d.Rule.ID), "  "+panels.Status(d)+"  "+panels.Model(d.Model)
+	}
+	var tabs []string
+	for step, name := range evalrun.Steps {
+		tab := fmt.Sprintf(" %s %s ", theme.Focus.Render(fmt.Sprint(step+1)), draw.Faint(name))
+		if evalrun.Step(step) == m.Place.Step {
+			tab = theme.Tab.Render(fmt.Sprintf("[%d %s]", step+1, name))
+		}
+		tabs = append(tabs, tab)
+	}
+	left, right := row.Right(draw.Width(strings.Join(tabs, "")) + 1)
+	if r.W < 126 {
+		left = row
+		right, rest = rest.Top(1)
+	}
+	// The model is never cut for the rule's name: it says when answers are not a live model's.
+	f.Put(left, " "+draw.Faint("‹ ")+draw.Cut(name, max(12, left.W-3-draw.Width(about)))+about)
+	f.OnClick(draw.Rect{W: 3 + draw.Width(name), H: 1}, func() { m.Press = "esc" })
+	f.Put(right, strings.Join(tabs, ""))
+	for step, tab := range tabs {
+		var area draw.Rect
+		area, right = right.Left(draw.Width(tab))
+		f.OnClick(area, func() { m.Go(evalrun.Step(step), "") })
+	}
+	return rest
+}
+
+// notice is what has just happened, or else what is wrong, or else what to do next.
+func (m *Studio) notice() string {
+	trouble := func(lead string, err error) string {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return draw.Say(theme.Ask, "! "+lead+cause)
+	}
+	switch d := m.Desk; {
+	case m.Toast != "" || d == nil:
+		return m.Toast
+	case m.Broken != nil:
+		return trouble("e mends the rule: ", m.Broken)
+	case d.Model.Err != nil && m.Place.Step != evalrun.StepWatch:
+		return trouble("M sets up the engine: ", d.Model.Err)
+	case m.ScoreErr != nil && m.Figures().Unscored > 0:
+		return draw.Say(theme.Ask, "! S tries again: "+strings.ReplaceAll(m.ScoreErr.Error(), "\n", "; "))
+	case m.Paused && m.Figures().Unscored > 0:
+		return draw.Faint(fmt.Sprint("S scores the ", m.Figures().Unscored, " calls that have no answer"))
+	case m.Work.Task(session.Evaluating) != nil:
+		return ""
+	}
+	step, next := m.Figures().Next()
+	return draw.Faint("next ") + theme.Focus.Render(fmt.Sprint(int(step)+1)) + draw.Faint(" "+next)
+}
+
+// tasks shows the latest task, once it has something to report or is not routine.
+func (m *Studio) tasks() string {
+	for _, t := range slices.Backward(m.Work.Tasks) {
+		if t.Done+t.Total == 0 && session.Routine(t) {
+			continue
+		}
+		text := draw.Faint(t.Name + "…")
+		if t.Total > 0 {
+			text = draw.Faint(t.Name+" ") + chart.Bar(float64(t.Done)/float64(t.Total), 8) + draw.Faint(fmt.Sprint(" ", t.Done, "/", t.Total))
+		} else if t.Done > 0 {
+			text = draw.Faint(fmt.Sprint(t.Name, ": ", t.Done, " lines"))
+		}
+		if t.Left >= time.Second {
+			text += draw.Faint(" " + t.Left.Round(time.Second).String())
+		}
+		return text + "  " + theme.Focus.Bold(true).Render("x") + draw.Faint(" stop")
+	}
+	return ""
+}
