@@ -2,6 +2,7 @@ package labeling
 
 import (
 	"fmt"
+	"os"
 	"slices"
 
 	"example.com/intutic/gatecore/canon"
@@ -14,17 +15,9 @@ func (b *Book) groupsOf(calls ...store.Call) ([]Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range calls {
-		if g.have[c.ID] {
-			continue
-		}
-		twins, err := b.Store.Twins(c)
-		if err != nil {
-			return nil, err
-		}
-		g.add(twins, false)
-	}
-	return g.items(), nil
+	twins, err := b.Store.Twins(calls...)
+	g.add(twins, false)
+	return g.items(), err
 }
 
 // Items gives the items that stand for the calls with these ids.
@@ -82,7 +75,7 @@ func (b *Book) Find(id string) (Item, error) {
 		return Item{}, err
 	}
 	items, err := b.groupsOf(calls...)
-	if i := slices.IndexFunc(items, func(i Item) bool { return i.Short() == id }); i >= 0 {
+	if i := slices.IndexFunc(items, func(i Item) bool { return i.Short() == id || len(calls) == 1 && i.ID == calls[0].ID }); i >= 0 {
 		return items[i], nil
 	}
 	if err == nil && len(items) == 0 {
@@ -96,24 +89,28 @@ func (b *Book) Find(id string) (Item, error) {
 	return items[0], nil
 }
 
-// Forget erases the text of an item and its twins from the store, for every rule. The twins stay
-// seen and are not imported again. It counts the calls and names the files that they came from.
+// Forget erases the text of an item, of its twins and of calls that quote it from the store, for
+// every rule. They stay seen and are not imported again. It counts the calls and names the files
+// that may still hold the text.
 func (b *Book) Forget(item Item) (n int, files []string, err error) {
-	stored, err := b.Store.Calls([]int64{item.ID})
+	ids, err := b.Store.Quoting(item.Call)
 	if err != nil {
 		return 0, nil, err
 	}
-	twins, err := b.Store.Twins(stored[0])
+	twins, err := b.Store.Twins(item.Call)
 	if err != nil {
 		return 0, nil, err
 	}
-	var ids []int64
 	for _, c := range twins {
 		ids = append(ids, c.ID)
 	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	if err := b.Store.See(b.Lineage, []int64{item.Twin}); err != nil {
 		return 0, nil, err
 	}
 	files, err = b.Store.Forget(ids)
-	return len(ids), files, err
+	return len(ids), slices.DeleteFunc(files, func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || !info.Mode().IsRegular()
+	}), err
 }

@@ -46,16 +46,22 @@ func callFields(c *Call) []any {
 	return []any{&c.ID, &c.Tool, &c.Twin, &c.Hash, &c.Flags, &c.Name, &c.Sightings, &c.LastAt, &c.Harness, &c.Cwd, &c.Input, &c.Context}
 }
 
-// putCall gives c its ID, storing it if it is new. A forgotten call stays forgotten.
+// putCall gives c its ID, storing it if it is new. A forgotten call stays forgotten, and
+// a call keeps the first name that it is given.
 func (t *tx) putCall(c *Call) (added bool) {
+	kept := *c
+	t.withhold(&kept)
 	c.ID, added = t.exec(`INSERT OR IGNORE INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		c.Tool, c.Twin, c.Hash, int(c.Flags), c.Name, c.Sightings, c.LastAt, c.Harness, c.Cwd, c.Input, c.Context)
+		c.Tool, c.Twin, c.Hash, int(kept.Flags), c.Name, c.Sightings, c.LastAt, c.Harness, kept.Cwd, kept.Input, kept.Context)
 	if added {
 		t.added[c.Tool]++
-	} else {
-		c.ID = t.number(`SELECT id FROM calls WHERE tool = ? AND twin = ? AND hash = ?`, c.Tool, c.Twin, c.Hash)
+		return true
 	}
-	return added
+	c.ID = t.number(`SELECT id FROM calls WHERE tool = ? AND twin = ? AND hash = ?`, c.Tool, c.Twin, c.Hash)
+	if c.Name != "" {
+		t.exec(`UPDATE calls SET name = ? WHERE id = ? AND name = ''`, c.Name, c.ID)
+	}
+	return false
 }
 
 // Calls reads calls by id, in that order.
@@ -65,12 +71,18 @@ func (s *Store) Calls(ids []int64) ([]Call, error) {
 
 // Named finds the calls that have this Name, or this Short.
 func (s *Store) Named(name string) ([]Call, error) {
-	return query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE name = ?1 OR hex(substr(hash, 1, 6)) = upper(?1)`, name)
+	return query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE name = ?1 OR substr(hash, 1, 6) = unhex(?1)`, name)
 }
 
-// Twins lists a call's group, itself included.
-func (s *Store) Twins(c Call) ([]Call, error) {
-	return query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE tool = ? AND twin = ?`, c.Tool, c.Twin)
+// Twins lists the groups of these calls, themselves included.
+func (s *Store) Twins(calls ...Call) ([]Call, error) {
+	ids := make([]int64, len(calls))
+	for i, c := range calls {
+		ids[i] = c.ID
+	}
+	return query(s, callFields, `SELECT `+callColumns+` FROM
+		(SELECT DISTINCT tool, twin FROM json_each(?) j CROSS JOIN calls ON calls.id = j.value) g
+		CROSS JOIN calls c ON c.tool = g.tool AND c.twin = g.twin`, list(ids))
 }
 
 // Shuffled walks a tool's calls in the order of their twin keys, from start round to start. The
@@ -94,33 +106,4 @@ type Tally struct {
 // Tallies counts the calls, the commonest tool first.
 func (s *Store) Tallies() ([]Tally, error) {
 	return query(s, func(t *Tally) []any { return []any{&t.Tool, &t.Calls} }, `SELECT tool, calls FROM tallies ORDER BY calls DESC, tool`)
-}
-
-// Forgotten picks out the calls whose text has been erased.
-func (s *Store) Forgotten(ids []int64) (map[int64]bool, error) {
-	found, err := query(s, column[int64], `SELECT c.id FROM json_each(?) j CROSS JOIN calls c ON c.id = j.value WHERE c.flags & ?`, list(ids), int(Forgotten))
-	forgotten := map[int64]bool{}
-	for _, id := range found {
-		forgotten[id] = true
-	}
-	return forgotten, err
-}
-
-// Forget erases the text of calls and of the notes on them, from the file and its journal too.
-// Their hashes stay. It returns the files that they were read from.
-func (s *Store) Forget(ids []int64) ([]string, error) {
-	err := s.write(func(t *tx) {
-		const chosen = ` IN (SELECT value FROM json_each(?1))`
-		t.exec(`INSERT INTO search (search, rowid, input) SELECT 'delete', id, input FROM calls WHERE id <= `+indexed+` AND id`+chosen, list(ids))
-		t.exec(`UPDATE calls SET input = '', cwd = '', context = '', flags = flags | ?2 WHERE id`+chosen, list(ids), int(Forgotten))
-		t.exec(`UPDATE labels SET note = '' WHERE call`+chosen, list(ids))
-	})
-	if err != nil {
-		return nil, err
-	}
-	if _, err := s.db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`); err != nil {
-		return nil, s.explain(err)
-	}
-	return query(s, column[string], `SELECT path FROM sources WHERE id IN
-		(SELECT source FROM sightings WHERE call IN (SELECT value FROM json_each(?))) ORDER BY path`, list(ids))
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"strings"
+	"unicode"
 )
 
 // indexed is the last call that the search index holds.
@@ -35,18 +36,34 @@ func (s *Store) Index(ctx context.Context, progress func(done, total int)) error
 
 // Search finds the newest calls of these tools whose arguments, as JSON, hold the text in any case.
 func (s *Store) Search(tools []string, text string, limit int) ([]Call, error) {
-	const holds = ` AND +c.tool IN (SELECT value FROM json_each(?1)) AND c.input LIKE ?2 ESCAPE '\' `
-	pattern := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(text) + "%"
+	const holds = ` AND +c.tool IN (SELECT value FROM json_each(?1)) AND c.input GLOB ?2 `
 	var trigrams []string
 	for runes := []rune(text); len(runes) >= 3; runes = runes[1:] {
 		trigrams = append(trigrams, `"`+strings.ReplaceAll(string(runes[:3]), `"`, `""`)+`"`)
 	}
-	recent, err := query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE c.id > `+indexed+holds+`ORDER BY c.id DESC LIMIT ?3`,
-		list(tools), pattern, limit)
+	after := indexed
+	if trigrams == nil {
+		after = "0" // too short for the index
+	}
+	recent, err := query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE c.id > `+after+holds+`ORDER BY c.id DESC LIMIT ?3`,
+		list(tools), anyCase(text), limit)
 	if err != nil || trigrams == nil {
 		return recent, err
 	}
 	older, err := query(s, callFields, `SELECT `+callColumns+` FROM search CROSS JOIN calls c ON c.id = search.rowid
-		WHERE search MATCH ?4`+holds+`ORDER BY search.rowid DESC LIMIT ?3`, list(tools), pattern, limit-len(recent), strings.Join(trigrams, " "))
+		WHERE search MATCH ?4`+holds+`ORDER BY search.rowid DESC LIMIT ?3`, list(tools), anyCase(text), limit-len(recent), strings.Join(trigrams, " "))
 	return append(recent, older...), err
+}
+
+// anyCase is a GLOB pattern for text anywhere. LIKE would fold the case of ASCII letters alone.
+func anyCase(text string) string {
+	pattern := "*"
+	for _, r := range text {
+		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); lower != upper || strings.ContainsRune("*?[", r) {
+			pattern += "[" + string(lower) + string(upper) + "]"
+		} else {
+			pattern += string(r)
+		}
+	}
+	return pattern + "*"
 }

@@ -4,12 +4,13 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -58,6 +59,15 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
+// Owns reports whether a file is the store or its journal. No other code may open those: closing
+// one would drop the process's locks on it.
+func (s *Store) Owns(file os.FileInfo) bool {
+	return slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
+		own, err := os.Stat(s.path + suffix)
+		return err == nil && os.SameFile(own, file)
+	})
+}
+
 // Close releases the store.
 func (s *Store) Close() error { return s.explain(s.db.Close()) }
 
@@ -69,6 +79,8 @@ func (s *Store) explain(err error) error {
 	code := sqlite3.SQLITE_CANTOPEN
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		code = e.Code() & 0xff
+	} else if errors.Is(err, syscall.ENOSPC) {
+		code = sqlite3.SQLITE_FULL
 	} else if _, ok := errors.AsType[*os.PathError](err); !ok {
 		return err
 	}
@@ -84,91 +96,4 @@ func (s *Store) explain(err error) error {
 		next = "another process has been writing to it for 30 seconds; try again when it is done"
 	}
 	return fmt.Errorf("the store %s: %s\n%s", s.path, err.Error(), next)
-}
-
-// tx is a write transaction. It keeps its first error, after which it does nothing, so a
-// sequence of statements reads as one.
-type tx struct {
-	*sql.Tx
-	prepared map[string]*sql.Stmt
-	// added counts new calls by tool, for the tallies.
-	added map[string]int
-	err   error
-}
-
-func (s *Store) write(do func(*tx)) error {
-	begun, err := s.db.Begin()
-	if err != nil {
-		return s.explain(err)
-	}
-	defer begun.Rollback()
-	t := &tx{Tx: begun, prepared: map[string]*sql.Stmt{}, added: map[string]int{}}
-	do(t)
-	for tool, n := range t.added {
-		t.exec(`INSERT INTO tallies VALUES (?1, ?2) ON CONFLICT DO UPDATE SET calls = calls + ?2`, tool, n)
-	}
-	if t.err != nil {
-		return s.explain(t.err)
-	}
-	return s.explain(begun.Commit())
-}
-
-func (t *tx) prepare(query string) *sql.Stmt {
-	if t.prepared[query] == nil && t.err == nil {
-		t.prepared[query], t.err = t.Prepare(query)
-	}
-	return t.prepared[query]
-}
-
-// exec runs a statement, and reports whether it changed a row and the id of the last one inserted.
-func (t *tx) exec(query string, args ...any) (id int64, changed bool) {
-	stmt := t.prepare(query)
-	if t.err != nil {
-		return 0, false
-	}
-	var result sql.Result
-	if result, t.err = stmt.Exec(args...); t.err != nil {
-		return 0, false
-	}
-	id, _ = result.LastInsertId()
-	n, _ := result.RowsAffected()
-	return id, n > 0
-}
-
-// number runs a query for one integer, which is 0 when there is no row or it is NULL.
-func (t *tx) number(query string, args ...any) int64 {
-	stmt := t.prepare(query)
-	if t.err != nil {
-		return 0
-	}
-	var n sql.NullInt64
-	if err := stmt.QueryRow(args...).Scan(&n); !errors.Is(err, sql.ErrNoRows) {
-		t.err = err
-	}
-	return n.Int64
-}
-
-// query reads every row into a T, whose fields in column order come from fields.
-func query[T any](s *Store, fields func(*T) []any, text string, args ...any) ([]T, error) {
-	rows, err := s.db.Query(text, args...)
-	if err != nil {
-		return nil, s.explain(err)
-	}
-	defer rows.Close()
-	var all []T
-	var row T
-	for into := fields(&row); rows.Next(); all = append(all, row) {
-		if err := rows.Scan(into...); err != nil {
-			return nil, s.explain(err)
-		}
-	}
-	return all, s.explain(rows.Err())
-}
-
-func column[T any](v *T) []any { return []any{v} }
-
-// list passes a slice as one parameter, for json_each.
-func list[T any](values []T) string {
-	text, _ := json.Marshal(append([]T{}, values...))
-	return string(text)
 }

@@ -17,6 +17,7 @@ CREATE TABLE calls (
   context   TEXT NOT NULL,
   UNIQUE (tool, twin, hash)
 );
+CREATE INDEX calls_forgotten ON calls (twin, tool) WHERE flags & 16;
 
 -- Counting a million calls would delay the first screen.
 CREATE TABLE tallies (

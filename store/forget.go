@@ -1,0 +1,69 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// isForgotten is spelt as the index calls_forgotten has it.
+const isForgotten = `flags & 16`
+
+// Forgotten picks out the calls whose text has been erased.
+func (s *Store) Forgotten(ids []int64) (map[int64]bool, error) {
+	found, err := query(s, column[int64], `SELECT c.id FROM json_each(?) j CROSS JOIN calls c ON c.id = j.value WHERE `+isForgotten, list(ids))
+	forgotten := map[int64]bool{}
+	for _, id := range found {
+		forgotten[id] = true
+	}
+	return forgotten, err
+}
+
+// Quoting lists the calls that hold a call's arguments in another situation, or in their history.
+func (s *Store) Quoting(c Call) ([]int64, error) {
+	return query(s, column[int64], `SELECT id FROM calls WHERE tool = ?1 AND input = ?2 OR length(?2) > 2 AND instr(context, ?2)`, c.Tool, c.Input)
+}
+
+// Forget erases the text of calls and of the notes on them, from the file and its journal too.
+// Their hashes stay. It returns the files that they were read from, and the store's backups.
+func (s *Store) Forget(ids []int64) ([]string, error) {
+	const chosen = ` IN (SELECT value FROM json_each(?1))`
+	err := s.write(func(t *tx) {
+		t.exec(`INSERT INTO search (search, rowid, input) SELECT 'delete', id, input FROM calls
+			WHERE NOT `+isForgotten+` AND id <= `+indexed+` AND id`+chosen, list(ids))
+		t.exec(`UPDATE calls SET input = '', cwd = '', context = '', flags = flags | ?2 WHERE id`+chosen, list(ids), int(Forgotten))
+		t.exec(`UPDATE labels SET note = '' WHERE call`+chosen, list(ids))
+	})
+	if err != nil {
+		return nil, err
+	}
+	var busy, frames, moved int
+	if err := s.db.QueryRow(`PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved); err != nil {
+		return nil, s.explain(err)
+	} else if busy != 0 {
+		return nil, fmt.Errorf("the call is forgotten, but another process keeps its text in %s-wal\nclose every intutic that uses the store; the last one removes that file", s.path)
+	}
+	files, err := query(s, column[string], `SELECT path FROM sources WHERE id IN (SELECT source FROM sightings WHERE call`+chosen+`) ORDER BY path`, list(ids))
+	return append(files, s.backups()...), err
+}
+
+func (s *Store) backups() (paths []string) {
+	entries, _ := os.ReadDir(filepath.Dir(s.path))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), filepath.Base(s.path)) && strings.HasSuffix(entry.Name(), ".bak") {
+			paths = append(paths, filepath.Join(filepath.Dir(s.path), entry.Name()))
+		}
+	}
+	return paths
+}
+
+// withhold blanks a new call whose twin was forgotten, since it would bring the same text back.
+func (t *tx) withhold(c *Call) {
+	if t.anyForgotten == nil {
+		t.anyForgotten = new(t.number(`SELECT 1 FROM calls WHERE `+isForgotten+` LIMIT 1`) == 1)
+	}
+	if *t.anyForgotten && t.number(`SELECT 1 FROM calls WHERE twin = ? AND tool = ? AND `+isForgotten+` LIMIT 1`, c.Twin, c.Tool) == 1 {
+		c.Input, c.Cwd, c.Context, c.Flags = "", "", "", c.Flags|Forgotten
+	}
+}
