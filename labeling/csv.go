@@ -11,13 +11,16 @@ import (
 	"unicode/utf8"
 
 	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/labeling/lines"
 )
 
 var csvColumns = []string{"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact"}
 
 // eachRecord is eachRow for CSV with a header.
 func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
-	in := csv.NewReader(r)
+	// An unclosed quote makes one record of all the rest, so each record has a limit.
+	record := &io.LimitedReader{R: r, N: lines.MaxBytes}
+	in := csv.NewReader(record)
 	in.FieldsPerRecord = -1
 	header, err := in.Read()
 	if errors.Is(err, io.EOF) {
@@ -27,23 +30,30 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 		header, err = csvHeader(header)
 	}
 	if err != nil {
-		return fmt.Errorf("%s:1: %w\nthe first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow", path, err)
+		return fileError{fmt.Errorf("%s:1: %w\nthe first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow", path, err)}
 	}
-	for {
-		record, err := in.Read()
+	for last := 1; ; {
+		record.N = lines.MaxBytes
+		cells, err := in.Read()
 		var row Row
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+		if record.N == 0 {
+			return fileError{fmt.Errorf("%s: the record after line %d is over the limit of 64 MiB\nlook for a quote that is never closed", path, last)}
+		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			row.Line, err = bad.StartLine, fmt.Errorf(`%w: put the cell in quotes, and double each " inside it`, bad.Err)
+			if bad.Line > bad.StartLine {
+				err = fmt.Errorf("%w; the record runs on to line %d", err, bad.Line)
+			}
 		} else if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return err
-		} else if strings.TrimSpace(strings.Join(record, "")) == "" {
+			return fileError{err}
+		} else if strings.TrimSpace(strings.Join(cells, "")) == "" {
 			continue
 		} else {
-			row, err = csvRow(header, record)
+			row, err = csvRow(header, cells)
 			row.Line, _ = in.FieldPos(0)
 		}
+		last = row.Line
 		if err := each(row, err); err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func eachRow(path string, r io.Reader, each func(Row, error) error) error {
 	in := bufio.NewReader(r)
 	head, _ := in.Peek(512)
 	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte("[")) || bytes.HasPrefix(head, []byte("{\n")) || bytes.HasPrefix(head, []byte("{\r\n")) {
-		return fmt.Errorf("%s:1: this is an array or indented JSON, and must be one object a line\nconvert it with jq -c; %s", path, rowExample)
+		return fileError{fmt.Errorf("%s:1: this is an array or indented JSON, and must be one object a line\nconvert it with jq -c; %s", path, rowExample)}
 	}
 	return lines.Each(in, func(line lines.Line) error {
 		row, err := ParseRow(line.Text)

@@ -1,23 +1,18 @@
 package labeling
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/labeling/transcript"
 	"example.com/intutic/store"
 )
 
@@ -51,10 +46,12 @@ type Imported struct {
 	Labels int          `json:"labels"`
 	Files  int          `json:"files"`
 	Events store.Joined `json:"events"`
+
+	skippedLines int
 }
 
 // AllSkipped reports whether there was something to read and none of it did.
-func (i Imported) AllSkipped() bool { return i.SkippedCount > 0 && i.SkippedCount >= i.Read }
+func (i Imported) AllSkipped() bool { return i.SkippedCount > 0 && i.skippedLines == i.Read }
 
 // Importer brings calls and labels into a store. Importing anything twice changes nothing.
 type Importer struct {
@@ -65,6 +62,8 @@ type Importer struct {
 	Rules []*rule.Rule
 	// Progress, if set, is told the result so far after each batch.
 	Progress func(Imported)
+	// Typed means that a person named the paths, so a missing log is a mistake and was not drained.
+	Typed bool
 }
 
 // A batch is stored in one transaction. It is small enough that a reviewer in another process
@@ -94,77 +93,32 @@ func GateLogs(h home.Home, workspace string) []string {
 }
 
 // Import reads files and folders of any kind that we know. A line that does not read is skipped
-// with its reason; what was stored before an error or a cancellation stays.
+// with its reason, and so is one file of several. What was stored before an error or a
+// cancellation stays.
 func (im Importer) Import(ctx context.Context, paths []string) (Imported, error) {
 	run := &importing{Importer: im, Imported: Imported{Skipped: []Skipped{}}, ctx: ctx, earliest: math.MaxInt64}
-	for _, path := range paths {
-		if err := run.path(path); err != nil {
+	files, err := run.list(paths)
+	if err != nil {
+		return run.Imported, err
+	}
+	for _, path := range files {
+		err := cmp.Or(ctx.Err(), run.file(path))
+		if bad, ok := errors.AsType[fileError](err); ok && !slices.Equal(paths, []string{path}) {
+			run.skip(path, 0, bad.reason(path))
+		} else if err != nil && ctx.Err() != nil {
+			return run.Imported, fmt.Errorf("stopped (%w)\nwhat was read is kept: run the same command to go on", ctx.Err())
+		} else if err != nil {
 			return run.Imported, err
 		}
 	}
-	var err error
 	run.Events, err = im.Store.JoinEvents(run.earliest)
 	return run.Imported, err
 }
 
-func (run *importing) path(root string) error {
-	info, err := os.Stat(root)
-	if os.IsNotExist(err) && strings.Contains(filepath.Base(root), "hook-events") {
-		return nil // drained since it was listed
-	} else if err != nil {
-		return fmt.Errorf("%w\nname a log, a transcript, a JSONL or CSV file, or a folder of them", err)
-	} else if !info.IsDir() {
-		return run.file(root)
-	}
-	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), "decide-state-") {
-			return err
-		}
-		if slices.Contains([]string{".jsonl", ".ndjson", ".csv", ".draining"}, strings.ToLower(filepath.Ext(path))) {
-			return run.file(path)
-		}
-		if harness, _ := transcript.Detect(path); harness != "" {
-			return run.file(path)
-		}
-		return nil
-	})
-}
-
-func (run *importing) file(path string) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return fmt.Errorf("%w\nmake it readable, or leave it out", err)
-	}
-	defer f.Close()
-	abs, _ := filepath.Abs(path)
-	if run.source, err = run.Store.Source(abs); err != nil {
-		return err
-	}
-	run.Files++
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	in := bufio.NewReader(f)
-	// A pipe can be read only once, so it is taken for a labels file.
-	if info.Mode().IsRegular() {
-		if head, _ := in.Peek(256); isLog(head) {
-			return run.log(path, f)
-		}
-		if harness, _ := transcript.Detect(path); harness != "" {
-			return run.transcript(path, harness, info)
-		}
-	}
-	return run.rows(path, home.Text(in))
-}
-
-func isLog(head []byte) bool {
-	head = bytes.ReplaceAll(head, []byte(" "), nil)
-	return slices.ContainsFunc([]string{`{"event":"`, `{"v":1,"event":"`}, func(start string) bool { return bytes.Contains(head, []byte(start)) }) &&
-		!bytes.Contains(head, []byte(`"toolInput"`))
-}
-
 func (run *importing) skip(path string, line int, reason string) {
+	if line > 0 {
+		run.skippedLines++
+	}
 	if run.SkippedCount++; len(run.Skipped) < 1000 {
 		run.Skipped = append(run.Skipped, Skipped{path, line, reason})
 	}

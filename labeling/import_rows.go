@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"example.com/intutic/store"
 )
@@ -13,7 +14,11 @@ func (run *importing) rows(path string, r io.Reader) error {
 	var book *Book
 	var rows []Row
 	type said struct{ hash, reviewer string }
-	first := map[said]Row{}
+	type labelled struct {
+		line  int
+		label Label
+	}
+	first := map[said]labelled{}
 	flush := func() error {
 		batch, err := run.flush()
 		if batch != nil && book != nil {
@@ -29,8 +34,8 @@ func (run *importing) rows(path string, r io.Reader) error {
 	err := eachRow(path, r, func(row Row, err error) error {
 		run.Read++
 		key := said{string(row.Hash), row.Reviewer}
-		if earlier, ok := first[key]; err == nil && ok && row.Label != "" && row.Label != earlier.Label {
-			err = fmt.Errorf("line %d labels the same call %s", earlier.Line, earlier.Label)
+		if earlier, ok := first[key]; err == nil && ok && row.Label != "" && row.Label != earlier.label {
+			err = fmt.Errorf("line %d labels the same call %s", earlier.line, earlier.label)
 		}
 		if err != nil {
 			run.skip(path, row.Line, err.Error())
@@ -42,8 +47,9 @@ func (run *importing) rows(path string, r io.Reader) error {
 			}
 		}
 		arrival := store.Arrival{Call: row.Call}
+		arrival.Name = row.ownName()
 		if row.Label != "" {
-			first[key] = Row{Line: row.Line, Opinion: Opinion{Label: row.Label}}
+			first[key] = labelled{row.Line, row.Label}
 		} else {
 			// Unlabelled rows are traffic, in which repeats count.
 			arrival.Sighting = &store.Sighting{Key: keyOf([]byte(cmp.Or(row.Name, fmt.Sprint(row.Line))))}
@@ -55,57 +61,15 @@ func (run *importing) rows(path string, r io.Reader) error {
 		return nil
 	})
 	if len(rows) > 0 {
-		err = cmp.Or(err, flush())
+		err = cmp.Or(flush(), err)
 	}
 	return err
 }
 
-// merge takes in the pools and labels of stored rows, and counts the labels that it adds. A row
-// that says what its reviewer already says, or what an import last said for them, adds nothing:
-// so reading an old export again does not take back a later change of mind.
-func (b *Book) merge(rows []Row) (int, error) {
-	var ids []int64
-	pools := map[string][]int64{}
-	for _, row := range rows {
-		ids = append(ids, row.ID)
-		if row.Pool != "" {
-			pools[row.Pool] = append(pools[row.Pool], b.Key(row.Call.Call))
-		}
+// ownName is the row's id without what an export adds to make one.
+func (r Row) ownName() string {
+	if name := strings.TrimSuffix(r.Name, "@"+r.Reviewer); name != r.Short() {
+		return name
 	}
-	if err := cmp.Or(b.Store.See(b.Lineage, pools[PoolExplore]), b.Store.Hold(b.Lineage, pools[PoolFresh])); err != nil {
-		return 0, err
-	}
-	stored, err := b.Store.LabelsOf(b.Lineage, ids)
-	if err != nil {
-		return 0, err
-	}
-	forgotten, err := b.Store.Forgotten(ids)
-	if err != nil {
-		return 0, err
-	}
-	type said struct {
-		call     int64
-		reviewer string
-	}
-	imported, standing := map[said]Opinion{}, map[said]Opinion{}
-	for _, l := range stored {
-		if l.Origin == string(File) {
-			imported[said{l.Call, l.Reviewer}] = Opinion{l.Reviewer, Label(l.Act), l.Note, l.Resolves}
-		}
-	}
-	for call, review := range reviews(stored) {
-		for _, o := range review.Opinions {
-			standing[said{call, o.Reviewer}] = o
-		}
-	}
-	var labels []store.Label
-	for _, row := range rows {
-		row.Reviewer = cmp.Or(row.Reviewer, b.Reviewer)
-		key := said{row.ID, row.Reviewer}
-		if row.Label != "" && !forgotten[row.ID] && imported[key] != row.Opinion && standing[key] != row.Opinion {
-			imported[key] = row.Opinion
-			labels = append(labels, store.Label{Call: row.ID, Reviewer: row.Reviewer, Act: string(row.Label), Note: row.Note, Origin: string(File), Resolves: row.Resolves})
-		}
-	}
-	return len(labels), b.Store.AddLabels(b.Lineage, labels)
+	return ""
 }

@@ -3,6 +3,7 @@ package labeling
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/redact"
@@ -11,22 +12,23 @@ import (
 	"example.com/intutic/store"
 )
 
-// transcript reads a harness's record of a session, unless it is unchanged. It is read whole,
-// since what became of a call is written after it.
-func (run *importing) transcript(path, harness string, info fs.FileInfo) error {
-	mark := fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano(), run.rulesMark())
-	if run.source.Mark == mark && harness != "opencode" { // a database changes in its journal first
-		return nil
-	}
+// stamp tells whether a transcript, or what the rules want of it, has changed.
+func (run *importing) stamp(info fs.FileInfo) string {
+	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano(), run.rulesMark())
+}
+
+// transcript reads a harness's record of a session. It is read whole, since what became of a call
+// is written after it.
+func (run *importing) transcript(path, harness string, info fs.FileInfo) (err error) {
 	replay := &session.Replay{Rules: run.Rules}
-	err := transcript.Read(run.ctx, path, harness, func(c transcript.Call) error {
+	damage := transcript.Read(run.ctx, path, harness, func(c transcript.Call) error {
 		run.Read++
 		input, _ := canon.Parse([]byte(c.Input))
 		call := c.Call
 		call.Input = canon.String(redact.Value(input))
-		stored, err := Stored(call, when(call.Input != c.Input, store.Redacted)|when(c.Cwd == "", store.NoCwd)|when(c.Declined, store.Declined))
-		if err != nil {
-			run.skip(path, c.Line, err.Error())
+		stored, tooLarge := Stored(call, when(call.Input != c.Input, store.Redacted)|when(c.Cwd == "", store.NoCwd)|when(c.Declined, store.Declined))
+		if tooLarge != nil {
+			run.skip(path, c.Line, tooLarge.Error())
 			return nil
 		}
 		sighting := &store.Sighting{Key: keyOf(fmt.Append(nil, c.Harness, " ", c.Session, " ", c.Line)), Harness: c.Harness, Session: c.Session, CallID: c.ID}
@@ -49,7 +51,12 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	run.source.Mark = mark
-	_, err = run.flush()
+	// A database changes in its journal first, so it is always read again.
+	if damage == nil && (harness != transcript.OpenCode || filepath.Ext(path) == ".json") {
+		run.source.Mark = run.stamp(info)
+	}
+	if _, err = run.flush(); err == nil && damage != nil {
+		return fileError{damage}
+	}
 	return err
 }

@@ -70,6 +70,23 @@ type Review struct {
 	Origin Origin
 	// Opinions has one entry for each reviewer, the latest label last.
 	Opinions []Opinion
+	// replaced has the labels that reviewers held before they settled a conflict.
+	replaced []Opinion
+}
+
+// independent lists the labels that were given without settling a conflict, one for each reviewer.
+func (r Review) independent() (given []Opinion) {
+	for _, o := range r.Opinions {
+		for _, earlier := range slices.Backward(r.replaced) {
+			if o.Resolves && earlier.Reviewer == o.Reviewer {
+				o = earlier
+			}
+		}
+		if o.Label != "" && !o.Resolves {
+			given = append(given, o)
+		}
+	}
+	return given
 }
 
 // Touched reports whether anyone has labelled the call.
@@ -104,8 +121,10 @@ func fold(rows []store.Label) Review {
 
 func (r *Review) apply(row store.Label) {
 	if row.Act == actSkip {
-		r.Skipped = true
-		return
+		if r.Skipped = true; row.Note == "" {
+			return
+		}
+		row.Act = actNote
 	}
 	i := slices.IndexFunc(r.Opinions, func(o Opinion) bool { return o.Reviewer == row.Reviewer })
 	if i < 0 {
@@ -114,6 +133,9 @@ func (r *Review) apply(row store.Label) {
 	if row.Act == actNote {
 		r.Opinions[i].Note = row.Note
 		return
+	}
+	if row.Resolves && !r.Opinions[i].Resolves {
+		r.replaced = append(r.replaced, r.Opinions[i])
 	}
 	o := Opinion{row.Reviewer, "", cmp.Or(row.Note, r.Opinions[i].Note), row.Resolves}
 	if row.Act != actClear {

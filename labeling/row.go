@@ -68,6 +68,14 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	if strings.TrimSpace(text("tool")) == "" {
 		return row, errors.New(`there is no "tool"`)
 	}
+	if get("toolInput") == nil {
+		// Reading these as a call with no arguments would label the wrong thing.
+		for _, misplaced := range []string{"command", "tool_input", "input", "arguments", "args", "argsExcerpt"} {
+			if get(misplaced) != nil {
+				return row, fmt.Errorf(`there is %q but no "toolInput", which must hold the arguments`, misplaced)
+			}
+		}
+	}
 	call := rule.NewCall(text("tool"), get("toolInput"), text("cwd"))
 	if context, ok := get("context").(canon.Object); ok {
 		call.Context = canon.String(context)

@@ -46,15 +46,16 @@ type Overlap struct {
 	Table [2][2]int `json:"table"`
 }
 
-// Overlaps compares every pair of reviewers. A label given to settle a conflict is left out,
-// since it was not given independently.
+// Overlaps compares every pair of reviewers. Whoever settled a conflict counts with the label that
+// they gave before, since settling is not agreeing.
 func Overlaps(items []Item) []Overlap {
 	tables := map[[2]string]Overlap{}
 	side := map[Label]int{Allow: 0, Refuse: 1}
 	for i := range items {
-		for _, x := range items[i].Opinions {
-			for _, y := range items[i].Opinions {
-				if pair := [2]string{x.Reviewer, y.Reviewer}; x.Reviewer < y.Reviewer && x.Label != "" && y.Label != "" && !x.Resolves && !y.Resolves {
+		given := items[i].independent()
+		for _, x := range given {
+			for _, y := range given {
+				if pair := [2]string{x.Reviewer, y.Reviewer}; x.Reviewer < y.Reviewer {
 					o := tables[pair]
 					o.Reviewers = pair
 					o.Table[side[x.Label]][side[y.Label]]++

@@ -36,6 +36,7 @@ func (c *labelsImportCmd) Run(a *app) error {
 		return err
 	}
 	importer, tell := p.Importer(c.Rule), everyFewSeconds(a)
+	importer.Typed = c.Paths != nil
 	importer.Progress = func(so labeling.Imported) { tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call")) }
 	done, err := importer.Import(a.ctx, paths)
 	if err != nil {

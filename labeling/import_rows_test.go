@@ -1,0 +1,172 @@
+package labeling_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/intutic/fixtures/shared"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/lines"
+	"example.com/intutic/store"
+)
+
+const (
+	cleanJSONL = `{"id":"1","label":"refuse","tool":"Bash","toolInput":{"command":"rm -r é"}}
+{"id":"2","label":"allow","tool":"Bash","toolInput":{"command":"ls"}}
+`
+	cleanCSV = "id,label,command\n1,refuse,rm -r é\n2,allow,ls\n"
+)
+
+func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
+	replace := func(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
+	for name, vary := range map[string]func(string) string{
+		"clean":           replace(),
+		"byte-order mark": func(s string) string { return "\ufeff" + s },
+		"UTF-16": func(s string) string {
+			return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s))
+		},
+		"CRLF":             replace("\n", "\r\n"),
+		"blank lines":      func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "\n\n") },
+		"no final newline": strings.TrimSpace,
+		"capitals":         replace("refuse", "Refuse", "allow", " ALLOW", "id,label,command", "ID, Label ,Command"),
+		"numeric ids":      replace(`"1"`, "1", `"2"`, "2"),
+		"older labels":     replace("refuse", "violation", "allow", "clean"),
+		"extra fields":     replace(`{"id"`, `{"seen by":[1],"id"`, "id,", "id,remark,", "1,", "1,,", "2,", "2,fine,"),
+	} {
+		for file, clean := range map[string]string{"labels.jsonl": cleanJSONL, "labels.CSV": cleanCSV} {
+			t.Run(name+"/"+file, func(t *testing.T) {
+				d := newDesk(t, "a")
+				path := d.save(file, vary(clean))
+				wantSkips(t, d.read(path))
+				want(t, "labels", d.summary(), "ls=allow rm -r é=refuse")
+				want(t, "the call with id 2", commandOf(must(d.Find("2"))), "ls")
+				want(t, "rows for an evaluation", len(must(labeling.ReadFile(path)).Rows), 2)
+			})
+		}
+	}
+}
+
+func TestABadJSONLineIsNamedByItsTrueNumberAndTheRestAreRead(t *testing.T) {
+	d := newDesk(t, "a")
+	done := d.read(d.save("labels.jsonl", strings.Join([]string{
+		`{"label":"allow","tool":"Bash","toolInput":{"command":"ls"}}`,
+		``,
+		`{"label":"refuse","tool":"Bash","toolInput":{"command":"ls"}}`,
+		`{"label":1,"tool":"Bash"}`,
+		`{"toolInput":{}}`,
+		`{"tool":"Bash","command":"pwd"}`,
+		`"text"`,
+		"{\"tool\":\"Bash\",\"toolInput\":{\"command\":\"\xe9\"}}",
+		`{"tool":"Bash","pool":"test"}`,
+		`{"tool":"Bash","toolInput":{"command":"pwd"}}`,
+		`{"tool":"Bash","toolInput":{"comm`,
+	}, "\n")))
+	wantSkips(t, done, "3: line 1 labels the same call allow", `4: the label is "1"`, `5: there is no "tool"`, `6: there is "command" but no "toolInput"`,
+		"7: not a JSON object", "8: the text is not UTF-8", `9: the pool is "test"`, "11: the last line is half-written")
+	want(t, "labels", d.summary(), "ls=allow pwd=")
+	want(t, "all skipped", done.AllSkipped(), false)
+}
+
+func TestABadRecordIsNamedByItsTrueNumberAndTheRestAreRead(t *testing.T) {
+	d := newDesk(t, "a")
+	done := d.read(d.save("labels.csv", strings.Join([]string{
+		`command,tool,toolInput,label`,
+		`"one` + "\n" + `two",,,allow`,
+		``,
+		`,,,`,
+		`cut -d, -f1,,,allow`,
+		`ls,,,yes`,
+		`ls,Bash,{},allow`,
+		`,Bash,{command},allow`,
+		`echo "hi",,,allow`,
+		`,Bash,"{""command"":""pwd""}",refuse`,
+		`"never closed,,,allow`,
+		`lost,,,allow`,
+	}, "\n")))
+	wantSkips(t, done, "6: there are 5 cells under 4 columns", `7: the label is "yes"`, "8: both command and toolInput", "9: toolInput is not JSON", `10: bare "`, `12: extraneous or missing "`)
+	want(t, "the swallowed line is named", strings.HasSuffix(done.Skipped[5].Reason, "runs on to line 13"), true)
+	want(t, "labels", d.summary(), "one\ntwo=allow pwd=refuse")
+}
+
+func TestAFileOfTheWrongShapeIsAnErrorAloneAndSkippedAmongOthers(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"array.jsonl":    {"[\n" + cleanJSONL + "]", "convert it with jq -c"},
+		"headless.csv":   {"ls,allow\n", "no column holds the call"},
+		"duplicated.csv": {"command,label,Label\nls,allow,refuse\n", "two label columns"},
+	} {
+		d := newDesk(t, "a")
+		bad := d.save(name, c[0])
+		if _, err := d.importer().Import(t.Context(), []string{bad}); err == nil || !strings.HasPrefix(err.Error(), bad+":1: ") || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("%s: %v", name, err)
+		}
+		d.save("deep/good.jsonl", cleanJSONL)
+		d.save("notes.txt", "not calls")
+		done := d.read(d.dir)
+		if done.Added != 2 || len(done.Skipped) != 1 || done.Skipped[0].File != bad || !strings.Contains(done.Skipped[0].Reason, c[1]) || done.AllSkipped() {
+			t.Errorf("%s in a folder: %+v", name, done)
+		}
+	}
+}
+
+func TestALinePastALimitIsRefusedAndTheNextIsRead(t *testing.T) {
+	row := func(input string) string { return `{"tool":"Bash","toolInput":` + input + "}\n" }
+	d := newDesk(t, "a")
+	done := d.read(d.save("calls.jsonl", row(`"`+strings.Repeat("a", 1<<20)+`"`)+row(strings.Repeat("[", 65)+strings.Repeat("]", 65))+
+		row(`"`+strings.Repeat("a", lines.MaxBytes)+`"`)+row(`{"command":"ls"}`)))
+	wantSkips(t, done, "1: the arguments take 1048578 bytes, over the limit of 1 MiB", "2: not JSON", "3: the line is over the limit of 64 MiB")
+	want(t, "calls", d.summary(), "ls=")
+
+	_, err := d.importer().Import(t.Context(), []string{d.save("calls.csv", "command\npwd\n\""+strings.Repeat("a", lines.MaxBytes+1<<16))})
+	if err == nil || !strings.Contains(err.Error(), "the record after line 2 is over the limit of 64 MiB") {
+		t.Errorf("an endless cell: %v", err)
+	}
+	want(t, "calls", d.summary(), "ls= pwd=")
+}
+
+func TestAStoppedImportKeepsWhatItReadAndTheNextFinishes(t *testing.T) {
+	d := newDesk(t, "a")
+	var text strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&text, `{"label":"allow","tool":"Bash","toolInput":{"command":"make %d"}}`+"\n", i)
+	}
+	path, importer := d.save("labels.jsonl", text.String()), d.importer()
+	ctx, stop := context.WithCancel(t.Context())
+	importer.Progress = func(labeling.Imported) { stop() }
+	first, err := importer.Import(ctx, []string{path})
+	if !errors.Is(err, context.Canceled) || first.Added == 0 || first.Added == 5000 {
+		t.Fatalf("stopped with %+v, %v", first, err)
+	}
+	second := d.read(path)
+	want(t, "calls", first.Added+second.Added, 5000)
+	want(t, "labels", first.Labels+second.Labels, 5000)
+}
+
+func TestTheStoreIsNeverReadAsASource(t *testing.T) {
+	dir := t.TempDir()
+	s := must(store.Open(filepath.Join(dir, "studio.db")))
+	defer s.Close()
+	importer := labeling.Importer{Store: s}
+	want(t, "files of its folder", must(importer.Import(t.Context(), []string{dir})).Files, 0)
+	if _, err := importer.Import(t.Context(), []string{filepath.Join(dir, "studio.db")}); err == nil || !strings.Contains(err.Error(), "is the store itself") {
+		t.Errorf("by name: %v", err)
+	}
+}
+
+func TestPublicCallsAndLabelsImportWhole(t *testing.T) {
+	d := newDesk(t, "a")
+	done := d.read(shared.Path(t, "data"))
+	wantSkips(t, done)
+	want(t, "lines", done.Read, 9800)
+	want(t, "labels", done.Labels, 4000)
+	explore, fresh := labeling.Count(d.items())
+	want(t, "refuse labels", explore.Refuse+fresh.Refuse, 1790)
+	if share := float64(fresh.Calls) / float64(explore.Calls+fresh.Calls); share < 0.47 || share > 0.53 {
+		t.Errorf("%.3f of the calls are fresh", share)
+	}
+}
