@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
@@ -143,4 +144,25 @@ func TestAForgottenCallIsGoneStaysSeenAndIsNotImportedAgain(t *testing.T) {
 	if _, err := m.Write(shell(secret), true, nil); err == nil || !strings.Contains(err.Error(), "forgotten") {
 		t.Errorf("writing it again: %v", err)
 	}
+}
+
+func TestAForgottenCallLeavesTheHistoryOfOthersAndStaysOut(t *testing.T) {
+	m := newMachine(t)
+	importer := m.importer()
+	importer.Rules = []*rule.Rule{rule.NewDecision("history", rule.Origin{}, rule.Decision{
+		Selects: func(rule.Call) bool { return true }, View: rule.ViewSession, MaxHistory: 9,
+		Options: map[string]string{"yes": "Yes", "no": "No"}, Match: "yes",
+	}, rule.DefaultBand, rule.Shadow)}
+	quoting := func() int { return len(must(m.Store.Quoting("Bash", []string{shell("login hunter2").Input}))) }
+	path := m.save("session.jsonl", use("1", "login hunter2")+use("2", "ls"))
+	must(importer.Import(t.Context(), []string{path}))
+	if quoting() < 2 {
+		t.Fatal("no history was stored")
+	}
+	_, _, err := m.Forget(m.item("login hunter2"))
+	check(t, err)
+	want(t, "calls that hold it", quoting(), 0)
+	m.write(path, use("3", "pwd"))
+	must(importer.Import(t.Context(), []string{path}))
+	want(t, "calls that hold it after the session went on", quoting(), 0)
 }

@@ -133,7 +133,7 @@ func WriteCSV(w io.Writer, rows []Row) error {
 	for _, row := range rows {
 		fields := row.fields()
 		if command, _ := row.Command(); len(row.Arguments()) == 1 && isPlain(command) {
-			fields = fields.With("command", command).With("toolInput", "")
+			fields = slices.DeleteFunc(fields.With("command", command), func(m canon.Member) bool { return m.Key == "toolInput" })
 		}
 		record := make([]string, len(csvColumns))
 		for i, name := range csvColumns {

@@ -81,7 +81,7 @@ func isPlain(text string) bool {
 
 func csvCell(column string, value any) string {
 	cell, isText := value.(string)
-	if !isText || column == "toolInput" && cell != "" {
+	if !isText || column == "toolInput" {
 		cell = string(safetext.JSON([]byte(canon.Compact(value))))
 	}
 	if cell = safetext.Block(cell); isFormula(cell) {

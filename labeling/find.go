@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
 )
 
@@ -93,18 +95,23 @@ func (b *Book) Find(id string) (Item, error) {
 // every rule. They stay seen and are not imported again. It counts the calls and names the files
 // that may still hold the text.
 func (b *Book) Forget(item Item) (n int, files []string, err error) {
-	ids, err := b.Store.Quoting(item.Call)
+	// An item may have a result or a history, and the call by itself has other twins.
+	alone := twin.Of(rule.Call{Tool: item.Tool, Input: item.Input})
+	twins, err := b.Store.Twins(item.Call, store.Call{Call: item.Call.Call, Twin: int64(alone)})
 	if err != nil {
 		return 0, nil, err
 	}
-	twins, err := b.Store.Twins(item.Call)
-	if err != nil {
-		return 0, nil, err
-	}
+	ids, inputs := []int64{item.ID}, []string{item.Input}
 	for _, c := range twins {
-		ids = append(ids, c.ID)
+		if c.Flags&store.Forgotten == 0 {
+			ids, inputs = append(ids, c.ID), append(inputs, c.Input)
+		}
 	}
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	quoting, err := b.Store.Quoting(item.Tool, inputs)
+	if err != nil {
+		return 0, nil, err
+	}
+	ids = slices.Compact(slices.Sorted(slices.Values(append(ids, quoting...))))
 	if err := b.Store.See(b.Lineage, []int64{item.Twin}); err != nil {
 		return 0, nil, err
 	}

@@ -84,6 +84,8 @@ type importing struct {
 	bytes    int
 	// earliest is the time of the first line or event that this run read.
 	earliest int64
+	// forgotten has the twin keys of forgotten calls.
+	forgotten []int64
 }
 
 // GateLogs lists the logs that this machine's gates write.
@@ -99,6 +101,9 @@ func (im Importer) Import(ctx context.Context, paths []string) (Imported, error)
 	run := &importing{Importer: im, Imported: Imported{Skipped: []Skipped{}}, ctx: ctx, earliest: math.MaxInt64}
 	files, err := run.list(paths)
 	if err != nil {
+		return run.Imported, err
+	}
+	if run.forgotten, err = im.Store.ForgottenTwins(); err != nil {
 		return run.Imported, err
 	}
 	for _, path := range files {

@@ -27,6 +27,11 @@ func event(id, at, session string) string {
 		`"timestamp":"2026-03-%sZ","eventId":%q,"sessionId":%q}`+"\n", at, id, session)
 }
 
+// use is a line of Claude Code's transcript.
+func use(id, command string) string {
+	return `{"type":"assistant","sessionId":"s","cwd":"/srv","message":{"content":[{"type":"tool_use","id":"` + id + `","name":"Bash","input":{"command":"` + command + `"}}]}}` + "\n"
+}
+
 // machine is a desk that follows the logs of a home.
 type machine struct {
 	desk
@@ -181,9 +186,6 @@ func TestTheLogsOfIntutic3AreRead(t *testing.T) {
 }
 
 func TestATranscriptIsRedactedMarksDeclinedCallsAndIsReadAgainOnlyWhenItGrows(t *testing.T) {
-	use := func(id, command string) string {
-		return `{"type":"assistant","sessionId":"s","cwd":"/srv","message":{"content":[{"type":"tool_use","id":"` + id + `","name":"Bash","input":{"command":"` + command + `"}}]}}` + "\n"
-	}
 	m := newMachine(t)
 	path := m.save("session.jsonl", use("1", "psql postgres://app:hunter2@db.prod/shop")+use("2", "rm -r data"))
 	want(t, "added", m.read(path).Added, 2)

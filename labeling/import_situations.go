@@ -3,6 +3,7 @@ package labeling
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/intutic/gatecore/canon"
@@ -24,7 +25,8 @@ func (im Importer) rulesMark() (mark string) {
 
 // situations stores a transcript's call again with its result or history, wherever a rule judges it so.
 func (run *importing) situations(replay *session.Replay, path string, c transcript.Call, bare store.Arrival) {
-	if len(run.Rules) == 0 {
+	// A forgotten call must not come back with its result, or in the history of others.
+	if len(run.Rules) == 0 || slices.Contains(run.forgotten, bare.Twin) {
 		return
 	}
 	past := session.Past{Call: bare.Call.Call, Session: c.Session, ID: c.ID}

@@ -76,13 +76,12 @@ func (s *Store) Named(name string) ([]Call, error) {
 
 // Twins lists the groups of these calls, themselves included.
 func (s *Store) Twins(calls ...Call) ([]Call, error) {
-	ids := make([]int64, len(calls))
+	groups := make([][2]any, len(calls))
 	for i, c := range calls {
-		ids[i] = c.ID
+		groups[i] = [2]any{c.Tool, c.Twin}
 	}
-	return query(s, callFields, `SELECT `+callColumns+` FROM
-		(SELECT DISTINCT tool, twin FROM json_each(?) j CROSS JOIN calls ON calls.id = j.value) g
-		CROSS JOIN calls c ON c.tool = g.tool AND c.twin = g.twin`, list(ids))
+	return query(s, callFields, `SELECT `+callColumns+` FROM (SELECT DISTINCT value ->> 0 AS tool, value ->> 1 AS twin FROM json_each(?)) g
+		CROSS JOIN calls c ON c.tool = g.tool AND c.twin = g.twin`, list(groups))
 }
 
 // Shuffled walks a tool's calls in the order of their twin keys, from start round to start. The

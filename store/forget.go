@@ -20,9 +20,16 @@ func (s *Store) Forgotten(ids []int64) (map[int64]bool, error) {
 	return forgotten, err
 }
 
-// Quoting lists the calls that hold a call's arguments in another situation, or in their history.
-func (s *Store) Quoting(c Call) ([]int64, error) {
-	return query(s, column[int64], `SELECT id FROM calls WHERE tool = ?1 AND input = ?2 OR length(?2) > 2 AND instr(context, ?2)`, c.Tool, c.Input)
+// ForgottenTwins is the twin keys of the calls whose text has been erased.
+func (s *Store) ForgottenTwins() ([]int64, error) {
+	return query(s, column[int64], `SELECT DISTINCT twin FROM calls WHERE `+isForgotten)
+}
+
+// Quoting lists the calls that have any of these arguments, or hold them in their history or result.
+func (s *Store) Quoting(tool string, inputs []string) ([]int64, error) {
+	return query(s, column[int64], `WITH quoted AS MATERIALIZED (SELECT DISTINCT value FROM json_each(?2))
+		SELECT id FROM calls WHERE tool = ?1 AND input IN quoted
+			OR context <> '' AND EXISTS (SELECT 1 FROM quoted WHERE length(value) > 2 AND instr(context, value))`, tool, list(inputs))
 }
 
 // Forget erases the text of calls and of the notes on them, from the file and its journal too.

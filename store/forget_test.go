@@ -72,7 +72,7 @@ func TestQuotingFindsACallInOthersHistory(t *testing.T) {
 	secret, later := shell("login hunter2", 1), shell("ls", 2)
 	later.Context = `{"history":[{"arguments":` + secret.Input + `}]}`
 	ids := put(t, s, secret, later, shell("pwd", 3))
-	if got := must(s.Quoting(secret)); !slices.Equal(got, ids[:2]) {
+	if got := must(s.Quoting("Bash", []string{secret.Input, "{}"})); !slices.Equal(got, ids[:2]) {
 		t.Errorf("got %v, want %v", got, ids[:2])
 	}
 }
