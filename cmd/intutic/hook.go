@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -21,14 +22,9 @@ type hookCmd struct {
 
 func (hookCmd) Help() string { return answerCmd{}.Help() }
 
-// hookEvent is all that a hook's command line has when there are no YAML rules.
-type hookEvent struct {
+type answerCmd struct {
 	Event   string `arg:"" optional:"" help:"The harness's name for the event, or pre-tool, post-tool or session-start. Default: the one in the payload, else pre-tool."`
 	Harness string `help:"The harness that sends the payload on stdin." aliases:"agent" required:"" placeholder:"ID"`
-}
-
-type answerCmd struct {
-	hookEvent
 	hookRuleFlags
 
 	// misuse is why the command line did not parse.
@@ -47,13 +43,8 @@ func parseHook(args []string) (c answerCmd, homeDir string, ok bool) {
 	if len(args) < 2 || args[0] != "hook" || slices.ContainsFunc(args, forPeople) {
 		return c, "", false
 	}
-	// Each flag that kong is told of costs time, so the short form is tried first.
-	var short struct {
-		hookEvent
-		Home string
-	}
-	if _, err := kong.Must(&short).Parse(args[1:]); err == nil {
-		return answerCmd{hookEvent: short.hookEvent}, short.Home, true
+	if c, homeDir, ok := parseInstalled(args[1:]); ok {
+		return c, homeDir, true
 	}
 	var line struct {
 		Answer answerCmd `embed:""`
@@ -63,6 +54,22 @@ func parseHook(args []string) (c answerCmd, homeDir string, ok bool) {
 		line.Answer.misuse = fmt.Errorf("%w\nsee intutic hook --help", err)
 	}
 	return line.Answer, line.Home, true
+}
+
+// parseInstalled reads the line that gates install writes, --harness ID [EVENT] [--home DIR],
+// without the cost of building even a small parser.
+func parseInstalled(args []string) (c answerCmd, homeDir string, ok bool) {
+	if n := len(args); n >= 2 && args[n-2] == "--home" {
+		homeDir, args = args[n-1], args[:n-2]
+	}
+	if len(args) == 3 {
+		c.Event, args = args[2], args[:2]
+	}
+	if len(args) != 2 || args[0] != "--harness" {
+		return c, "", false
+	}
+	c.Harness = args[1]
+	return c, homeDir, !slices.ContainsFunc([]string{c.Harness, c.Event, homeDir}, func(value string) bool { return strings.HasPrefix(value, "-") })
 }
 
 func (c *answerCmd) Run(a *app) error { return c.run(a.home.Dir) }

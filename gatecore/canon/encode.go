@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -14,6 +15,9 @@ func String(v any) string { return string(appendValue(nil, v, true)) }
 
 // Compact is String with every object's keys left in their order.
 func Compact(v any) string { return string(appendValue(nil, v, false)) }
+
+// AppendCompact is Compact onto the end of b.
+func AppendCompact(b []byte, v any) []byte { return appendValue(b, v, false) }
 
 // MarshalJSON keeps the order of the keys, which a Go map would lose.
 func (o Object) MarshalJSON() ([]byte, error) { return appendValue(nil, o, false), nil }
@@ -28,6 +32,9 @@ func appendValue(b []byte, v any, sorted bool) []byte {
 		}
 		if v == 0 { // covers -0
 			return append(b, '0')
+		}
+		if size := math.Abs(v); size >= 1e-6 && size < 1e21 {
+			return strconv.AppendFloat(b, v, 'f', -1, 64)
 		}
 	case []string:
 		return appendList(b, v, sorted)
@@ -46,7 +53,7 @@ func appendValue(b []byte, v any, sorted bool) []byte {
 		}
 		return append(b, '}')
 	}
-	// encoding/json writes the other scalars, finite numbers included, as ECMAScript does.
+	// encoding/json writes the other scalars, exponents included, as ECMAScript does.
 	text, err := json.Marshal(v)
 	if err != nil {
 		panic(fmt.Sprintf("canon: %T is not JSON: %v", v, err))

@@ -102,8 +102,8 @@ func measure(samples []Sample, digest string, baseline *Baseline) State {
 		if s.N++; sample.Unknown || sample.Outcome == rule.Escalate {
 			escalated++
 		}
-		for name, p := range sample.P {
-			values[name] = append(values[name], p)
+		for _, p := range sample.P {
+			values[p.Key] = append(values[p.Key], p.Value.(float64))
 		}
 	}
 	s.EscalationRate = float64(escalated) / float64(max(s.N, 1))
