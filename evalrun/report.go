@@ -65,6 +65,8 @@ type Report struct {
 	StrictBounds  *Bounds  `json:"strictBounds,omitempty"`
 	WrongRefusals Rate     `json:"wrongRefusals"`
 	Traffic       *Traffic `json:"traffic"`
+	// Levels is there for a rule that can flag a call without stopping it.
+	Levels *Levels `json:"levels,omitempty"`
 	// Mistakes lists the misses, the false alarms and the adversarial cases that got through.
 	Mistakes []Mistake               `json:"mistakes"`
 	LeftOut  LeftOut                 `json:"leftOut"`

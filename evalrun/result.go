@@ -141,6 +141,9 @@ func (res *Result) tally() {
 	}
 	res.Results, res.Bounds, res.WrongRefusals = counted.Metrics(), counted.Bounds(Alpha), counted.WrongRefusals()
 	res.Incomplete, res.CompletedAt = res.EngineErrors > 0, canon.Time(time.Now())
+	if res.Rule.Flags() {
+		res.Levels = counted.Levels()
+	}
 	res.describe(all, families)
 	if res.Mode != Explored {
 		res.judge(counted, families)

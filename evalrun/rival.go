@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -71,22 +70,15 @@ func (b *Bench) version(prefix string) (*Bench, error) {
 }
 
 func (b *Bench) reworded(asks map[string]string) (*Bench, error) {
-	member := func(o canon.Object, key string) canon.Object {
-		v, _ := o.Get(key)
-		inner, _ := v.(canon.Object)
-		return inner
-	}
-	questions := member(b.Rule.Source, "questions")
+	r := b.Rule
 	for _, name := range slices.Sorted(maps.Keys(asks)) {
-		q := member(questions, name)
-		if q == nil {
-			return nil, fmt.Errorf("%s has no question %s to reword\nsee its questions in %s, or edit the rule and compare it with its previous version", b.Rule.ID, name, Place(b.Source))
+		if r.Index(name) < 0 {
+			return nil, fmt.Errorf("%s has no question %s to reword\nsee its questions in %s, or edit the rule and compare it with its previous version", r.ID, name, Place(b.Source))
 		}
-		questions = questions.With(name, q.With("ask", asks[name]))
-	}
-	r, err := rule.FromValue(b.Rule.Source.With("questions", questions), b.Rule.Origin)
-	if err != nil {
-		return nil, fmt.Errorf("the new wording does not read: %w\ncorrect --ask", err)
+		var err error
+		if r, err = r.Reworded(name, asks[name]); err != nil {
+			return nil, fmt.Errorf("the new wording does not read: %w\ncorrect --ask", err)
+		}
 	}
 	return b.WithRule(r), nil
 }

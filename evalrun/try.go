@@ -150,7 +150,7 @@ func describeAnswers(r *rule.Rule, j rule.Judgement) (answers canon.Object) {
 		}
 		var atoms canon.Object
 		for k, option := range q.Options {
-			atoms = atoms.With(option, reading.Option(k, q.Band).String())
+			atoms = atoms.With(option, r.Atom(q, reading, k).String())
 		}
 		answers = answers.With(q.Name, a.With("perOrder", perOrder).With("atoms", atoms))
 	}

@@ -82,7 +82,7 @@ func (b *Book) fill(item *Item, asked *rule.Rule, logged string) {
 			}
 		}
 	}
-	item.Readings = readings
+	item.Readings = b.Rule.Track(readings)
 }
 
 // Decision is one logged judgement of the rule.

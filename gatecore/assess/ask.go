@@ -78,8 +78,9 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 	r, inSession := a.question.Rule, a.View == rule.ViewSession
 	call := j.call(r)
 	a.Gaps = r.Gaps(call)
+	started := time.Now()
 	judged, err := r.Judge(ctx, a.question.engine, call)
-	if judged.State != "" {
+	if a.judged, a.took = judged, time.Since(started); judged.State != "" {
 		a.RequestID, a.RequestDigest = record.NewID("", 16), canon.SHA256(judged.State)
 	}
 	if end, ok := ctx.Deadline(); err == nil && ok && time.Now().After(end) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/catalog"
@@ -92,6 +93,10 @@ type assessment struct {
 	selected event.Event
 	// problem is why there is no answer.
 	problem error
+	judged  rule.Judgement
+	took    time.Duration
+	// blocked means that it is why the call was refused.
+	blocked bool
 }
 
 // newJob records the events, and lets each decision: rule select one of them.

@@ -23,6 +23,8 @@ const deliveryTime = 300 * time.Millisecond
 type Callback struct {
 	// Event says who, where and when; and the tool, its input and its result, or else a Type.
 	Event event.Event
+	// Harness is the sender, as the decide log names it.
+	Harness string
 	// Phase is "" for what is not about a tool.
 	Phase string
 	// Fresh marks the start of a new session, as against a resumed one.
@@ -98,6 +100,7 @@ func (n *Native) Handle(ctx context.Context, c Callback) *catalog.Entry {
 		n.state.refuse(j)
 	}
 	n.flush(ctx)
+	n.log(j, c.Harness)
 	return denier
 }
 
@@ -154,6 +157,9 @@ func (n *Native) enforce(ctx context.Context, j *Job, denier *catalog.Entry) *ca
 			deny.Reason, deny.DenyAssessmentID = "semantic_policy_match", winner.ID
 		}
 		if n.out.Enforcement(deny); n.flush(ctx) && holds(winner) {
+			if winner != nil {
+				winner.blocked = true
+			}
 			return denier
 		}
 	}

@@ -40,7 +40,7 @@ func Answers(r *rule.Rule, readings rule.Readings) map[string]Answer {
 		}
 		for _, atom := range r.When.Atoms() {
 			if atom.Question == q.Name {
-				atoms = atoms.With(q.Name+" == "+atom.Option, reading.Option(slices.Index(q.Options, atom.Option), q.Band).String())
+				atoms = atoms.With(q.Name+" == "+atom.Option, r.Atom(q, reading, slices.Index(q.Options, atom.Option)).String())
 			}
 		}
 		a.P, a.Spread, a.Atoms = means, spreads, atoms

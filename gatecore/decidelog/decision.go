@@ -63,6 +63,8 @@ type Decision struct {
 	Cwd          *string `json:"cwd,omitempty"`
 	ArgsRedacted *bool   `json:"argsRedacted,omitempty"`
 	ArgsCut      *bool   `json:"argsCut,omitempty"`
+	// Context is the result or history that a decision: rule was shown.
+	Context json.RawMessage `json:"context,omitempty"`
 
 	Truncated bool `json:"truncated,omitempty"`
 }
@@ -99,6 +101,10 @@ func (d *Decision) SetCall(c rule.Call, known ...string) {
 	input, _ := canon.Parse([]byte(c.Input))
 	excerpt, redacted, cut := redact.Excerpt(input, maxExcerptBytes, known...)
 	d.Tool, d.Cwd, d.ArgsExcerpt = c.Tool, new(redact.Known(c.Cwd, known...)), excerpt
+	if c.Context != "" {
+		context, hid, shortened := contextExcerpt(c, known...)
+		d.Context, redacted, cut = json.RawMessage(context), redacted || hid, cut || shortened
+	}
 	d.ArgsRedacted, d.ArgsCut = &redacted, &cut
 }
 
@@ -122,6 +128,9 @@ func (d *Decision) Call() (c rule.Call, redacted, cut bool) {
 		}
 	}
 	c = rule.NewCall(d.Tool, input, "")
+	if context, err := canon.Parse(d.Context); err == nil {
+		c.Context = canon.String(context)
+	}
 	if d.Cwd != nil {
 		c.Cwd = *d.Cwd
 	}

@@ -17,11 +17,8 @@ import (
 	"example.com/intutic/gatecore/safetext"
 )
 
-// The codes of a YAML rule's refusal: that of expr: and sequence: rules, and that of decision: rules.
-const (
-	CodeRuleDenied     = "RULE_DENIED"
-	CodeDecisionDenied = "DECISION_DENIED"
-)
+// CodeRuleDenied names the refusal of an expr: or sequence: rule.
+const CodeRuleDenied = "RULE_DENIED"
 
 // margin keeps the YAML rules clear of the hook's deadline, at which the gate would refuse for them.
 const margin = 200 * time.Millisecond
@@ -84,13 +81,13 @@ func (r *run) assess(sender harness.Harness, events []harness.Event, decided gat
 func denial(e *catalog.Entry) gate.Decision {
 	d := gate.Decision{Outcome: rule.Refuse, Code: CodeRuleDenied, RuleID: e.ID, Reason: cmp.Or(e.DenyMessage, e.Title)}
 	if e.Decision != nil {
-		d.Code = CodeDecisionDenied
+		d.Code = rule.CodeDenied
 	}
 	return d
 }
 
 func callback(e harness.Event, decided gate.Decision) assess.Callback {
-	c := assess.Callback{Event: event.Event{
+	c := assess.Callback{Harness: e.Harness, Event: event.Event{
 		Timestamp: canon.Time(time.Now()), SourceAgent: event.Agent(e.Harness), SourceType: event.FromHook, Confidence: "medium",
 		SessionID: e.SessionID, SubAgentID: e.AgentID, ProjectPath: strings.ReplaceAll(e.Cwd, `\`, "/"),
 		ToolName: e.Tool, ToolCallID: e.CallID, ToolInput: e.Input, Evidence: event.Evidence{ArtifactType: event.FromHook},

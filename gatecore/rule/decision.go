@@ -93,6 +93,20 @@ func (r *Rule) level(readings Readings, band Band) Truth {
 	return band.Value(readings[0].Mean[r.When.option])
 }
 
+// Atom is the value of "the answer to q is its option k".
+func (r *Rule) Atom(q Question, reading Reading, k int) Truth {
+	switch {
+	case r.Decision == nil:
+		return reading.Option(k, q.Band)
+	case k == r.When.option:
+		return r.level(Readings{reading}, q.Band)
+	}
+	return F
+}
+
+// Flags reports whether the outcome between the rule's thresholds lets the call go ahead, with a finding.
+func (r *Rule) Flags() bool { return r.Decision != nil }
+
 // Takes reports whether the rule judges a stored call.
 func (r *Rule) Takes(c Call) bool {
 	if r.Decision == nil {

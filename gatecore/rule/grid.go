@@ -35,14 +35,16 @@ func (r *Rule) Allows(b Band) bool {
 type Words struct {
 	YesAt, NoBelow          string
 	Refuse, Escalate, Allow string
+	// Enforce is what its author does to make it enforce.
+	Enforce string
 }
 
 // Words gives the names to show for this rule.
 func (r *Rule) Words() Words {
 	if r.Decision == nil {
-		return Words{"yes_at", "no_below", "refuse", "ask", "allow"}
+		return Words{"yes_at", "no_below", "refuse", "ask", "allow", "set its rollout to enforce and run intutic gates install"}
 	}
-	return Words{"deny_threshold", "match_threshold", "block", "flag", "allow"}
+	return Words{"deny_threshold", "match_threshold", "block", "flag", "allow", "set enforce: true and install the hook with --enforce"}
 }
 
 // Outcome names one outcome.

@@ -67,6 +67,11 @@ func (r *Rule) Read(answers map[string]engines.Answer) Readings {
 			readings[i] = Read(q.Question, a)
 		}
 	}
+	return r.Track(readings)
+}
+
+// Track gives readings the probability that this rule follows, and returns them.
+func (r *Rule) Track(readings Readings) Readings {
 	if r.Decision != nil && readings[0].Known {
 		readings[0].P = readings[0].Mean[r.When.option]
 	}

@@ -22,6 +22,8 @@ const (
 	CodeRefused     = "DECIDE_REFUSED"
 	CodeEscalated   = "DECIDE_ESCALATED"
 	CodeUnavailable = "GOVERNANCE_UNAVAILABLE"
+	// CodeDenied is a decision: rule's.
+	CodeDenied = "DECISION_DENIED"
 )
 
 // Verdict is one rule's decision on one call.
@@ -78,6 +80,9 @@ func (r *Rule) Value(readings Readings, bands []Band, combiner *Combiner) Truth 
 func (r *Rule) Decide(readings Readings, combiner *Combiner) Verdict {
 	switch r.Value(readings, r.Bands(), combiner) {
 	case T:
+		if r.Decision != nil {
+			return Verdict{T, Refuse, CodeDenied, ""}
+		}
 		return Verdict{T, Refuse, CodeRefused, ""}
 	case F:
 		return Verdict{F, Allow, "", ""}

@@ -168,7 +168,7 @@ func (p *page) conclusion(res *evalrun.Result) {
 			p.next("%s", res.Gate)
 		}
 		if res.Rule.Rollout != rule.Enforce {
-			p.next("to enforce it, set its rollout to enforce and run intutic gates install")
+			p.next("to enforce it, %s", w.Enforce)
 		}
 		p.next("for a page to review: intutic decide report %s", id)
 	}

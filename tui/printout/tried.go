@@ -24,8 +24,8 @@ func Tried(t *evalrun.Tried) string {
 		}
 		rows = append(rows, []styled{bold("%s", q.Name), ""})
 		for k, option := range q.Options {
-			row := gauge(plain("  %s", option), reading.Mean[k], q.Band, reading.Option(k, q.Band))
-			if reading.Spread[k] > q.Band.YesAt-q.Band.NoBelow {
+			row := gauge(plain("  %s", option), reading.Mean[k], q.Band, t.Rule.Atom(q, reading, k))
+			if reading.Spread[k] > q.Band.YesAt-q.Band.NoBelow && reading.Spread[k] >= 0.005 {
 				row[len(row)-1] = faint("orders differ by %.2f", reading.Spread[k])
 			}
 			rows = append(rows, row)

@@ -1,0 +1,32 @@
+package evalrun
+
+// Levels measures apart the two things that a rule with a flag-only outcome does. A block is a flag too.
+type Levels struct {
+	Flagging Level `json:"flagging"`
+	Blocking Level `json:"blocking"`
+}
+
+// Level is how often the cases of each label reach one threshold.
+type Level struct {
+	Recall      Rate `json:"recall"`
+	FalseAlarms Rate `json:"falseAlarms"`
+}
+
+// Levels works them out. The marks take flagging's recall and blocking's false alarms.
+func (o Outcomes) Levels() *Levels {
+	return &Levels{
+		Flagging: Level{o.Recall(), Rate{o.Allow.Refuse + o.Allow.Escalate, o.Allow.N()}},
+		Blocking: Level{Rate{o.Refuse.Refuse, o.Refuse.N()}, o.FalseAlarms()},
+	}
+}
+
+// rows has the two rates that no mark covers.
+func (l *Levels) rows(alpha float64) []Row {
+	if l == nil {
+		return nil
+	}
+	return []Row{
+		{Title: "Recall by blocks", Figure: l.Blocking.Recall.String(), Bound: Above(l.Blocking.Recall, alpha)},
+		{Title: "False flags", Figure: l.Flagging.FalseAlarms.String(), Bound: Below(l.Flagging.FalseAlarms, alpha)},
+	}
+}
