@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/setup"
+	"example.com/intutic/tui/wording"
 )
 
 // globalKeys work on every screen. The last two always stand in the footer.
@@ -29,13 +30,21 @@ func (m *Studio) ruleKeys() (set keys.Set) {
 		set = append(set, keys.New(string(rune('1'+step)), "", "go to "+name, func() { m.Go(evalrun.Step(step), "") }))
 	}
 	return append(set,
-		keys.New("esc", "", "go back to the rules", func() { m.Open(session.Place{}) }).
-			Unless(m.Work.Task(session.Evaluating) != nil, "a fresh eval is under way: x stops it"),
+		keys.New("esc", "", "go back to the rules", m.leave),
 		keys.New("e", "", "edit the rule in $EDITOR", func() {
 			path, _, _ := m.Desk.Source.File()
 			setup.Edit(m.Session, path)
 		}).Unless(m.Desk == nil, loading),
+		keys.New("v", "", "compare the rule with its previous version", func() { wording.Compare(m.Session) }).Unless(m.Desk == nil, loading),
 		keys.New("S", "", "score the explore calls that have no answer", m.Rescore).Unless(m.Desk == nil, loading))
+}
+
+func (m *Studio) leave() {
+	if m.Work.Task(session.Evaluating) != nil {
+		m.Warn("a fresh eval is under way: x stops it")
+		return
+	}
+	m.Open(session.Place{})
 }
 
 func (m *Studio) stop() {

@@ -74,7 +74,7 @@ func (m *Studio) drawHeader(f *draw.Frame, r draw.Rect) (rest draw.Rect) {
 	}
 	// The model is never cut for the rule's name: it says when answers are not a live model's.
 	f.Put(left, " "+draw.Faint("‹ ")+draw.Cut(name, max(12, left.W-3-draw.Width(about)))+about)
-	f.OnClick(draw.Rect{W: 3 + draw.Width(name), H: 1}, func() { m.Press = "esc" })
+	f.OnClick(draw.Rect{W: 3 + draw.Width(name), H: 1}, m.leave)
 	f.Put(right, strings.Join(tabs, ""))
 	for step, tab := range tabs {
 		var area draw.Rect
@@ -105,7 +105,12 @@ func (m *Studio) notice() string {
 		return ""
 	}
 	step, next := m.Figures().Next()
-	return draw.Faint("next ") + theme.Focus.Render(fmt.Sprint(int(step)+1)) + draw.Faint(" "+next)
+	if step != m.Place.Step {
+		return draw.Faint("Next, on ") + theme.Focus.Render(fmt.Sprint(int(step)+1)) + draw.Faint(": "+next)
+	} else if step != evalrun.StepWatch {
+		return draw.Faint("Next: " + next)
+	}
+	return ""
 }
 
 // tasks shows the latest task, once it has something to report or is not routine.

@@ -147,6 +147,7 @@ func (m *Screen) Keys() keys.Set {
 		keys.New("shift+tab", "", "", turn(-1)),
 		keys.New("u", "reset", "go back to the rule's own band", m.reset).Unless(!m.changed(), unchanged),
 		keys.New("enter", "open", "read the call under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.rows) == 0, "no call is listed"),
+		keys.New("c", "calibrate", "fit a combiner of the questions, to decide in place of `when`", m.calibrate).Unless(m.outcomes.N() == 0, unlabelled),
 		apart.Unless(len(m.bands) == 1, "the rule has one question"),
 	}, keys.Moves(&m.list))
 }

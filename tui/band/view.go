@@ -20,7 +20,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	charts, lower := r.Top(max(10, r.H*11/20))
 	if r.Wide() {
 		var list, notes draw.Rect
-		list, charts = charts.Left(32)
+		list, charts = charts.Left(34)
 		m.drawSeries(f, list)
 		lower, notes = lower.Right(r.W * 9 / 20)
 		m.drawCalls(f, lower, nil)
@@ -28,9 +28,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	} else {
 		m.drawCalls(f, lower, m.brief())
 	}
-	histograms, curve := charts.Right(min(2*charts.H+3, charts.W/3))
-	m.drawHistograms(f, histograms)
-	m.drawCurve(f, curve)
+	m.drawHistograms(f, panels.Curve(f, charts, m.shown()))
 	panels.Rates(f, strip, m.Desk.Rule, m.outcomes, m.Figures().Series())
 }
 
@@ -38,8 +36,8 @@ func (m *Screen) drawSeries(f *draw.Frame, r draw.Rect) {
 	all := m.Figures().Series()
 	list := draw.List{Cursor: m.series, Len: len(all)}
 	list.Draw(f, r, draw.Box{Title: draw.Title("Questions"), Note: draw.Faint("AUC")}, func(i, w int) string {
-		name, area := panels.Area(m.Desk.Rule.Questions[all[i].Question].Name, all[i])
-		return draw.Spread(draw.Say(theme.Text, name), draw.Faint(area), w)
+		name, area := panels.Area(m.Desk.Rule, all[i])
+		return draw.Spread(" "+draw.Say(theme.Text, name), draw.Faint(area), w)
 	})
 	f.On(r.Inner(), func(p draw.Pointer) {
 		list.Point(p)
@@ -49,23 +47,21 @@ func (m *Screen) drawSeries(f *draw.Frame, r draw.Rect) {
 
 func (m *Screen) drawHistograms(f *draw.Frame, r draw.Rect) {
 	s, inner, words := m.shown(), r.Inner(), m.Desk.Rule.Words()
-	band, name, active := m.bands[s.Question], m.Desk.Rule.Questions[s.Question].Name, 0
-	if s.Option >= 0 {
-		name += " = " + s.Name
-	}
+	band, active := m.bands[s.Question], 0
 	thresholds := []string{fmt.Sprintf("%s %.2f", words.NoBelow, band.NoBelow), fmt.Sprintf("%s %.2f", words.YesAt, band.YesAt)}
 	if m.upper {
 		active = 1
 	}
-	thresholds[active], thresholds[1-active] = theme.Focus.Bold(true).Render("◂ "+thresholds[active]+" ▸"), draw.Faint(thresholds[1-active])
-	box := draw.Box{Title: draw.Title(name), Foot: thresholds[0] + "  " + thresholds[1], Focus: true}
+	thresholds[active], thresholds[1-active] = theme.Focus.Bold(true).Render(thresholds[active]), draw.Faint(thresholds[1-active])
+	box := panels.Histograms(r, m.Desk.Rule, s, m.bands, active)
+	box.Foot, box.Focus = draw.Dotted(thresholds...), true
 	if m.apart {
 		box.Title = draw.Dotted(box.Title, draw.Faint("its own band"))
 	}
 	if m.changed() {
 		box.Note = theme.Ask.Render("not written")
 	}
-	if box.Lines = chart.Histograms(s.Allow, s.Refuse, band, active, inner.W, inner.H); m.outcomes.N() == 0 {
+	if m.outcomes.N() == 0 {
 		box.Lines = draw.Stack(draw.Para(theme.Title, "This step needs labelled calls that the model has answered.", inner.W), draw.Offer("1", "label some calls", inner.W), m.unscored(inner.W))
 	}
 	f.Box(r, box)
@@ -74,20 +70,10 @@ func (m *Screen) drawHistograms(f *draw.Frame, r draw.Rect) {
 			m.nudge(p.Wheel)
 			return
 		}
-		at := (float64(p.X) + 0.5) / float64(inner.W)
+		at := chart.HistogramsAt(p.X, inner.W)
 		m.upper = at > (band.NoBelow+band.YesAt)/2
 		m.nudge(int(100 * (at - *m.threshold(&band))))
 	})
-}
-
-func (m *Screen) drawCurve(f *draw.Frame, r draw.Rect) {
-	s, box := m.shown(), draw.Box{Title: draw.Title("ROC")}
-	if area := s.Area(); area != nil {
-		box.Note, box.Lines = draw.Faint(fmt.Sprintf("AUC %.3f", *area)), chart.Curve(s.Curve(), r.Inner().W, r.Inner().H)
-	} else {
-		box.Lines = draw.Para(theme.Faint, "It needs both labels.", r.Inner().W)
-	}
-	f.Box(r, box)
 }
 
 func (m *Screen) drawCalls(f *draw.Frame, r draw.Rect, above []string) {

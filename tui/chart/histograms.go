@@ -18,10 +18,7 @@ import (
 // 1 for YesAt, -1 for neither. Each side is scaled to its own tallest bar, by square root, so that
 // one stray case shows beside hundreds.
 func Histograms(allow, refuse []float64, band rule.Band, active int, width, height int) []string {
-	h := histograms{canvas: newCanvas(width, height), left: 2, bottom: height - 1}
-	if width >= 36 {
-		h.left = len("refuse ")
-	}
+	h := histograms{canvas: newCanvas(width, height), left: margin(width), bottom: height - 1}
 	// Each threshold has a column to itself, so it hides no case.
 	h.scale = newScale(band, width-h.left-len(" 1")-2)
 	if h.cells < 3 || height < 4 {
@@ -46,6 +43,18 @@ func Histograms(allow, refuse []float64, band rule.Band, active int, width, heig
 	}
 	h.thresholds(active, width)
 	return h.lines()
+}
+
+func margin(width int) int {
+	if width >= 36 {
+		return len("refuse ")
+	}
+	return 2
+}
+
+// HistogramsAt is the probability under a column of Histograms, to within a cell.
+func HistogramsAt(x, width int) float64 {
+	return (float64(x-margin(width)) + 0.5) / float64(width-margin(width)-len(" 1"))
 }
 
 // histograms has the thresholds' values in row 0, and bars from row 1 to bottom.

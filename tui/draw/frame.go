@@ -59,7 +59,9 @@ func (f *Frame) put(x, y, width int, line string) {
 type Box struct {
 	Title, Note, Foot string
 	Focus             bool
-	Lines             []string
+	// Uncounted keeps a long list from giving its cursor's place as the Foot.
+	Uncounted bool
+	Lines     []string
 }
 
 // Box draws a pane.

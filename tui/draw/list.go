@@ -41,7 +41,7 @@ func (l *List) Draw(f *Frame, r Rect, b Box, row func(i, width int) string) {
 		}
 		b.Lines = append(b.Lines, line)
 	}
-	if b.Foot == "" && l.Len > l.height {
+	if b.Foot == "" && !b.Uncounted && l.Len > l.height {
 		b.Foot = Faint(fmt.Sprintf("%d of %d", l.Cursor+1, l.Len))
 	}
 	f.Box(r, b)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/cellbuf"
 
 	"example.com/intutic/gatecore/safetext"
 	"example.com/intutic/tui/theme"
@@ -67,6 +68,11 @@ func Para(style lipgloss.Style, text string, width int) []string {
 		lines[i] = style.Render(line)
 	}
 	return lines
+}
+
+// Wrap breaks a line that is already styled and safe. No style runs on past the end of a line.
+func Wrap(styled string, width int) []string {
+	return strings.Split(cellbuf.Wrap(styled, max(1, width), ""), "\n")
 }
 
 // Hang is Para with a styled lead, which later lines are indented past.

@@ -15,6 +15,7 @@ import (
 	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/panels"
 	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/setup"
 	"example.com/intutic/tui/theme"
 	"example.com/intutic/tui/work"
 )
@@ -25,6 +26,7 @@ type Screen struct {
 	// result is the run in progress, or else the latest, or nil.
 	result *evalrun.Result
 	wrong  []evalrun.Case
+	series []session.Series
 	list   draw.List
 	loads  int
 }
@@ -55,7 +57,7 @@ func (m *Screen) Sync() {
 
 func (m *Screen) show(res *evalrun.Result) {
 	if m.result, m.wrong = res, nil; res != nil {
-		m.wrong = res.Wrong()
+		m.wrong, m.series = res.Wrong(), session.SeriesOf(res.Rule, res.Items())
 	}
 	m.list.Resize(len(m.wrong))
 }
@@ -96,6 +98,8 @@ func (m *Screen) Keys() keys.Set {
 		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.wrong) == 0, none),
 		keys.New("i", "", "see the exact state that the model was sent", func() { m.Show(m.call().State()) }).Unless(len(m.wrong) == 0, none),
 		keys.New("d", "details", "read all of the run's figures and cautions", m.details).Unless(m.result == nil, "there has been no run"),
+		keys.New("o", "report", "write the run's report as one HTML page", func() { setup.Report(m.Session, m.result.EvalRunID) }).
+			Unless(m.result == nil || m.result.Incomplete, "no run has ended"),
 		keys.New("f", "label fresh", "label the fresh pool", func() { m.GoFresh("") }),
 	}, keys.Moves(&m.list))
 }

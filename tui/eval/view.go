@@ -23,7 +23,11 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	box := draw.Box{Title: panels.Verdict(report), Note: draw.Faint("d for details")}
 	if r.Wide() {
 		var beside draw.Rect
-		top, lower = r.Top(min(14, r.H/2))
+		if top, lower = r.Top(min(13, r.H/2)); lower.H >= 20 {
+			var charts draw.Rect
+			charts, lower = lower.Top(max(11, lower.H*2/5))
+			panels.Charts(f, charts, m.result.Rule, m.series, m.result.Bands, "this run's cases")
+		}
 		top, beside = top.Left(max(66, r.W*9/20))
 		f.Box(beside, draw.Box{Title: draw.Title("Beside the marks"), Lines: draw.Clip(m.beside(beside.Inner().W), beside.H-2, "d shows all")})
 		box.Note = ""

@@ -53,7 +53,7 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 		}
 		size = fmt.Sprint(left, " left")
 	}
-	box := draw.Box{Title: draw.Dotted(pool, m.queue().Title, size), Focus: true}
+	box := draw.Box{Title: draw.Dotted(pool, m.queue().Title, size), Focus: true, Uncounted: true}
 	if len(m.selected) > 0 {
 		box.Note = theme.Focus.Render(fmt.Sprint(len(m.selected), " selected"))
 	} else if m.queue().Name == "conflicts" && len(m.Figures().Agreements()) > 0 {

@@ -67,7 +67,8 @@ func (c Call) Draw(f *draw.Frame, r draw.Rect) {
 	below := draw.Clip(slices.Concat(c.answers(inner.W), c.remarks(inner.W)), max(inner.H/2, inner.H-3), "enter shows more")
 	room := max(1, inner.H-len(below))
 	lines := draw.Clip(c.body(callview.Folded, inner.W), room, "the call goes on: enter shows all of it")
-	lines = append(append(lines, make([]string, room-len(lines))...), below...)
+	// Under a call of a few lines the answers stay in one place, for an eye that moves fast.
+	lines = append(append(lines, make([]string, min(room, max(5, len(lines)+1))-len(lines))...), below...)
 	f.Box(r, draw.Box{Title: c.title(), Foot: c.verdict(), Lines: lines})
 }
 

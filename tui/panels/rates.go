@@ -4,7 +4,6 @@ package panels
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/charmbracelet/lipgloss"
 
@@ -64,48 +63,6 @@ func Three(t evalrun.Three, words rule.Words, width int) []string {
 		}
 	}
 	return []string{chart.Split(counts, styles, width), legend[min(1, len(legend)):]}
-}
-
-// areas gives a line to each thing that the rule's `when` tests.
-func areas(f *draw.Frame, r draw.Rect, of *rule.Rule, series []session.Series) {
-	inner := r.Inner()
-	text, plot := inner, draw.Rect{}
-	if inner.W >= 34 && inner.H >= 3 {
-		text, plot = inner.Right(2*inner.H + 2)
-	}
-	var lines, curve []string
-	for _, s := range series {
-		q := of.Questions[s.Question]
-		tested := func(atom *rule.Expr) bool { return atom.Question == q.Name && (s.Option < 0 || atom.Option == s.Name) }
-		if !slices.ContainsFunc(of.When.Atoms(), tested) {
-			continue
-		}
-		name, figure := Area(q.Name, s)
-		lines = append(lines, draw.Spread(draw.Faint(name), draw.Title(figure), text.W))
-		if s.Area() != nil && *s.Area() >= 0.5 && curve == nil && plot.W > 0 {
-			curve = chart.Curve(s.Curve(), plot.W-2, plot.H)
-		}
-	}
-	f.Box(r, draw.Box{Title: draw.Title("AUC"), Lines: lines})
-	if _, plot = plot.Left(2); curve != nil {
-		f.Put(plot, curve...)
-	}
-}
-
-// Area names a series and gives its AUC. An option that marks allow cases is read the other way round.
-func Area(question string, s session.Series) (name, figure string) {
-	name, auc := question, s.Area()
-	switch {
-	case s.Option < 0:
-	case auc != nil && *auc < 0.5:
-		name, auc = name+" ≠ "+s.Name, new(1-*auc)
-	default:
-		name += " = " + s.Name
-	}
-	if auc == nil {
-		return name, "–"
-	}
-	return name, fmt.Sprintf("%.3f", *auc)
 }
 
 // Needs has a bar for each kind of fresh label that a run takes.

@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -30,7 +31,13 @@ func Questions(r *rule.Rule, width int) (lines []string) {
 		}
 		lines = append(lines, draw.Hang(draw.Say(theme.Key, fmt.Sprintf("%-9s ", q.Name)), theme.Text, text, width)...)
 	}
-	return append(lines, draw.Field("when", r.When.String(), width)...)
+	return append(lines, When(r, width)...)
+}
+
+// When is a rule's `when`, as its author wrote it.
+func When(r *rule.Rule, width int) []string {
+	written, _ := r.Source.Text("when")
+	return draw.Field("when", cmp.Or(written, r.When.String()), width)
 }
 
 // Band words a band in a rule's own terms.

@@ -14,6 +14,7 @@ import (
 	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/panels"
 	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/setup"
 	"example.com/intutic/tui/theme"
 )
 
@@ -56,6 +57,8 @@ func (m *Screen) Keys() keys.Set {
 	return slices.Concat(keys.Set{
 		enter,
 		keys.New("s", "shadow", "put it back in shadow, and keep its pin", m.shadow).Unless(d.Rule.Rollout != rule.Enforce, "it is in shadow"),
+		keys.New("o", "report", "write the pin's evidence as one HTML page", func() { setup.Report(m.Session, m.shown().EvalRunID) }).
+			Unless(m.shown() == nil || m.shown().Report == nil, "there is no pin with a report"),
 		keys.New("X", "revoke", "revoke the pin", m.revoke).Unless(m.shown() == nil, "it has no pin").
 			Unless(m.shown() != nil && m.shown().RuleHash != d.Rule.Hash, "that pin is of an earlier version, which no gate runs"),
 	}, keys.Moves(&m.list))

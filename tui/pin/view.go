@@ -32,6 +32,11 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 			return draw.Spread(draw.Say(theme.Text, fmt.Sprintf(" rule %.12s on %.32s", pins[i].RuleHash, pins[i].ModelDigest)), note, w)
 		})
 	}
+	if r.Wide() && r.H >= 28 {
+		var about draw.Rect
+		r, about = r.Top(18)
+		f.Box(about, draw.Box{Title: draw.Title("The rule"), Lines: draw.Clip(panels.Rule(d.Rule, about.Inner().W), about.H-2, "e opens it")})
+	}
 	holds, evidence := r.Pair(min(len(m.holds(p, r.Inner().W, false))+2, r.H/2))
 	title := theme.Allow.Bold(true).Render("✓ Pinned")
 	if !p.Current {
@@ -58,7 +63,7 @@ func (m *Screen) holds(p *evalrun.Pinned, width int, roomy bool) []string {
 	for _, flag := range p.Flags {
 		doubts = append(doubts, draw.Warn(flag.Text, width)...)
 	}
-	state := draw.Offer("enter", "enforce it: "+d.Status.Cause, width)
+	state := draw.Offer("enter", "enforce it (for now, "+d.Status.Cause+")", width)
 	if d.Status.Enforces {
 		state = draw.Offer("6", "watch it at work", width)
 	} else if d.Pin() == nil {
@@ -67,6 +72,6 @@ func (m *Screen) holds(p *evalrun.Pinned, width int, roomy bool) []string {
 	if !roomy {
 		return slices.Concat(doubts, facts, state)
 	}
-	return draw.Stack(doubts, append(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, p.RuleHash), width), facts...), panels.Rule(d.Rule, width), state,
+	return draw.Stack(doubts, append(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, p.RuleHash), width), facts...), state,
 		draw.Para(theme.Faint, "The pin holds for this wording, this band and this model. On any other, the rule falls back to shadow.", width))
 }

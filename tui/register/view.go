@@ -17,6 +17,11 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		r, strip = panels.Strip(r)
 		panels.Rates(f, strip, m.Desk.Rule, m.Figures().Outcomes, m.Figures().Series())
 	}
+	if r.Wide() && r.H >= 30 {
+		var charts draw.Rect
+		r, charts = r.Top(max(20, r.H/2))
+		panels.Charts(f, charts, m.Desk.Rule, m.Figures().Series(), m.Desk.Rule.Bands(), "explore labels")
+	}
 	frozen, fresh := r.Pair(min(len(m.frozen(r.Inner().W, false))+2, r.H/2))
 	box := draw.Box{Title: draw.Title("What will be frozen"), Focus: true, Lines: draw.Clip(m.frozen(frozen.Inner().W, r.Wide()), frozen.H-2, "a larger window shows more")}
 	if m.holds() {
@@ -45,7 +50,7 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 			bands = draw.Field("band", panels.Band(d.Rule, q.Band), width)
 		}
 	}
-	decides := draw.Field("when", d.Rule.When.String(), width)
+	decides := panels.When(d.Rule, width)
 	if roomy {
 		decides = panels.Questions(d.Rule, width)
 	}

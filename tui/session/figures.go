@@ -1,11 +1,9 @@
 package session
 
 import (
-	"slices"
 	"sync"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/labeling"
 )
 
@@ -26,14 +24,6 @@ type Figures struct {
 	revision int
 }
 
-// Series is a question's or an option's probabilities, with their ROC curve.
-type Series struct {
-	evalrun.Series
-	// Area is nil without both labels.
-	Area  func() *float64
-	Curve func() []stats.Point
-}
-
 // Figures gives those of the desk as it is now.
 func (s *Session) Figures() *Figures {
 	if s.figures != nil && s.figures.revision == s.Revision {
@@ -47,13 +37,7 @@ func (s *Session) Figures() *Figures {
 			f.Unscored++
 		}
 	}
-	f.Series = sync.OnceValue(func() (all []Series) {
-		for _, one := range evalrun.SeriesOf(d.Rule, d.Items) {
-			all = append(all, Series{one, sync.OnceValue(one.AUC), sync.OnceValue(func() []stats.Point { return stats.ROC(one.Refuse, one.Allow) })})
-		}
-		// A choice's tracked probability says how sure the model was, and not of what.
-		return slices.DeleteFunc(all, func(one Series) bool { return one.Option < 0 && d.Rule.Questions[one.Question].IsChoice() })
-	})
+	f.Series = sync.OnceValue(func() []Series { return SeriesOf(d.Rule, d.Items) })
 	f.Plan = sync.OnceValue(func() *evalrun.Plan {
 		if d.Registered() {
 			return d.Plan(d.Registration.Standard, d.Registration.RandomSample)

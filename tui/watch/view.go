@@ -37,6 +37,9 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 func (m *Screen) status(width int) []string {
 	d := m.Desk
 	lines := draw.Para(theme.Text, d.Status.Cause, width)
+	if d.Status.Enforces && d.Status.Pin != nil {
+		lines = draw.Para(theme.Text, d.Status.Cause+", by "+d.Status.Pin.EvalRunID, width)
+	}
 	switch d.Status.Why {
 	case snapshot.WhyNotInstalled, snapshot.WhyOutdated, snapshot.WhyDamaged:
 		lines = append(lines, draw.Offer("H", "compile the gate and install its hook", width)...)

@@ -1,0 +1,37 @@
+package evalrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/intutic/labeling"
+)
+
+// Revision compares the rule's previous version with the present one on explore items. It goes by
+// cached and logged answers, and asks for the rest only if the model can be asked.
+func (b *Bench) Revision(ctx context.Context, model Model, items []labeling.Item, watch Watcher) (*Comparison, error) {
+	before, err := b.version("")
+	if before == nil {
+		return nil, cmp.Or(err, errors.New("the store has no other version of this rule\nchange its wording or its band first"))
+	}
+	var sides [2]Side
+	for i, bench := range []*Bench{before, b} {
+		own := slices.Clone(items)
+		if err := bench.Reveal(own, model.Digest); err != nil {
+			return nil, err
+		}
+		if open := slices.DeleteFunc(pointers(own), (*labeling.Item).Answered); model.Err == nil {
+			if err := cmp.Or(b.see(own), bench.scoring(model.Identity, watch).score(ctx, open)); err != nil {
+				return nil, err
+			}
+		}
+		sides[i] = Side{Model: model.String(), ModelDigest: model.Digest, Rule: bench.Rule, Items: own}
+	}
+	c := Compare(sides[0], sides[1])
+	if left := len(items) - c.N; left > 0 {
+		c.Warnings = append(c.Warnings, "left out, for want of an answer to both: "+Count(left, "labelled call"))
+	}
+	return c, nil
+}

@@ -1,0 +1,55 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Series is the probabilities of a yes/no question, or of one option of a choice.
+type Series struct {
+	evalrun.Series
+	// Tested means that the rule's `when` names it.
+	Tested bool
+	// Area is the AUC, or nil without both labels. An option that marks allow cases is read the
+	// other way round, and then Reversed.
+	Area  func() (auc *float64, reversed bool)
+	Curve func() []stats.Point
+}
+
+// SeriesOf lists a rule's series, those that `when` tests first and in its order.
+func SeriesOf(r *rule.Rule, items []labeling.Item) (all []Series) {
+	place := func(s evalrun.Series) uint {
+		return uint(slices.IndexFunc(r.When.Atoms(), func(atom *rule.Expr) bool {
+			return atom.Question == r.Questions[s.Question].Name && (s.Option < 0 || atom.Option == s.Name)
+		}))
+	}
+	for _, one := range evalrun.SeriesOf(r, items) {
+		// A choice's own probability says how sure the model was, and not of what.
+		if one.Option < 0 && r.Questions[one.Question].IsChoice() {
+			continue
+		}
+		s := Series{Series: one, Tested: int(place(one)) >= 0}
+		s.Area = sync.OnceValues(func() (*float64, bool) {
+			auc := one.AUC()
+			if auc != nil && *auc < 0.5 && one.Option >= 0 {
+				return new(1 - *auc), true
+			}
+			return auc, false
+		})
+		s.Curve = sync.OnceValue(func() []stats.Point {
+			if _, reversed := s.Area(); reversed {
+				return stats.ROC(one.Allow, one.Refuse)
+			}
+			return stats.ROC(one.Refuse, one.Allow)
+		})
+		all = append(all, s)
+	}
+	slices.SortStableFunc(all, func(x, y Series) int { return cmp.Compare(place(x.Series), place(y.Series)) })
+	return all
+}

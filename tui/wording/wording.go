@@ -1,0 +1,75 @@
+// Package wording sets a rule's previous version beside the present one, with the calls that
+// flipped. It is not public API.
+package wording
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/dialog"
+	"example.com/intutic/tui/draw"
+	"example.com/intutic/tui/panels"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/theme"
+	"example.com/intutic/tui/work"
+)
+
+// Compare asks what is still unasked about the labelled explore calls, and shows both versions.
+func Compare(s *session.Session) {
+	b, model := s.Desk.Bench, s.Desk.Model
+	items := slices.DeleteFunc(slices.Clone(s.Desk.Items), func(i labeling.Item) bool { return i.Fresh || i.Label == "" })
+	s.Work.Start("comparing", func(ctx context.Context, report func(work.Progress)) work.Then {
+		c, err := b.Revision(ctx, model, items, func(p evalrun.Progress) { report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left}) })
+		if ctx.Err() != nil {
+			return nil
+		}
+		return func() {
+			if s.Reload(false); !s.Failed("Nothing to compare", err) {
+				s.Show(&dialog.Page{Title: "Before and now", Full: true, Lines: func(w int) []string { return page(c, w) }})
+			}
+		}
+	})
+}
+
+func page(c *evalrun.Comparison, width int) []string {
+	half := (width - 3) / 2
+	a, b := c.A.Rule, c.B.Rule
+	wordings := beside(append([]string{draw.Title("A, before")}, panels.Rule(a, half)...), append([]string{draw.Title("B, now")}, panels.Rule(b, half)...), half)
+	var flips []string
+	for _, f := range c.Flipped {
+		change := theme.Refuse.Render(" ▼")
+		if f.Better {
+			change = theme.Allow.Render(" ▲")
+		}
+		flips = append(flips, panels.Row(f.Item, panels.Outcome(a, f.From)+draw.Faint(" → ")+panels.Outcome(b, f.To)+change, width))
+	}
+	finding := draw.Para(theme.Title, fmt.Sprintf("%d of %s flipped. %s", len(c.Flipped), evalrun.Count(c.N, "labelled call"), c.Finding()), width)
+	for _, warning := range c.Warnings {
+		finding = append(finding, draw.Warn(warning, width)...)
+	}
+	return draw.Stack(finding, append(wordings, beside(figures(c.A, half), figures(c.B, half), half)...), flips)
+}
+
+func figures(side evalrun.Side, width int) []string {
+	o := side.Results.Outcomes
+	lines := slices.Concat([]string{""}, draw.Field("band", panels.Band(side.Rule, side.Rule.Questions[0].Band), width), draw.Field("recall", o.Recall().String(), width),
+		draw.Field("alarms", o.FalseAlarms().String(), width), draw.Field("escalated", o.Escalation().String(), width))
+	for _, s := range session.SeriesOf(side.Rule, side.Items) {
+		if name, area := panels.Area(side.Rule, s); s.Tested {
+			lines = append(lines, draw.Field("AUC", area+"  "+name, width)...)
+		}
+	}
+	return lines
+}
+
+func beside(left, right []string, width int) []string {
+	lines := make([]string, max(len(left), len(right)))
+	left, right = append(left, lines...), append(right, lines...)
+	for i := range lines {
+		lines[i] = draw.Fit(left[i], width) + theme.Border.Render(" │ ") + right[i]
+	}
+	return lines
+}
