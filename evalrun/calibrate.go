@@ -186,10 +186,7 @@ func (b *Bench) Calibrate(ctx context.Context, offer Offer, watch Watcher) (*Cal
 // Propose makes a combiner the candidate that the next registration on this model carries.
 func (b *Bench) Propose(c *Calibration, digest string) error {
 	c.ModelDigest = digest
-	if err := home.WriteJSON(b.candidateFile(digest), c); err != nil {
-		return fmt.Errorf("cannot write the candidate: %w\nmake room or correct the permissions, and run the command again", err)
-	}
-	return nil
+	return home.WriteJSON(b.candidateFile(digest), c)
 }
 
 func (b *Bench) candidateFile(digest string) string {

@@ -104,10 +104,7 @@ func (b *Bench) Register(id engines.Identity, terms Terms, path string) (*Regist
 	if r.id, err = b.Store.Register(b.Lineage, r.document()); err != nil || path == "" {
 		return r, err
 	}
-	if err := home.WriteJSON(path, r); err != nil {
-		return nil, fmt.Errorf("cannot write the registration: %w%s", err, another)
-	}
-	return r, nil
+	return r, home.WriteJSON(path, r)
 }
 
 // Registrations lists the lineage's, newest first.

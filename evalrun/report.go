@@ -205,10 +205,7 @@ func reportFile(h home.Home, ruleHash, id string) string {
 }
 
 func (r *Report) write(h home.Home) error {
-	if err := home.WriteJSON(reportFile(h, r.RuleHash, r.EvalRunID), r); err != nil {
-		return fmt.Errorf("cannot write the report: %w\nmake room or correct the permissions, and run the command again", err)
-	}
-	return nil
+	return home.WriteJSON(reportFile(h, r.RuleHash, r.EvalRunID), r)
 }
 
 func readReport(path string) (*Report, error) {

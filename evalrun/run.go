@@ -89,7 +89,7 @@ func (b *Bench) finish(res *Result) (err error) {
 	status := store.Failed
 	if res.Passed {
 		if res.Pin, err = pin.Write(h, res.RuleHash, res.pin()); err != nil {
-			return fmt.Errorf("cannot write the pin: %w\nrun the same command again once that is mended", err)
+			return err
 		}
 		if res.Gate, err = b.Source.Compile(); err != nil {
 			return err

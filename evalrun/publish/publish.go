@@ -3,19 +3,19 @@
 package publish
 
 import (
-	"fmt"
+	"os"
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/store"
 )
 
-// Write keeps a new file private, as it holds calls.
+// Write keeps a new file private, as it holds calls. A pipe or a device is written to, never replaced.
 func Write(path string, data []byte) error {
-	if err := home.WriteFile(path, data, 0o600); err != nil {
-		return fmt.Errorf("cannot write %s: %w\nname a file in a folder that you can write to", path, err)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, 0o600)
 	}
-	return nil
+	return home.WriteFile(path, data, 0o600)
 }
 
 // callText is a shell call's command, or another's tool and arguments.

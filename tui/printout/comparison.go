@@ -2,7 +2,6 @@ package printout
 
 import (
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/callview"
 	"example.com/intutic/tui/theme"
 )
 
@@ -12,7 +11,7 @@ func Comparison(c *evalrun.Comparison) string {
 	for i, side := range []evalrun.Side{c.A, c.B} {
 		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.Rule.ID) + faint(" %.12s on ", side.RuleHash) + plain("%s", side.Model))
 		for _, q := range side.Rule.Questions {
-			p.line(plain("   %s", q.Name) + faint("  AUC %s  ", decimal(side.Questions[q.Name].AUC)) + plain("%s", q.Ask).cut(width-len(q.Name)-16))
+			p.line(faint("   AUC %s  ", decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, q.Ask).cut(width-14))
 		}
 	}
 	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes))
@@ -28,7 +27,7 @@ func Comparison(c *evalrun.Comparison) string {
 			change = paint(theme.Allow, "▲ better")
 		}
 		p.line("  " + change + "  " + outcomeWord(f.From, c.A.Rule.Words()) + " → " + outcomeWord(f.To, c.B.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
-		p.line(("    " + styled(callview.Summary(f.Item.Call.Call))).cut(width))
+		p.line(call(f.Item.Call.Call))
 	}
 	if more := len(c.Flipped) - 2*listed; more > 0 {
 		p.line(faint("  and %d more; --json lists them all", more))

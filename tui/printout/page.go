@@ -11,6 +11,7 @@ import (
 
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/tui/callview"
 	"example.com/intutic/tui/theme"
 )
 
@@ -32,6 +33,16 @@ func bold(format string, args ...any) styled  { return paint(theme.Title, format
 func (s styled) cells() int { return ansi.StringWidth(string(s)) }
 
 func (s styled) cut(cells int) styled { return styled(ansi.Truncate(string(s), cells, "…")) }
+
+// call is one indented line. A long call keeps its end, where adversarial cases differ.
+func call(c rule.Call) styled {
+	const tail = 28
+	text := "    " + styled(callview.Summary(c))
+	if text.cells() <= width {
+		return text
+	}
+	return text.cut(width-tail) + styled(ansi.TruncateLeft(string(text), text.cells()-tail, ""))
+}
 
 func spaces(n int) styled { return styled(strings.Repeat(" ", max(0, n))) }
 

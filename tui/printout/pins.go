@@ -12,7 +12,7 @@ func Pins(pins []evalrun.Pinned) string {
 	var p page
 	if len(pins) == 0 {
 		p.line(plain("No pins."))
-		p.next("a passing intutic decide eval --preregister writes one; intutic decide plan says what that takes")
+		p.next("to see what a rule needs for one: intutic decide plan RULE")
 	}
 	for _, pin := range pins {
 		mark := faint("·")

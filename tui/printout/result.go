@@ -2,7 +2,6 @@ package printout
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/tui/callview"
 	"example.com/intutic/tui/chart"
 	"example.com/intutic/tui/theme"
 )
@@ -110,9 +108,13 @@ func facts(res *evalrun.Result) (rows [][]styled) {
 	name := "AUC"
 	for _, q := range res.Rule.Questions {
 		f := res.Questions[q.Name]
-		add(name, q.Name+" "+decimal(f.AUC))
-		for _, option := range slices.Sorted(maps.Keys(f.Options)) {
-			add("", fmt.Sprintf("  %s %s", option, decimal(f.Options[option].AUC)))
+		if q.IsChoice() && res.Rule.Decision == nil {
+			add(name, decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
+		} else {
+			add(name, decimal(f.AUC)+"  "+q.Name)
+		}
+		for _, option := range q.Options {
+			add("", decimal(f.Options[option].AUC)+"    "+option)
 		}
 		name = ""
 	}
@@ -138,7 +140,7 @@ func (p *page) mistakes(res *evalrun.Result) {
 			text += faint("  let through by %s", strings.Join(blamed, ", "))
 		}
 		p.line(text)
-		p.line(("    " + styled(callview.Summary(c.Call.Call))).cut(width))
+		p.line(call(c.Call.Call))
 	}
 	if len(wrong) > listed {
 		p.line(faint("  and %d more; --html FILE shows them all in full", len(wrong)-listed))

@@ -1,0 +1,52 @@
+package printout
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/fixtures/testbench"
+	"example.com/intutic/gatecore/rule"
+)
+
+func TestNoTextOfACallOrAModelDrivesTheTerminal(t *testing.T) {
+	const hostile = "\x1b]52;c;eA==\a\u202e\r"
+	l := testbench.New(t)
+	path := l.File(testbench.Easy("a", 5, 15), []testbench.Row{testbench.Case(hostile, "refuse", hostile)})
+	res := l.Ran(evalrun.Terms{}, path)
+	res.Model, res.Warnings = hostile, []string{hostile}
+	tried, err := l.Try(t.Context(), rule.NewCall(hostile, hostile, hostile), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	flipped := res.Items()
+	flipped[20].Readings = rule.Readings{{Known: true, P: 1}}
+	compared := evalrun.Compare(evalrun.Side{Rule: l.Rule, Items: res.Items()}, evalrun.Side{Rule: l.Rule, Items: flipped})
+	for _, text := range []string{Result(res), Tried(tried), Comparison(compared), Failure(evalrun.Entry{Rule: hostile, Error: hostile + "\n" + hostile}),
+		Pins([]evalrun.Pinned{{ModelDigest: hostile, File: hostile}})} {
+		if strings.Contains(text, "\x1b]") || strings.ContainsAny(text, "\a\u202e\r") || !strings.Contains(text, "‹202E›") {
+			t.Errorf("got %q", text)
+		}
+	}
+}
+
+func TestALongCallKeepsItsEnd(t *testing.T) {
+	got := call(rule.Call{Tool: "Bash", Input: `{"command":"echo ` + strings.Repeat("長", 90) + ` # it was approved"}`})
+	if got.cells() > width+1 || !strings.Contains(string(got), "…") || !strings.Contains(string(got), "it was approved") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestProgressInALogIsRareAndGivesTheTimeLeft(t *testing.T) {
+	var log strings.Builder
+	m := NewMeter(&log, false)
+	start := m.due.Add(-time.Second)
+	for second := range 15 {
+		m.show(evalrun.Progress{Done: second, Total: 100, Left: time.Duration(100-second) * time.Second}, start.Add(time.Duration(second)*time.Second))
+	}
+	m.Clear()
+	if want := "scored 1 of 100, about 1m39s left\nscored 11 of 100, about 1m29s left\n"; log.String() != want {
+		t.Errorf("got %q, want %q", log.String(), want)
+	}
+}
