@@ -21,7 +21,7 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 	// An unclosed quote makes one record of all the rest, so each record has a limit.
 	record := &io.LimitedReader{R: r, N: lines.MaxBytes}
 	in := csv.NewReader(record)
-	in.FieldsPerRecord = -1
+	in.FieldsPerRecord, in.TrimLeadingSpace = -1, true
 	header, err := in.Read()
 	if errors.Is(err, io.EOF) {
 		return nil
@@ -64,6 +64,11 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 func csvHeader(cells []string) ([]string, error) {
 	names := make([]string, len(cells))
 	for i, cell := range cells {
+		if strings.Contains(cell, "\r") {
+			return nil, errors.New("the lines end in a carriage return alone: save the file with LF or CRLF")
+		} else if len(cells) == 1 && strings.ContainsAny(cell, ";\t") {
+			return nil, errors.New("the columns are separated by semicolons or tabs: save the file with commas")
+		}
 		cell = strings.NewReplacer("_", "", " ", "").Replace(cell)
 		if known := slices.IndexFunc(csvColumns, func(name string) bool { return strings.EqualFold(name, cell) }); known >= 0 {
 			if slices.Contains(names, csvColumns[known]) {

@@ -43,9 +43,11 @@ type Imported struct {
 	Skipped      []Skipped `json:"skipped"`
 	SkippedCount int       `json:"skippedCount"`
 	// Labels counts the labels that were new or changed.
-	Labels int          `json:"labels"`
-	Files  int          `json:"files"`
-	Events store.Joined `json:"events"`
+	Labels int `json:"labels"`
+	// Unselected counts the labelled rows whose call the rule does not judge, as when a tool is misspelt.
+	Unselected int          `json:"unselected"`
+	Files      int          `json:"files"`
+	Events     store.Joined `json:"events"`
 
 	skippedLines int
 }

@@ -49,7 +49,9 @@ func (run *importing) rows(path string, r io.Reader) error {
 		arrival := store.Arrival{Call: row.Call}
 		arrival.Name = row.ownName()
 		if row.Label != "" {
-			first[key] = labelled{row.Line, row.Label}
+			if first[key] = (labelled{row.Line, row.Label}); !book.Rule.Takes(row.Call.Call) {
+				run.Unselected++
+			}
 		} else {
 			// Unlabelled rows are traffic, in which repeats count.
 			arrival.Sighting = &store.Sighting{Key: keyOf([]byte(cmp.Or(row.Name, fmt.Sprint(row.Line))))}

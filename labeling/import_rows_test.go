@@ -35,6 +35,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"blank lines":      func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "\n\n") },
 		"no final newline": strings.TrimSpace,
 		"capitals":         replace("refuse", "Refuse", "allow", " ALLOW", "id,label,command", "ID, Label ,Command"),
+		"spaces":           replace(",", ", ", `"Bash"`, `" Bash "`),
 		"numeric ids":      replace(`"1"`, "1", `"2"`, "2"),
 		"older labels":     replace("refuse", "violation", "allow", "clean"),
 		"extra fields":     replace(`{"id"`, `{"seen by":[1],"id"`, "id,", "id,remark,", "1,", "1,,", "2,", "2,fine,"),
@@ -98,6 +99,8 @@ func TestAFileOfTheWrongShapeIsAnErrorAloneAndSkippedAmongOthers(t *testing.T) {
 	for name, c := range map[string][2]string{
 		"array.jsonl":    {"[\n" + cleanJSONL + "]", "convert it with jq -c"},
 		"headless.csv":   {"ls,allow\n", "no column holds the call"},
+		"semicolons.csv": {"command;label\nls;allow\n", "separated by semicolons or tabs"},
+		"old Mac.csv":    {strings.ReplaceAll("id,command,cwd\n1,ls,/\n", "\n", "\r"), "carriage return alone"},
 		"duplicated.csv": {"command,label,Label\nls,allow,refuse\n", "two label columns"},
 	} {
 		d := newDesk(t, "a")

@@ -76,7 +76,7 @@ func rowOf(fields canon.Object) (row Row, err error) {
 			}
 		}
 	}
-	call := rule.NewCall(text("tool"), get("toolInput"), text("cwd"))
+	call := rule.NewCall(strings.TrimSpace(text("tool")), get("toolInput"), text("cwd"))
 	if context, ok := get("context").(canon.Object); ok {
 		call.Context = canon.String(context)
 	}

@@ -76,6 +76,9 @@ func (c *labelsImportCmd) print(a *app, done labeling.Imported) {
 	}
 	a.say("Read %s of %s: %s, %d known already, %s, %d skipped.",
 		count(done.Read, "line"), count(done.Files, "file"), count(done.Added, "new call"), done.Duplicates, count(done.Labels, "new label"), done.SkippedCount)
+	if done.Unselected > 0 {
+		a.say("The rule does not judge the calls of %s, so no queue shows them: compare their tool's name with the rule's.", count(done.Unselected, "labelled row"))
+	}
 	if done.Events.Joined > 0 {
 		a.say("Joined %s to decide lines, %d of them ambiguously.", count(done.Events.Joined, "event"), done.Events.Ambiguous)
 	}
