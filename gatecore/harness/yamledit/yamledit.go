@@ -70,16 +70,18 @@ func Get(mapping *yaml.Node, key string) *yaml.Node {
 // Replace gives the file with the entry at Root.Content[i] written anew: a key and its value, an
 // item, or nothing to remove it. With i at -1 the entry goes last.
 func (d *Document) Replace(i int, entry ...*yaml.Node) ([]byte, error) {
-	from, to := len(d.lines), len(d.lines)
-	switch flow := d.Root.Style&yaml.FlowStyle != 0; {
-	case flow && len(d.Root.Content) > 0:
-		return nil, fmt.Errorf("line %d: the top level is in brackets, and must be written one entry to a line", d.Root.Line)
-	case flow:
+	from, to, kept := len(d.lines), len(d.lines), ""
+	if d.Root.Style&yaml.FlowStyle != 0 {
 		from, to = d.Root.Line-1, d.Root.Line
-	case i >= 0:
+		before, rest, _ := strings.Cut(strings.Replace(d.lines[from], "{}", "[]", 1), "[]")
+		if len(d.Root.Content) > 0 || len(before) != d.Root.Column-1 {
+			return nil, fmt.Errorf("line %d: the top level is in brackets, and must be written one entry to a line", d.Root.Line)
+		}
+		kept, d.Root.Column = strings.TrimSpace(before+rest), 1 // a marker or a comment beside the empty brackets
+	} else if i >= 0 {
 		from, to = d.span(d.Root.Content[i])
 	}
-	text := strings.Join(d.lines[:from], "")
+	text := strings.Join(d.lines[:from], "") + kept
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += d.newline
 	}

@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestHarnessScripts(t *testing.T) { runScripts(t, "testdata/harnesses") }
