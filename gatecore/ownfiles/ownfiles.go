@@ -37,7 +37,7 @@ func Changed(c rule.Call, h home.Home, protected []string) string {
 	p.cwd, _ = filepath.Abs(c.Cwd)
 	for _, arg := range args {
 		if slices.Contains([]string{"cwd", "workdir", "working_directory", "dir_path", "directory"}, arg.Key) && shell.IsTool(c.Tool) {
-			p.cwd = p.abs(arg.Text)
+			p.enter(arg.Text)
 		}
 	}
 	removes := hasAny(strings.ToLower(c.Tool), "delete", "remove", "move", "rename")

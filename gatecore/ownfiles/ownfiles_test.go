@@ -78,3 +78,14 @@ func TestOtherToolsAreJudgedByThePathsThatTheyName(t *testing.T) {
 		}
 	}
 }
+
+func TestALongScriptIsStillJudgedToItsEnd(t *testing.T) {
+	changes := judge(t)
+	for _, unit := range []string{"a=x$a$a;", "cd aaaaaaaa;", "a&&", "("} {
+		for _, times := range []int{100, 5000} {
+			if !changes("Bash", `{"command":"`+strings.Repeat(unit, times)+`rm ~/.intutic/config.json"}`) {
+				t.Errorf("%d times %s hid the end", times, unit)
+			}
+		}
+	}
+}

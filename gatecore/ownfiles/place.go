@@ -21,9 +21,11 @@ type place struct {
 	vars      map[string]string
 	// real caches each path with its links followed.
 	real map[string]string
+	// own holds the steps of each protected path, as written and with its links followed.
+	own [][2][]string
 }
 
-// expand fills in ~ and the variables that are known.
+// expand fills in ~ and the variables that are known. What is too long for a path becomes "".
 func (p *place) expand(s string) string {
 	if len(s) > maxPathBytes {
 		return ""
@@ -31,14 +33,30 @@ func (p *place) expand(s string) string {
 	if s == "~" || strings.HasPrefix(s, "~/") || strings.HasPrefix(s, `~\`) {
 		s = "${HOME}" + s[1:]
 	}
-	return os.Expand(s, func(name string) string {
-		if value, known := p.vars[name]; known {
-			return value
-		} else if name == "PWD" {
-			return p.cwd
+	room := maxPathBytes
+	s = os.Expand(s, func(name string) string {
+		value, known := p.vars[name]
+		if !known && name == "PWD" {
+			value = p.cwd
+		} else if !known {
+			value = "$" + name
 		}
-		return "$" + name
+		if room -= len(value); room < 0 {
+			return ""
+		}
+		return value
 	})
+	if room < 0 {
+		return ""
+	}
+	return s
+}
+
+// enter changes directory, unless the system would refuse the path for its length.
+func (p *place) enter(dir string) {
+	if dir = p.abs(dir); len(dir) <= maxPathBytes {
+		p.cwd = dir
+	}
 }
 
 func (p *place) abs(s string) string {
@@ -80,8 +98,11 @@ func (p *place) reaches(name string, removed bool) string {
 		return ""
 	}
 	written, followed := steps(name), steps(p.follow(name))
-	for _, own := range p.protected {
-		if overlaps(written, steps(own), removed) || overlaps(followed, steps(p.follow(own)), removed) {
+	for i, own := range p.protected {
+		if i == len(p.own) {
+			p.own = append(p.own, [2][]string{steps(own), steps(p.follow(own))})
+		}
+		if overlaps(written, p.own[i][0], removed) || overlaps(followed, p.own[i][1], removed) {
 			return own
 		}
 	}

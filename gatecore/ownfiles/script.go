@@ -55,7 +55,7 @@ func (p *place) inCommand(c shell.Command, feedsXargs bool) string {
 	args := c.Argv()[1:]
 	switch {
 	case c.Name == "cd" || c.Name == "pushd":
-		p.cwd = p.abs(append([]string{"~"}, args...)[len(args)])
+		p.enter(append([]string{"~"}, args...)[len(args)])
 		return ""
 	case c.Name == "intutic":
 		return changesGate(args)

@@ -17,6 +17,9 @@ const Mark = "[REDACTED]"
 
 // Text redacts one string.
 func Text(s string) string {
+	if len(s) < len("a@b.cd") { // no pattern is shorter, and most keys and numbers are
+		return s
+	}
 	folded := strings.ToLower(s)
 	for _, p := range patterns {
 		if p.applies(folded) {

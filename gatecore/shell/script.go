@@ -14,6 +14,8 @@ const (
 	MaxBytes = 256 << 10
 	// maxDepth bounds scripts and substitutions inside each other, each of which copies its text.
 	maxDepth = 8
+	// maxCommands and maxRedirects bound a script, since each command has those of its blocks too.
+	maxCommands, maxRedirects = 4096, 64
 )
 
 // ErrTooLong reports a script past MaxBytes.
@@ -26,7 +28,7 @@ type Script struct {
 	// Static means that the commands are exactly what will run: the script has no variable,
 	// substitution, here-document, eval, inline script or function.
 	Static bool
-	// Partial means that a nested script did not parse or lay too deep, so commands may be missing.
+	// Partial means that a script did not parse, lay too deep or held too much, so commands may be missing.
 	Partial bool
 }
 
@@ -118,6 +120,10 @@ func (r *reader) substitutions(part syntax.Node, in scope) (statements []int) {
 }
 
 func (r *reader) statement(s *syntax.Stmt, in scope) {
+	if len(r.script.Commands) >= maxCommands || len(in.redirects)+len(s.Redirs) > maxRedirects {
+		r.giveUp()
+		return
+	}
 	switch cmd := s.Cmd.(type) {
 	case nil, *syntax.CallExpr, *syntax.DeclClause:
 		r.simple(s, in)

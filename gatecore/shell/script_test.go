@@ -121,3 +121,15 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	})
 }
+
+func TestACommandPastTheLimitsIsPartialAndNeverACrash(t *testing.T) {
+	for _, unit := range []string{"(", "$(", "{ ", "${a:-", "if ", "a|", "a&&", "a;", ">a "} {
+		script, _ := Analyze(strings.Repeat(unit, MaxBytes/len(unit)-1) + "a")
+		if !script.Partial || script.Static || len(script.Commands) > 4096 {
+			t.Errorf("%q: %d commands, partial %v", unit, len(script.Commands), script.Partial)
+		}
+	}
+	if script, err := Analyze(strings.Repeat("make all && ", 500) + "a"); err != nil || script.Partial || len(script.Commands) != 501 {
+		t.Errorf("a long chain: %d commands, %v", len(script.Commands), err)
+	}
+}
