@@ -68,9 +68,13 @@ func TestCursorsUserEmailIsNeverLogged(t *testing.T) {
 func TestAnAgentCannotRemoveItsOwnHook(t *testing.T) {
 	isolate(t, t.TempDir())
 	x := named(t, "claude-code-1")
-	removal := strings.Replace(x.payload, "make prod", "rm "+x.Paths()[0], 1)
-	wantReply(t, x.send(x.machine(t, rule.Enforce), strings.NewReader(removal)), x.refuse, gate.CodeProtected)
-	wantReply(t, x.send(x.machine(t, rule.Shadow), strings.NewReader(removal)), x.pass)
+	program, err := os.Executable()
+	check(t, err)
+	for _, path := range []string{x.Paths()[0], program} {
+		removal := strings.Replace(x.payload, "make prod", "rm "+path, 1)
+		wantReply(t, x.send(x.machine(t, rule.Enforce), strings.NewReader(removal)), x.refuse, gate.CodeProtected)
+		wantReply(t, x.send(x.machine(t, rule.Shadow), strings.NewReader(removal)), x.pass)
+	}
 }
 
 func TestAnEventNameThatWeDoNotKnowNeverHidesACall(t *testing.T) {

@@ -15,6 +15,7 @@ const (
 		"sha256sum shasum md5sum readlink realpath dirname basename test [ echo printf pwd which type true export sh bash zsh dash ksh ash eval"
 	gitReaders   = "add blame commit diff grep log ls-files show status"
 	removers     = "rm rmdir shred trash mv"
+	runners      = "timeout nice ionice stdbuf setsid xargs watch"
 	interpreters = "python node deno bun perl ruby php awk gawk pwsh powershell cmd osascript"
 )
 
@@ -59,6 +60,8 @@ func (p *place) inCommand(c shell.Command, feedsXargs bool) string {
 		return ""
 	case c.Name == "intutic":
 		return changesGate(args)
+	case among(c.Name, runners) && slices.ContainsFunc(args, isIntutic):
+		return changesGate(args[slices.IndexFunc(args, isIntutic)+1:])
 	case c.Name == "apply_patch":
 		return p.inPatch(strings.Join(append(args, shell.Values(c.Stdin())...), "\n"))
 	case among(strings.TrimRight(c.Name, "0123456789."), interpreters):
@@ -79,6 +82,8 @@ func (p *place) inCommand(c shell.Command, feedsXargs bool) string {
 	}
 	return ""
 }
+
+func isIntutic(arg string) bool { return shell.ProgramName(arg) == "intutic" }
 
 func namesTarget(arg string) bool { return arg == "-t" || strings.HasPrefix(arg, "--target") }
 
