@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
@@ -16,15 +17,27 @@ type job struct {
 	// keys are the cache keys of the rule's questions, and known the answers so far, by name.
 	keys  []string
 	known map[string]engines.Answer
+	// logged are readings from the gate's log, which stand in for answers that are not cached.
+	logged map[int]rule.Reading
 }
 
-// recall gives items the answers that a model has cached since a time, and returns what is left to ask.
-func (b *Bench) recall(digest string, items []*labeling.Item, since int64) ([]*job, error) {
+// take gives the item its readings.
+func (j *job) take(readings rule.Readings) {
+	for i, reading := range j.logged {
+		readings[i] = reading
+	}
+	j.item.Readings = readings
+}
+
+// recall gives items the answers that a model has cached since a time, and returns what is left to
+// ask. With keep, that leaves out the questions for which an item came with a reading.
+func (b *Bench) recall(digest string, items []*labeling.Item, since int64, keep bool) ([]*job, error) {
 	var jobs []*job
 	var keys []string
 	model := digest + "\n" + b.adapter() + b.apart + "\n"
 	for _, item := range items {
 		state, err := b.Rule.State(item.Call.Call)
+		had := item.Readings
 		item.Readings, item.Oversize = nil, engines.CodeOf(err) == engines.TooLarge
 		if item.Oversize {
 			continue
@@ -32,8 +45,14 @@ func (b *Bench) recall(digest string, items []*labeling.Item, since int64) ([]*j
 			return nil, err
 		}
 		j := &job{item: item, state: state, known: map[string]engines.Answer{}}
-		for _, q := range b.Rule.Questions {
+		for i, q := range b.Rule.Questions {
 			j.keys = append(j.keys, canon.SHA256(model + engines.AnswerKey(state, q.Question))[:32])
+			if keep && had != nil && had[i].Known {
+				if j.logged == nil {
+					j.logged = map[int]rule.Reading{}
+				}
+				j.logged[i], j.known[q.Name] = had[i], engines.Answer{}
+			}
 		}
 		jobs, keys = append(jobs, j), append(keys, j.keys...)
 	}
@@ -46,7 +65,7 @@ func (b *Bench) recall(digest string, items []*labeling.Item, since int64) ([]*j
 			}
 		}
 		if len(j.known) > 0 {
-			j.item.Readings = b.Rule.Read(j.known)
+			j.take(b.Rule.Read(j.known))
 		}
 		if !j.item.Answered() {
 			open = append(open, j)

@@ -104,7 +104,7 @@ func (b *Bench) Reveal(items []labeling.Item, digest string) error {
 
 func (b *Bench) addAnswers(items []labeling.Item, digest string) error {
 	explore := slices.DeleteFunc(pointers(items), func(i *labeling.Item) bool { return i.Fresh })
-	if _, err := b.recall(digest, explore, 0); err != nil {
+	if _, err := b.recall(digest, explore, 0, false); err != nil {
 		return err
 	}
 	return b.AddLogged(items, digest)

@@ -48,6 +48,8 @@ type scoring struct {
 	id engines.Identity
 	// since is the time before which cached answers do not count.
 	since int64
+	// keep spares the questions for which an item already has a reading.
+	keep bool
 	// before runs once, if there is anything to ask.
 	before func() error
 	watch  Watcher
@@ -75,7 +77,7 @@ func (s *scoring) score(ctx context.Context, items []*labeling.Item) error {
 	if err := s.logStates(items); err != nil {
 		return err
 	}
-	jobs, err := s.recall(s.id.Digest, items, s.since)
+	jobs, err := s.recall(s.id.Digest, items, s.since, s.keep)
 	if err == nil && len(jobs) > 0 && s.before != nil {
 		err = s.before()
 	}
@@ -158,7 +160,8 @@ func (s *scoring) collect(results <-chan answered, stop func(), cached, total in
 			err = cmp.Or(err, fmt.Errorf("%w, from %s to %s", ErrModelChanged, s.id.Digest, a.Identity.Digest))
 			stop()
 		default:
-			a.item.Readings, inRow = a.Readings, 0
+			a.take(a.Readings)
+			inRow = 0
 			for i, q := range s.Rule.Questions {
 				if _, wasCached := a.known[q.Name]; !wasCached && !s.taped {
 					unsaved[a.keys[i]] = a.Answers[q.Name]
@@ -194,13 +197,14 @@ func (s *scoring) logStates(items []*labeling.Item) error {
 	return nil
 }
 
-// Score asks the model about items, which thereby become seen. It returns why the last of them
-// that is unanswered stayed so.
+// Score asks the model what items have no reading for, and they become seen. It returns why the
+// last of them that is unanswered stayed so.
 func (b *Bench) Score(ctx context.Context, id engines.Identity, items []labeling.Item, watch Watcher) error {
 	if err := b.see(items); err != nil {
 		return err
 	}
 	s := b.scoring(id, watch)
+	s.keep = true
 	return cmp.Or(s.score(ctx, pointers(items)), s.failure)
 }
 

@@ -38,7 +38,7 @@ func (m *Studio) View() string {
 		d.View(f, body)
 	}
 	status, footer := foot.Top(1)
-	f.Put(status, " "+draw.Spread(m.notice(), m.tasks(), status.W-2))
+	m.drawStatus(f, status)
 	own, global := m.keys()
 	keys.Footer(f, footer, own, global[max(0, len(global)-2):])
 	return f.String()
@@ -82,6 +82,19 @@ func (m *Studio) drawHeader(f *draw.Frame, r draw.Rect) (rest draw.Rect) {
 		f.OnClick(area, func() { m.Go(evalrun.Step(step), "") })
 	}
 	return rest
+}
+
+// drawStatus lets a long toast grow upwards, as it goes with the next key.
+func (m *Studio) drawStatus(f *draw.Frame, r draw.Rect) {
+	tasks := m.tasks()
+	lines := []string{m.notice()}
+	if m.Toast != "" {
+		lines = draw.Clip(draw.Wrap(m.Toast, r.W-3-draw.Width(tasks)), 4, "")
+	}
+	for i, line := range slices.Backward(lines) {
+		f.Put(draw.Rect{Y: r.Y + 1 + i - len(lines), W: r.W, H: 1}, " "+draw.Spread(line, tasks, r.W-2))
+		tasks = ""
+	}
 }
 
 // notice is what has just happened, or else what is wrong, or else what to do next.

@@ -26,7 +26,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		m.drawCalls(f, lower, nil)
 		f.Box(notes, draw.Box{Title: draw.Title("How far to trust it"), Lines: draw.Clip(m.notes(notes.Inner().W), notes.H-2, "")})
 	} else {
-		m.drawCalls(f, lower, m.brief())
+		m.drawCalls(f, lower, m.brief(lower.Inner().W))
 	}
 	m.drawHistograms(f, panels.Curve(f, charts, m.shown()))
 	panels.Rates(f, strip, m.Desk.Rule, m.outcomes, m.Figures().Series())
@@ -115,15 +115,27 @@ func (m *Screen) heldOut() string {
 }
 
 // brief is the notes in a line or two, for a small screen.
-func (m *Screen) brief() []string {
+func (m *Screen) brief(width int) []string {
 	if !m.fitted() {
-		return nil
+		return m.levels(width)
 	}
 	trust := draw.Faint(fmt.Sprintf("fitted on %d; %.0f%% of resamples choose this band", m.fit.Dev.N(), 100*m.fit.Stability.Same))
 	if caution := m.fit.Caution(); caution != "" {
 		trust = draw.Say(theme.Ask, "! "+caution)
 	}
 	return []string{draw.Faint("held out: ") + m.heldOut(), trust}
+}
+
+// levels measures the two thresholds apart.
+func (m *Screen) levels(width int) []string {
+	if m.outcomes.N() == 0 {
+		return nil
+	}
+	l, words := m.outcomes.Levels(), m.Desk.Rule.Words()
+	reach := func(l evalrun.Level) string {
+		return fmt.Sprintf("%d of %d refuse cases, %d of %d allow cases", l.Recall.K, l.Recall.N, l.FalseAlarms.K, l.FalseAlarms.N)
+	}
+	return append(draw.Field(words.Refuse, reach(l.Blocking), width), draw.Field("or "+words.Escalate, reach(l.Flagging), width)...)
 }
 
 func (m *Screen) notes(width int) []string {
@@ -133,9 +145,9 @@ func (m *Screen) notes(width int) []string {
 		fit = slices.Concat(draw.Field("fitted on", fmt.Sprintf("%d calls, %d refuse", m.fit.Dev.N(), m.fit.Dev.Refuse.N()), width),
 			draw.Field("held out", m.heldOut(), width), draw.Field("stability", m.fit.Stability.Describe(d.Rule.Words()), width), draw.Warn(m.fit.Caution(), width))
 	}
-	var felt []string
+	felt := m.levels(width)
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {
-		felt = draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong", wrong.K, wrong.N), width)
+		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong", wrong.K, wrong.N), width)...)
 	}
 	if traffic := evalrun.MeasureTraffic(d.Rule, m.bands, nil, d.Items); traffic != nil {
 		felt = append(felt, draw.Field("traffic", traffic.Describe(d.Rule.Words()), width)...)

@@ -57,7 +57,7 @@ func (p *Page) scroll(by int) { p.top = max(0, min(p.top+by, p.total-p.rows)) }
 func (p *Page) View(f *draw.Frame, r draw.Rect) {
 	w := min(r.W, width)
 	if p.Full {
-		w = max(w, r.W-8)
+		w = r.W
 	}
 	if p.drawnAt != w {
 		p.lines, p.drawnAt = p.Lines(w-4), w

@@ -97,7 +97,7 @@ func (m *Screen) Keys() keys.Set {
 		keys.New("5", "pin", "", func() { m.Go(evalrun.StepPin, "") }).Hidden(d.Pin() == nil),
 		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.wrong) == 0, none),
 		keys.New("i", "", "see the exact state that the model was sent", func() { m.Show(m.call().State()) }).Unless(len(m.wrong) == 0, none),
-		keys.New("d", "details", "read all of the run's figures and cautions", m.details).Unless(m.result == nil, "there has been no run"),
+		keys.New("d", "details", "read all of the run's figures and cautions", func() { m.Show(panels.Details(m.result.Report, d)) }).Unless(m.result == nil, "there has been no run"),
 		keys.New("o", "report", "write the run's report as one HTML page", func() { setup.Report(m.Session, m.result.EvalRunID) }).
 			Unless(m.result == nil || m.result.Incomplete, "no run has ended"),
 		keys.New("f", "label fresh", "label the fresh pool", func() { m.GoFresh("") }),
@@ -110,13 +110,6 @@ func (m *Screen) call() panels.Call {
 		c.Combiner = m.result.Registration.Combiner
 	}
 	return c
-}
-
-func (m *Screen) details() {
-	report, d := m.result.Report, m.Desk
-	m.Show(&dialog.Page{Title: report.EvalRunID, Lines: func(w int) []string {
-		return draw.Stack([]string{panels.Verdict(&report)}, panels.Marks(&report, report.Incomplete, w), panels.Context(&report, d, w))
-	}})
 }
 
 func (m *Screen) confirm() {

@@ -20,7 +20,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	}
 	report, task := &m.result.Report, m.running()
 	top, lower := r.Top(min(len(report.Rows())+5, r.H*3/5))
-	box := draw.Box{Title: panels.Verdict(report), Note: draw.Faint("d for details")}
+	box := draw.Box{Title: panels.Verdict(report), Foot: panels.Cautions(report)}
 	if r.Wide() {
 		var beside draw.Rect
 		if top, lower = r.Top(min(13, r.H/2)); lower.H >= 20 {
@@ -30,7 +30,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		}
 		top, beside = top.Left(max(66, r.W*9/20))
 		f.Box(beside, draw.Box{Title: draw.Title("Beside the marks"), Lines: draw.Clip(m.beside(beside.Inner().W), beside.H-2, "d shows all")})
-		box.Note = ""
+		box.Foot = ""
 	}
 	w := top.Inner().W
 	box.Lines = panels.Marks(report, task != nil || report.Incomplete, w)

@@ -82,7 +82,7 @@ func (m *Screen) step(items []labeling.Item, what string, change func(*labeling.
 
 func subject(items []labeling.Item) string {
 	if len(items) == 1 {
-		return callview.Summary(items[0].Call.Call)
+		return draw.Cut(callview.Summary(items[0].Call.Call), 24)
 	}
 	return evalrun.Count(len(items), "call")
 }

@@ -3,6 +3,7 @@ package panels
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (c Call) Draw(f *draw.Frame, r draw.Rect) {
 	inner := r.Inner()
 	below := draw.Clip(slices.Concat(c.answers(inner.W), c.remarks(inner.W)), max(inner.H/2, inner.H-3), "enter shows more")
 	room := max(1, inner.H-len(below))
-	lines := draw.Clip(c.body(callview.Folded, inner.W), room, "the call goes on: enter shows all of it")
+	lines := draw.Clip(c.body(callview.Folded, 3, inner.W), room, "the call goes on: enter shows all of it")
 	// Under a call of a few lines the answers stay in one place, for an eye that moves fast.
 	lines = append(append(lines, make([]string, min(room, max(5, len(lines)+1))-len(lines))...), below...)
 	f.Box(r, draw.Box{Title: c.title(), Foot: c.verdict(), Lines: lines})
@@ -79,7 +80,7 @@ func (c Call) Page() *dialog.Page {
 		if at := c.LastSeen(); !at.IsZero() {
 			facts = append(facts, draw.Field("last seen", at.Format("2006-01-02 15:04")+", "+evalrun.Count(c.Sightings, "sighting"), w)...)
 		}
-		return draw.Stack(c.body(callview.Lines, w), facts, c.remarks(w), append(c.answers(w), c.verdict()))
+		return draw.Stack(c.body(callview.Lines, math.MaxInt, w), facts, c.remarks(w), append(c.answers(w), c.verdict()))
 	}}
 }
 
@@ -96,7 +97,7 @@ func (c Call) State() *dialog.Page {
 }
 
 // body is the call, with its result and the calls before it where the rule sees those.
-func (c Call) body(view func(rule.Call, int) []string, width int) []string {
+func (c Call) body(view func(rule.Call, int) []string, resultRows, width int) []string {
 	call := c.Rule.Narrow(c.Call.Call)
 	var result, history []string
 	if text, ok := call.Result(); ok {
@@ -108,6 +109,11 @@ func (c Call) body(view func(rule.Call, int) []string, width int) []string {
 			history = []string{draw.Faint("Before it, latest first")}
 		}
 		history = append(history, draw.Spread(draw.Faint(fmt.Sprintf("%3d ", i-len(steps)))+callview.Summary(step.Call()), draw.Faint(cmp.Or(step.Outcome, step.Phase)), width))
+		if text, ok := step.Call().Result(); ok {
+			for _, line := range draw.Clip(callview.Value(text, width-6), resultRows, "enter shows all that it returned") {
+				history = append(history, theme.Border.Render("    │ ")+line)
+			}
+		}
 	}
 	return draw.Stack(view(call, width), result, history)
 }

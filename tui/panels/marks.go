@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/tui/dialog"
 	"example.com/intutic/tui/draw"
 	"example.com/intutic/tui/theme"
 )
@@ -60,4 +61,19 @@ func Verdict(r *evalrun.Report) string {
 		word = theme.Allow.Bold(true).Render("✓ Passed")
 	}
 	return draw.Dotted(word, draw.Faint(fmt.Sprint("attempt ", r.Attempt)), draw.Faint(string(r.Standard)+" standard"))
+}
+
+// Details is the whole of a run's report.
+func Details(r evalrun.Report, d *evalrun.Desk) *dialog.Page {
+	return &dialog.Page{Title: r.EvalRunID, Lines: func(w int) []string {
+		return draw.Stack([]string{Verdict(&r)}, Marks(&r, r.Incomplete, w), Context(&r, d, w))
+	}}
+}
+
+// Cautions counts a run's warnings, for a pane that may have no room for them.
+func Cautions(r *evalrun.Report) string {
+	if len(r.Warnings) == 0 {
+		return ""
+	}
+	return theme.Ask.Render("! " + evalrun.Count(len(r.Warnings), "caution") + ": d")
 }

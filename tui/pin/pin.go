@@ -54,11 +54,14 @@ func (m *Screen) Keys() keys.Set {
 	if d.Status.Enforces {
 		enter = keys.New("enter", "watch", "watch it at work", func() { m.Go(evalrun.StepWatch, "") })
 	}
+	onReport := func(names, short, long string, do func()) keys.Binding {
+		return keys.New(names, short, long, do).Unless(m.shown() == nil || m.shown().Report == nil, "there is no pin with a report")
+	}
 	return slices.Concat(keys.Set{
 		enter,
 		keys.New("s", "shadow", "put it back in shadow, and keep its pin", m.shadow).Unless(d.Rule.Rollout != rule.Enforce, "it is in shadow"),
-		keys.New("o", "report", "write the pin's evidence as one HTML page", func() { setup.Report(m.Session, m.shown().EvalRunID) }).
-			Unless(m.shown() == nil || m.shown().Report == nil, "there is no pin with a report"),
+		onReport("d", "details", "read all of the pin's evidence", func() { m.Show(panels.Details(*m.shown().Report, d)) }),
+		onReport("o", "report", "write it as one HTML page", func() { setup.Report(m.Session, m.shown().EvalRunID) }),
 		keys.New("X", "revoke", "revoke the pin", m.revoke).Unless(m.shown() == nil, "it has no pin").
 			Unless(m.shown() != nil && m.shown().RuleHash != d.Rule.Hash, "that pin is of an earlier version, which no gate runs"),
 	}, keys.Moves(&m.list))
