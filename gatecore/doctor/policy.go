@@ -96,11 +96,14 @@ func (d *doctor) checkLogs() {
 	if err == nil {
 		probe, err = os.CreateTemp(dir, ".doctor")
 	}
+	if err == nil {
+		defer os.Remove(probe.Name())
+		_, err = probe.WriteString("\n") // a full disk still takes an empty file
+		probe.Close()
+	}
 	if err != nil {
-		d.fail("Logs", "gates cannot log their decisions: "+err.Error(), "make "+dir+" a folder that you can write to")
+		d.fail("Logs", "gates cannot log their decisions: "+err.Error(), "make "+dir+" a folder that you can write to, on a disk with room")
 		return
 	}
-	probe.Close()
-	os.Remove(probe.Name())
 	d.add(Pass, "Logs", dir+" can be written", "")
 }
