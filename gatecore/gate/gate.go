@@ -21,6 +21,8 @@ type Gate struct {
 	Engine func() engines.Engine
 	// Protected are paths to guard beside the gate's own, such as the settings that install its hook.
 	Protected []string
+	// OthersEnforce means that rules outside the snapshot can refuse a call, so the files need guarding.
+	OthersEnforce bool
 }
 
 // Open reads a home's snapshot.

@@ -68,10 +68,11 @@ func (g *Gate) tiers(c rule.Call, lines []snapshot.Line) (Decision, []finding) {
 
 // defend refuses, while anything enforces, a call that is too large to judge or that would change the gate.
 func (g *Gate) defend(c rule.Call) Decision {
-	if !g.Snapshot.Enforces() {
+	enforces := g.Snapshot.Enforces()
+	if !enforces && !g.OthersEnforce {
 		return Allowed
 	}
-	if len(c.Input) > rule.MaxInputBytes {
+	if enforces && len(c.Input) > rule.MaxInputBytes {
 		return Decision{Outcome: rule.Refuse, Code: CodeTooLarge, Reason: "This call's arguments are over 1 MiB; split it into smaller calls"}
 	}
 	if own := ownfiles.Changed(c, g.Home, append(ownfiles.Paths(g.Home, g.Snapshot.Root), g.Protected...)); own != "" {

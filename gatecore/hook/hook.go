@@ -132,6 +132,7 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 // decide judges the calls that are about to run, within one budget. The first objection stands.
 func (r *run) decide(g *gate.Gate, sender harness.Harness, events []harness.Event) gate.Decision {
 	g.Protected = slices.Concat(r.installed.Paths(), sender.Paths(), r.rules.Paths(r.home))
+	g.OthersEnforce = r.rules.Enforce && !r.home.Silent()
 	// Without its program a hook cannot start, and most harnesses then run the call.
 	if program, err := os.Executable(); err == nil {
 		g.Protected = append(g.Protected, program)

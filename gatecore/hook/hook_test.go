@@ -7,7 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/hook"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/snapshot"
 	"example.com/intutic/gatecore/sop"
@@ -86,4 +90,20 @@ func TestAnEventNameThatWeDoNotKnowNeverHidesACall(t *testing.T) {
 	x.event = "PreTolUse"
 	nameless := strings.Replace(x.payload, `"hook_event_name":"PreToolUse",`, "", 1)
 	wantReply(t, x.send(m, strings.NewReader(nameless)), x.refuse, rule.CodeRefused)
+}
+
+func TestEnforcingYAMLRulesGuardTheirFilesWithNoSOP(t *testing.T) {
+	x, h, dir := named(t, "claude-code-1"), home.Home{Dir: t.TempDir()}, t.TempDir()
+	remove := func(enforce bool) harness.Reply {
+		payload := strings.NewReader(strings.Replace(x.payload, "make prod", "rm -r "+dir, 1))
+		return hook.RunWith(h, x.Harness, x.event, payload, assess.Options{Source: assess.Source{Dirs: []string{dir}}, Enforce: enforce})
+	}
+	wantReply(t, remove(true), x.refuse, gate.CodeProtected)
+	monitored := remove(false)
+	check(t, h.SetSilent(true))
+	for _, reply := range []harness.Reply{monitored, remove(true)} {
+		if reply.Exit != 0 || reply.Stdout != "" {
+			t.Errorf("got %+v", reply)
+		}
+	}
 }
