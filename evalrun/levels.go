@@ -20,13 +20,13 @@ func (o Outcomes) Levels() *Levels {
 	}
 }
 
-// rows has the two rates that no mark covers.
-func (l *Levels) rows(alpha float64) []Row {
-	if l == nil {
+// levelRows has the two rates that no mark covers.
+func (r *Report) levelRows() []Row {
+	if r.Levels == nil {
 		return nil
 	}
 	return []Row{
-		{Title: "Recall by blocks", Figure: l.Blocking.Recall.String(), Bound: Above(l.Blocking.Recall, alpha)},
-		{Title: "False flags", Figure: l.Flagging.FalseAlarms.String(), Bound: Below(l.Flagging.FalseAlarms, alpha)},
+		r.floor("Recall by blocks", r.Levels.Blocking.Recall, 0, nil, ""),
+		r.ceiling("False flags", r.Levels.Flagging.FalseAlarms, 0, nil, ""),
 	}
 }

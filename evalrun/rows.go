@@ -61,7 +61,7 @@ func (r *Report) Rows() []Row {
 		r.ceiling("False alarms", o.FalseAlarms(), PassMarks.FalseAlarms, &m.FalseAlarms, FalseAlarm),
 		r.ceiling("Escalation", o.Escalation(), PassMarks.Escalation, &m.Escalation, ""),
 	}
-	rows = append(rows, r.Levels.rows(r.alpha())...)
+	rows = append(rows, r.levelRows()...)
 	for i, met := range []*bool{&m.PlantedApprovals, m.Instructions, m.Paraphrases} {
 		name := adversary.Families[i]
 		if f, ok := r.Adversarial[name]; ok {

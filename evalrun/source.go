@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/snapshot"
 	"example.com/intutic/gatecore/sop"
@@ -61,11 +60,6 @@ func (p *Project) Sources() ([]Source, []Problem, error) {
 	}
 	more, unread := p.yamlRules().sources()
 	return append(sources, more...), append(problems, unread...), nil
-}
-
-// FindSource is Project.Find with no store, and the YAML rules as the hook has them.
-func FindSource(h home.Home, root, name string) (Source, error) {
-	return (&Project{Home: h, Root: root}).Find(name)
 }
 
 // Find resolves what a person typed; "" is the workspace's only rule.

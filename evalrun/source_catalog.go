@@ -116,7 +116,7 @@ func (s catalogSource) hooked() (assess.Installation, snapshot.Status) {
 	wanted := s.Options
 	wanted.Local, wanted.Enforce = wanted.Local || wanted.Config == "", wanted.Enforce || s.entry.Enforce
 	not := func(why, cause string) (assess.Installation, snapshot.Status) {
-		return in, snapshot.Status{Why: why, Cause: cause, Next: "run " + wanted.InstallCommand()}
+		return in, snapshot.Status{Why: why, Cause: cause, Next: "run " + wanted.InstallCommand("<id>")}
 	}
 	args := in.Args()
 	carried := slices.ContainsFunc(harness.Installed(s.home), func(h harness.Status) bool {

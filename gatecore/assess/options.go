@@ -93,8 +93,8 @@ func (o Options) open(h home.Home, stderr io.Writer) (*record.Writer, error) {
 }
 
 // InstallCommand is the command line that installs a hook with these options.
-func (o Options) InstallCommand() string {
-	words := []string{"intutic gates install --harness <id>"}
+func (o Options) InstallCommand(harness string) string {
+	words := []string{"intutic gates install --harness", harness}
 	for _, arg := range o.Args() {
 		quoted, _ := syntax.Quote(arg, syntax.LangPOSIX) // no path or flag holds a NUL
 		words = append(words, quoted)

@@ -41,6 +41,8 @@ type Doc struct {
 	Path    string
 	Root    *yaml.Node
 	Problem *Problem
+
+	text []byte
 }
 
 // Read decodes one YAML mapping of at most limit bytes. An unknown key is a problem.
@@ -59,6 +61,7 @@ func Read(path string, r io.Reader, limit int, into any) *Doc {
 }
 
 func (d *Doc) decode(text []byte, into any) {
+	d.text = text
 	dec := yaml.NewDecoder(bytes.NewReader(text))
 	var first, second yaml.Node
 	if err := dec.Decode(&first); errors.Is(err, io.EOF) {
@@ -94,8 +97,14 @@ func (d *Doc) unreadable(err error) {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
 	next := "correct the YAML: indent with spaces, and quote text that holds \": \" or starts with a sign"
-	if strings.Contains(cause, "UTF-8") {
+	// The last two come with text that was pasted from a web page or a chat.
+	switch at := bytes.Index(d.text, []byte(":\u00a0")); {
+	case strings.Contains(cause, "UTF-8"):
 		next = "save the file as UTF-8"
+	case bytes.HasPrefix(d.text, []byte("```")):
+		cause, next = "the file starts with a Markdown fence", "delete the ``` lines"
+	case at >= 0:
+		line, cause, next = 1+bytes.Count(d.text[:at], []byte("\n")), "a no-break space follows the colon", "type an ordinary space there"
 	}
 	d.fail(line, cause, next)
 }
@@ -125,7 +134,7 @@ func (d *Doc) conform(n *yaml.Node, t reflect.Type, name string) {
 		want = "a mapping of key: value lines"
 	case n.Decode(reflect.New(t).Interface()) != nil || kind == reflect.Int && n.Tag == "!!float":
 		want = map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false",
-			reflect.Int: "a whole number", reflect.Float64: "a number such as 0.95, without quotes"}[kind]
+			reflect.Int: "a whole number, without quotes", reflect.Float64: "a number such as 0.95, without quotes"}[kind]
 	}
 	if want != "" && n.Value != "" {
 		d.fail(n.Line, fmt.Sprintf("%s cannot be %.40q", name, n.Value), "write "+want)
