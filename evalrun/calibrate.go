@@ -110,15 +110,12 @@ func fitCombiner(r *rule.Rule, items []labeling.Item) (c *rule.Combiner, errorFr
 	if len(dev) == 0 {
 		dev = test
 	}
-	groups := make([]group, len(dev))
-	for i, item := range dev {
+	swept := newSweep(r.Grid())
+	for _, item := range dev {
 		score, known := c.Score(r, item.Readings)
-		groups[i].readings = rule.Readings{{Known: known, P: score}}
-		groups[i].count(item.Label)
+		swept.add(item.Label, []tested{{p: score}}, rule.Reading{Known: known, P: score}.Value)
 	}
-	band, least := search(r.Grid(), groups, func(b rule.Band) func(rule.Readings) rule.Truth {
-		return func(score rule.Readings) rule.Truth { return score[0].Value(b) }
-	})
+	band, least := swept.cheapest(nil)
 	c.Band = &band
 	return c, least < anyError
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"example.com/intutic/gatecore/canary"
@@ -65,12 +66,8 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 	// The canary comes first, so that an engine which is down spends no case. Exploring needs it
 	// only when there is something to ask; for a check it is a mark, cached answers or not.
 	s := b.scoring(id, watch)
-	s.before = func() error {
-		if err := b.consultCanary(ctx, res); err != nil {
-			return err
-		}
-		return b.see(cases)
-	}
+	s.before = func() error { return b.consultCanary(ctx, res) }
+	s.meanwhile = sync.OnceValue(func() error { return b.see(cases) })
 	if mode == Checked {
 		if err := s.before(); err != nil {
 			return nil, interrupted(ctx, err)
@@ -83,7 +80,7 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 	if res.Failure = s.failure; !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
 		return nil, s.failure
 	}
-	return res, b.see(cases)
+	return res, s.meanwhile()
 }
 
 func (b *Bench) consultCanary(ctx context.Context, res *Result) error {

@@ -64,9 +64,7 @@ func (s Stability) Describe(w rule.Words) string {
 
 // SearchBand tries every band of the rule's grid on labelled, answered cases.
 func SearchBand(r *rule.Rule, cases []labeling.Item) (band rule.Band, errorFree bool) {
-	grid := r.Grid()
-	groups, _ := groupCases(r, grid, cases)
-	band, least := search(grid, groups, sharedBand(r))
+	band, least := sweepBands(r, cases, r.Bands(), everyQuestion).cheapest(nil)
 	return band, least < anyError
 }
 
@@ -75,11 +73,10 @@ func FitBands(r *rule.Rule, dev []labeling.Item) *Fit {
 	if len(dev) == 0 {
 		return nil
 	}
-	grid := r.Grid()
-	groups, of := groupCases(r, grid, dev)
-	band, least := search(grid, groups, sharedBand(r))
-	f := &Fit{Band: band, ErrorFree: least < anyError, Stability: resample(r, grid, groups, of, dev, band)}
-	f.Dev, f.PerQuestion = Measure(r, f.Bands(r), dev), refine(r, grid, groups, f.Bands(r), least)
+	swept := sweepBands(r, dev, r.Bands(), everyQuestion)
+	band, least := swept.cheapest(nil)
+	f := &Fit{Band: band, ErrorFree: least < anyError, Stability: resample(swept, band)}
+	f.Dev, f.PerQuestion = Measure(r, f.Bands(r), dev), refine(r, dev, f.Bands(r), least)
 	return f
 }
 
@@ -107,13 +104,9 @@ func Count(n int, noun string) string {
 }
 
 // refine searches one question's band at a time, for as long as that lowers the cost.
-func refine(r *rule.Rule, grid []rule.Band, groups []group, bands []rule.Band, least int64) (better []rule.Band) {
+func refine(r *rule.Rule, dev []labeling.Item, bands []rule.Band, least int64) (better []rule.Band) {
 	for q, unchanged := 0, 0; len(bands) > 1 && unchanged < len(bands); q = (q + 1) % len(bands) {
-		trial := slices.Clone(bands)
-		band, c := search(grid, groups, func(b rule.Band) func(rule.Readings) rule.Truth {
-			trial[q] = b
-			return func(readings rule.Readings) rule.Truth { return r.Value(readings, trial, nil) }
-		})
+		band, c := sweepBands(r, dev, bands, q).cheapest(nil)
 		if unchanged++; c < least {
 			bands[q], least, unchanged, better = band, c, 1, bands
 		}
@@ -122,19 +115,17 @@ func refine(r *rule.Rule, grid []rule.Band, groups []group, bands []rule.Band, l
 }
 
 // resample is a bootstrap with a fixed seed, so that the same cases give the same figures.
-func resample(r *rule.Rule, grid []rule.Band, groups []group, of []int, dev []labeling.Item, chosen rule.Band) Stability {
-	s := Stability{Resamples: min(max(20000/len(groups), 20), 100)}
+func resample(swept *sweep, chosen rule.Band) Stability {
+	s := Stability{Resamples: 100}
 	random := rand.New(rand.NewPCG(1, 1))
 	var yesAt, noBelow []float64
-	same := 0
+	same, drawn := 0, make([]int64, len(swept.changes))
 	for range s.Resamples {
-		drawn := make([]group, len(groups))
-		for range dev {
-			i := random.IntN(len(dev))
-			drawn[of[i]].readings = groups[of[i]].readings
-			drawn[of[i]].count(dev[i].Label)
+		clear(drawn)
+		for range drawn {
+			drawn[random.IntN(len(drawn))]++
 		}
-		band, _ := search(grid, slices.DeleteFunc(drawn, func(g group) bool { return g.refuse+g.allow == 0 }), sharedBand(r))
+		band, _ := swept.cheapest(drawn)
 		if yesAt, noBelow = append(yesAt, band.YesAt), append(noBelow, band.NoBelow); band == chosen {
 			same++
 		}

@@ -52,7 +52,9 @@ type scoring struct {
 	keep bool
 	// before runs once, if there is anything to ask.
 	before func() error
-	watch  Watcher
+	// meanwhile runs while the first questions are on their way, before any answer is kept.
+	meanwhile func() error
+	watch     Watcher
 	// failure is why the last unanswered case stayed so.
 	failure error
 }
@@ -88,7 +90,13 @@ func (s *scoring) score(ctx context.Context, items []*labeling.Item) error {
 	slices.SortStableFunc(jobs, func(x, y *job) int { return strings.Compare(x.state, y.state) })
 	dispatch, stop := context.WithCancel(ctx)
 	defer stop()
-	err = s.collect(s.askAll(dispatch, jobs), stop, len(items)-len(jobs), len(items))
+	results := s.askAll(dispatch, jobs)
+	if s.meanwhile != nil {
+		if err := s.meanwhile(); err != nil {
+			return err
+		}
+	}
+	err = s.collect(results, stop, len(items)-len(jobs), len(items))
 	return cmp.Or(err, ctx.Err())
 }
 

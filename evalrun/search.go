@@ -1,8 +1,6 @@
 package evalrun
 
 import (
-	"encoding/binary"
-	"math"
 	"slices"
 	"sort"
 
@@ -10,97 +8,132 @@ import (
 	"example.com/intutic/labeling"
 )
 
-// group is cases that every band of the grid decides alike.
-type group struct {
-	readings      rule.Readings
-	refuse, allow int
-}
-
 // anyError puts every band with an error behind every band with none.
 const anyError = 1 << 40
 
-// cost ranks a band: by escalations while it makes no error, and otherwise by ten for each error
-// and one for each escalation. It gives up once the cost is over limit.
-func cost(groups []group, value func(rule.Readings) rule.Truth, limit int64) (total int64) {
-	for _, g := range groups {
-		errors := 0
-		switch value(g.readings) {
-		case rule.T:
-			errors = g.allow
-		case rule.F:
-			errors = g.refuse
-		default:
-			total += int64(g.refuse + g.allow)
-		}
-		if errors > 0 {
-			total = (total + 10*int64(errors)) | anyError
-		}
-		if total > limit {
-			break
-		}
-	}
-	return total
+// sweep is what every band of a grid makes of every case. Along a row of the grid, where only
+// NoBelow rises, a case's outcome changes a few times at most, so only the changes are kept.
+type sweep struct {
+	grid []rule.Band
+	// rows has the index at which each row ends.
+	rows []int
+	// changes has a list for each case.
+	changes [][]change
 }
 
-// search finds the cheapest band. Ties go to the wider one as float64 has it, then to the earlier.
-func search(grid []rule.Band, groups []group, at func(rule.Band) func(rule.Readings) rule.Truth) (best rule.Band, least int64) {
-	least = math.MaxInt64
-	// A coarse pass gives a limit, past which most bands can be left early.
-	for i := 0; i < len(grid); i += 61 {
-		least = min(least, cost(groups, at(grid[i]), least))
+// change is what a case adds to the counts of the band at an index, and of all after it.
+type change struct {
+	at                  int16
+	errors, escalations int8
+}
+
+func newSweep(grid []rule.Band) *sweep {
+	s := &sweep{grid: grid}
+	for i := range grid {
+		if i+1 == len(grid) || grid[i+1].YesAt != grid[i].YesAt {
+			s.rows = append(s.rows, i+1)
+		}
 	}
-	for _, band := range grid {
-		if c := cost(groups, at(band), least); c < least || c == least && (best == rule.Band{} || band.YesAt-band.NoBelow > best.YesAt-best.NoBelow) {
-			best, least = band, c
+	return s
+}
+
+// tested is a probability that a rule holds against a band, with the spread that goes with it.
+type tested struct{ p, spread float64 }
+
+// add enters a case whose value depends on the band only through these probabilities.
+func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) rule.Truth) {
+	var buffer [64]change
+	changes, now := buffer[:0], change{}
+	wrong, start := rule.T, 0
+	if label == labeling.Refuse {
+		wrong = rule.F
+	}
+	for _, end := range s.rows {
+		var places [16]int
+		row, turns := s.grid[start:end], append(places[:0], 0)
+		for _, t := range tests {
+			turns = append(turns, sort.Search(len(row), func(i int) bool { return t.p < row[i].NoBelow }))
+			if t.spread > 0 {
+				turns = append(turns, sort.Search(len(row), func(i int) bool { return t.spread > row[i].YesAt-row[i].NoBelow }))
+			}
+		}
+		slices.Sort(turns)
+		for _, i := range slices.Compact(turns) {
+			if i == len(row) {
+				break
+			}
+			var next change
+			switch value(row[i]) {
+			case wrong:
+				next.errors = 1
+			case rule.U:
+				next.escalations = 1
+			}
+			if next != now {
+				changes, now = append(changes, change{int16(start + i), next.errors - now.errors, next.escalations - now.escalations}), next
+			}
+		}
+		start = end
+	}
+	s.changes = append(s.changes, slices.Clone(changes))
+}
+
+// cheapest ranks the bands: by escalations while there is no error, and otherwise by ten for each
+// error and one for each escalation. Ties go to the wider band as float64 has it, then to the
+// earlier. times says how often each case counts; nil is once.
+func (s *sweep) cheapest(times []int64) (best rule.Band, least int64) {
+	steps := make([]struct{ errors, escalations int64 }, len(s.grid))
+	for i, changes := range s.changes {
+		n := int64(1)
+		if times != nil {
+			n = times[i]
+		}
+		for _, c := range changes {
+			steps[c.at].errors += n * int64(c.errors)
+			steps[c.at].escalations += n * int64(c.escalations)
+		}
+	}
+	var errors, escalations int64
+	for i, band := range s.grid {
+		errors, escalations = errors+steps[i].errors, escalations+steps[i].escalations
+		cost := min(errors, 1)*anyError + 10*errors + escalations
+		if i == 0 || cost < least || cost == least && band.YesAt-band.NoBelow > best.YesAt-best.NoBelow {
+			best, least = band, cost
 		}
 	}
 	return best, least
 }
 
-// groupCases gathers cases whose probabilities lie between the same thresholds of the grid, and
-// whose spreads lie between the same widths. It also gives each case's group.
-func groupCases(r *rule.Rule, grid []rule.Band, cases []labeling.Item) (groups []group, of []int) {
-	var thresholds, widths []float64
-	for _, b := range grid {
-		thresholds, widths = append(thresholds, b.YesAt, b.NoBelow), append(widths, b.YesAt-b.NoBelow)
-	}
-	thresholds, widths = slices.Compact(slices.Sorted(slices.Values(thresholds))), slices.Compact(slices.Sorted(slices.Values(widths)))
-	index, lowest := map[string]int{}, slices.Repeat(grid[:1], len(r.Questions))
-	var key []byte
-	for _, c := range cases {
-		key = append(key[:0], byte(r.Value(c.Readings, lowest, nil)))
-		place := func(p float64) {
-			key = append(key, byte(sort.Search(len(thresholds), func(i int) bool { return thresholds[i] > p })))
+// everyQuestion, as the question whose band moves, moves them all together.
+const everyQuestion = -1
+
+// sweepBands moves one question's band over the rule's grid, and leaves the others as in bands.
+func sweepBands(r *rule.Rule, cases []labeling.Item, bands []rule.Band, moving int) *sweep {
+	type atom struct{ question, option int }
+	var atoms []atom
+	for _, a := range r.When.Atoms() {
+		if q := r.Index(a.Question); moving == everyQuestion || moving == q {
+			atoms = append(atoms, atom{q, slices.Index(r.Questions[q].Options, a.Option)})
 		}
-		for _, reading := range c.Readings {
-			place(reading.P)
-			for i, mean := range reading.Mean {
-				place(mean)
-				key = binary.AppendUvarint(key, uint64(sort.SearchFloat64s(widths, reading.Spread[i])))
+	}
+	s, trial := newSweep(r.Grid()), slices.Clone(bands)
+	var tests []tested
+	for i := range cases {
+		readings := cases[i].Readings
+		tests = tests[:0]
+		for k := 0; k < len(atoms) && readings.Complete(); k++ {
+			if reading, option := readings[atoms[k].question], atoms[k].option; option < 0 {
+				tests = append(tests, tested{p: reading.P})
+			} else {
+				tests = append(tests, tested{reading.Mean[option], reading.Spread[option]})
 			}
 		}
-		n, ok := index[string(key)]
-		if !ok {
-			n, index[string(key)], groups = len(groups), len(groups), append(groups, group{readings: c.Readings})
-		}
-		groups[n].count(c.Label)
-		of = append(of, n)
+		s.add(cases[i].Label, tests, func(band rule.Band) rule.Truth {
+			for _, a := range atoms {
+				trial[a.question] = band
+			}
+			return r.Value(readings, trial, nil)
+		})
 	}
-	return groups, of
-}
-
-func (g *group) count(label labeling.Label) {
-	if label == labeling.Refuse {
-		g.refuse++
-	} else {
-		g.allow++
-	}
-}
-
-// sharedBand decides with one band for every question.
-func sharedBand(r *rule.Rule) func(rule.Band) func(rule.Readings) rule.Truth {
-	return func(band rule.Band) func(rule.Readings) rule.Truth {
-		bands := slices.Repeat([]rule.Band{band}, len(r.Questions))
-		return func(readings rule.Readings) rule.Truth { return r.Value(readings, bands, nil) }
-	}
+	return s
 }
