@@ -13,13 +13,16 @@ import (
 
 // groupsOf gives the items that stand for these calls and their twins.
 func (b *Book) groupsOf(calls ...store.Call) ([]Item, error) {
-	g, err := b.gather()
+	twins, err := b.Store.Twins(calls...)
 	if err != nil {
 		return nil, err
 	}
-	twins, err := b.Store.Twins(calls...)
+	g, err := b.gatherFor(twins)
+	if err != nil {
+		return nil, err
+	}
 	g.add(twins, false)
-	return g.items(), err
+	return g.items(), nil
 }
 
 // Items gives the items that stand for the calls with these ids.

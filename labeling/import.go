@@ -68,13 +68,6 @@ type Importer struct {
 	Typed bool
 }
 
-// A batch is stored in one transaction. It is small enough that a reviewer in another process
-// does not wait long to save a label.
-const (
-	batchCalls = 4000
-	batchBytes = 8 << 20
-)
-
 // importing is one run of an Importer.
 type importing struct {
 	Importer
@@ -84,6 +77,8 @@ type importing struct {
 	arrivals []store.Arrival
 	events   []store.Event
 	bytes    int
+	// writing gives the end of the batch that is being stored, if one is.
+	writing chan written
 	// earliest is the time of the first line or event that this run read.
 	earliest int64
 	// forgotten has the twin keys of forgotten calls.
@@ -108,18 +103,24 @@ func (im Importer) Import(ctx context.Context, paths []string) (Imported, error)
 	if run.forgotten, err = im.Store.ForgottenTwins(); err != nil {
 		return run.Imported, err
 	}
-	for _, path := range files {
-		err := cmp.Or(ctx.Err(), run.file(path))
-		if bad, ok := errors.AsType[fileError](err); ok && !slices.Equal(paths, []string{path}) {
+	if err = cmp.Or(run.files(files, slices.Equal(files, paths) && len(files) == 1), run.wait()); err == nil {
+		run.Events, err = im.Store.JoinEvents(run.earliest)
+	} else if ctx.Err() != nil {
+		err = fmt.Errorf("stopped (%w)\nwhat was read is kept: run the same command to go on", ctx.Err())
+	}
+	return run.Imported, err
+}
+
+func (run *importing) files(paths []string, alone bool) error {
+	for _, path := range paths {
+		err := run.file(path)
+		if bad, ok := errors.AsType[fileError](err); ok && !alone {
 			run.skip(path, 0, bad.reason(path))
-		} else if err != nil && ctx.Err() != nil {
-			return run.Imported, fmt.Errorf("stopped (%w)\nwhat was read is kept: run the same command to go on", ctx.Err())
-		} else if err != nil {
-			return run.Imported, err
+		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
+			return err
 		}
 	}
-	run.Events, err = im.Store.JoinEvents(run.earliest)
-	return run.Imported, err
+	return nil
 }
 
 func (run *importing) skip(path string, line int, reason string) {
@@ -129,29 +130,6 @@ func (run *importing) skip(path string, line int, reason string) {
 	if run.SkippedCount++; len(run.Skipped) < 1000 {
 		run.Skipped = append(run.Skipped, Skipped{path, line, reason})
 	}
-}
-
-func (run *importing) add(a store.Arrival) {
-	run.arrivals, run.bytes = append(run.arrivals, a), run.bytes+len(a.Input)+len(a.Context)
-}
-
-func (run *importing) full() bool {
-	return len(run.arrivals)+len(run.events) >= batchCalls || run.bytes >= batchBytes
-}
-
-// flush stores the batch and returns its calls, which now have their ids.
-func (run *importing) flush() ([]store.Arrival, error) {
-	batch := run.arrivals
-	added, err := run.Store.Ingest(&run.source, batch, run.events)
-	if err != nil {
-		return nil, err
-	}
-	run.Added, run.Duplicates = run.Added+added, run.Duplicates+len(batch)-added
-	run.arrivals, run.events, run.bytes = nil, nil, 0
-	if run.Progress != nil {
-		run.Progress(run.Imported)
-	}
-	return batch, run.ctx.Err()
 }
 
 // keyOf tells one occurrence from another.

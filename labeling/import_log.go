@@ -29,8 +29,7 @@ func (run *importing) log(path string, f *os.File) error {
 	}
 	flush := func() error {
 		run.source.Mark = mark(f, run.source.Offset)
-		_, err := run.flush()
-		return err
+		return run.send()
 	}
 	err := lines.Each(f, func(line lines.Line) error {
 		if !line.Ended && !json.Valid(line.Text) {

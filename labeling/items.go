@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
 )
 
@@ -66,6 +65,9 @@ func (i Item) Inexact() []string { return flagNames(i.Flags) }
 // All, as the size of a sample, is every call.
 const All = math.MaxInt32
 
+// latestObjections is the most refusals and asks that a sample takes from the log, besides its own.
+const latestObjections = 2000
+
 // Set is the items that a reviewer works on, in shuffled order.
 type Set struct {
 	Items []Item
@@ -75,7 +77,7 @@ type Set struct {
 }
 
 // Load gathers every call that a reviewer has touched, a random sample of the others of about
-// that size, and as many of the explore pool's latest objections. It holds no answers.
+// that size, and the explore pool's latest objections. It holds no answers.
 func (b *Book) Load(sample int) (Set, error) {
 	var set Set
 	tallies, err := b.tallies()
@@ -102,13 +104,9 @@ func (b *Book) Load(sample int) (Set, error) {
 		return set, err
 	}
 	if set.Partial && sample > 0 {
-		objections, err := b.Store.RecentVerdicts(b.Lineage, true, sample)
+		ids, err := b.Store.Objections(b.Lineage, min(sample, latestObjections))
 		if err != nil {
 			return set, err
-		}
-		var ids []int64
-		for _, v := range objections {
-			ids = append(ids, v.Call)
 		}
 		if err := g.addIDs(ids, true); err != nil {
 			return set, err
@@ -136,116 +134,4 @@ func (b *Book) seed() int64 { return int64(uint64(b.Lineage) * 0x9e3779b97f4a7c1
 // Shuffle orders items as the lineage's shuffle has them.
 func (b *Book) Shuffle(x, y Item) int {
 	return cmp.Or(cmp.Compare(uint64(x.Twin-b.seed()), uint64(y.Twin-b.seed())), cmp.Compare(x.ID, y.ID))
-}
-
-// gathering collects calls into their groups.
-type gathering struct {
-	*Book
-	reviews map[int64]Review
-	pools   map[int64]bool
-	have    map[int64]bool
-	groups  map[int64][]Item
-	// views has an earlier version of the rule for each other length of history.
-	views map[int]*rule.Rule
-}
-
-func (b *Book) gather() (*gathering, error) {
-	rows, err := b.Store.Labels(b.Lineage)
-	if err != nil {
-		return nil, err
-	}
-	pools, err := b.Store.Pools(b.Lineage)
-	return &gathering{b, reviews(rows), pools, map[int64]bool{}, map[int64][]Item{}, nil}, err
-}
-
-// item places a call in its pool. It is false for a call that the rule does not judge.
-func (g *gathering) item(c store.Call) (Item, bool) {
-	review := g.reviews[c.ID]
-	// Traffic that was kept for another rule's view would repeat what was kept for this one's.
-	judged := c.Flags&store.Forgotten == 0 && (c.Sightings == 0 || review.Touched() || g.Rule.Fits(c.Call)) && g.Rule.Takes(c.Call)
-	if c.Context != "" {
-		c.Twin = g.Key(c.Call)
-	}
-	seen, dealt := g.pools[c.Twin]
-	seen = seen || judged && c.Context != "" && g.seenInOtherView(c.Call)
-	fresh := !seen && (dealt || twin.Key(c.Twin).HeldBack())
-	return Item{Call: c, Review: review, Seen: seen, Fresh: fresh}, judged
-}
-
-// seenInOtherView keeps a call seen when its key changes with how much history the rule is shown.
-func (g *gathering) seenInOtherView(c rule.Call) bool {
-	if g.views == nil {
-		g.views = map[int]*rule.Rule{}
-		versions, _ := g.Versions() // the queries around this one report a store that fails
-		for _, v := range versions {
-			g.views[v.Window()] = v.Rule
-		}
-		delete(g.views, g.Rule.Window())
-	}
-	for _, r := range g.views {
-		if g.pools[int64(twin.Of(r.Narrow(c)))] {
-			return true
-		}
-	}
-	return false
-}
-
-func (g *gathering) add(calls []store.Call, sampled bool) {
-	for _, c := range calls {
-		if item, ok := g.item(c); ok && !g.have[c.ID] {
-			item.Sampled, g.have[c.ID] = sampled, true
-			g.groups[item.Twin] = append(g.groups[item.Twin], item)
-		}
-	}
-}
-
-// addIDs adds calls by id. When the model chose them, fresh ones are left out: their being here
-// would give their answer away.
-func (g *gathering) addIDs(ids []int64, chosenByModel bool) error {
-	calls, err := g.Store.Calls(slices.DeleteFunc(ids, func(id int64) bool { return g.have[id] }))
-	g.add(slices.DeleteFunc(calls, func(c store.Call) bool {
-		item, _ := g.item(c)
-		return chosenByModel && item.Fresh
-	}), false)
-	return err
-}
-
-func (g *gathering) items() []Item {
-	items := make([]Item, 0, len(g.groups))
-	for _, group := range g.groups {
-		items = append(items, represent(group)...)
-	}
-	slices.SortFunc(items, g.Shuffle)
-	return items
-}
-
-// represent picks the one call that stands for a group of twins, or one for each way in which
-// they are labelled.
-func represent(group []Item) []Item {
-	rank := func(i Item) int {
-		switch {
-		case i.Touched():
-			return 0
-		case i.Skipped || i.Opinions != nil:
-			return 1
-		}
-		return 2
-	}
-	slices.SortFunc(group, func(x, y Item) int {
-		return cmp.Or(rank(x)-rank(y), cmp.Compare(x.Flags&store.Inexact, y.Flags&store.Inexact), cmp.Compare(x.ID, y.ID))
-	})
-	shown := []Item{group[0]}
-	for _, item := range group[1:] {
-		if item.Touched() && !slices.ContainsFunc(shown, func(s Item) bool { return s.Label == item.Label }) {
-			shown = append(shown, item)
-			continue
-		}
-		first := &shown[0]
-		first.Twins, first.Sightings, first.Sampled = first.Twins+1, first.Sightings+item.Sightings, first.Sampled || item.Sampled
-		first.Flags |= item.Flags & store.Declined
-		if item.LastAt > first.LastAt {
-			first.LastAt, first.Harness = item.LastAt, item.Harness
-		}
-	}
-	return shown
 }

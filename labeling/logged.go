@@ -106,7 +106,7 @@ func (b *Book) Recent(limit int) (decisions []Decision, fresh int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	g, err := b.gather()
+	g, err := b.gatherFor(calls)
 	if err != nil {
 		return nil, 0, err
 	}

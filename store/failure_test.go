@@ -39,8 +39,7 @@ func wantUnchanged(t *testing.T, path string, before []byte) {
 
 func TestAFullDiskSavesNothingByHalvesAndLosesNothing(t *testing.T) {
 	s := openAt(t, labelled(t))
-	s.db.SetMaxOpenConns(1) // the limit belongs to a connection
-	must(s.db.Exec(`PRAGMA max_page_count = 1`))
+	must(s.writer.Exec(`PRAGMA max_page_count = 1`))
 	var arrivals []Arrival
 	for _, c := range filler(2000) {
 		arrivals = append(arrivals, Arrival{Call: c})
@@ -52,7 +51,7 @@ func TestAFullDiskSavesNothingByHalvesAndLosesNothing(t *testing.T) {
 		t.Error("part of a failed write was kept")
 	}
 	check(t, s.Check())
-	must(s.db.Exec(`PRAGMA max_page_count = 1000000`))
+	must(s.writer.Exec(`PRAGMA max_page_count = 1000000`))
 	if added := must(s.Ingest(nil, arrivals, nil)); added != 1700 {
 		t.Errorf("with space again, %d calls were added", added)
 	}

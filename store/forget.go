@@ -46,7 +46,7 @@ func (s *Store) Forget(ids []int64) ([]string, error) {
 		return nil, err
 	}
 	var busy, frames, moved int
-	if err := s.db.QueryRow(`PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved); err != nil {
+	if err := s.writer.QueryRow(`PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved); err != nil {
 		return nil, s.explain(err)
 	} else if busy != 0 {
 		return nil, fmt.Errorf("the call is forgotten, but another process keeps its text in %s-wal\nclose every intutic that uses the store; the last one removes that file", s.path)

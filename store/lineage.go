@@ -64,11 +64,20 @@ func (s *Store) Lineage(v Version) (lineage int64, err error) {
 
 // Pools maps twin keys to true for seen, and to false for held back as fresh. The rest are absent.
 func (s *Store) Pools(lineage int64) (map[int64]bool, error) {
+	return s.pools(``, lineage)
+}
+
+// PoolsOf is Pools for some twin keys.
+func (s *Store) PoolsOf(lineage int64, twins []int64) (map[int64]bool, error) {
+	return s.pools(` AND twin IN (SELECT value FROM json_each(?))`, lineage, list(twins))
+}
+
+func (s *Store) pools(and string, args ...any) (map[int64]bool, error) {
 	type row struct {
 		twin int64
 		seen bool
 	}
-	rows, err := query(s, func(r *row) []any { return []any{&r.twin, &r.seen} }, `SELECT twin, seen FROM pools WHERE lineage = ?`, lineage)
+	rows, err := query(s, func(r *row) []any { return []any{&r.twin, &r.seen} }, `SELECT twin, seen FROM pools WHERE lineage = ?`+and, args...)
 	pools := make(map[int64]bool, len(rows))
 	for _, r := range rows {
 		pools[r.twin] = r.seen

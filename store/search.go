@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -41,6 +42,7 @@ func (s *Store) Search(tools []string, text string, limit int) ([]Call, error) {
 	for runes := []rune(text); len(runes) >= 3; runes = runes[1:] {
 		trigrams = append(trigrams, `"`+strings.ReplaceAll(string(runes[:3]), `"`, `""`)+`"`)
 	}
+	trigrams = slices.Compact(slices.Sorted(slices.Values(trigrams)))
 	after := indexed
 	if trigrams == nil {
 		after = "0" // too short for the index

@@ -18,14 +18,15 @@ import (
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
-	db   *sql.DB
-	path string
+	// db reads. writer is one connection, so that its large cache stays warm through an import.
+	db, writer *sql.DB
+	path       string
 }
 
 // A writer takes the lock as it begins and waits its turn. synchronous(FULL) puts a label on
 // the disk before it is shown as saved; secure_delete is what lets a call be forgotten.
 const options = "?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)" +
-	"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=cache_size(-49152)"
+	"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
 
 // Open opens the store at path, creating or migrating it as needed.
 func Open(path string) (*Store, error) {
@@ -36,12 +37,13 @@ func Open(path string) (*Store, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, s.explain(err)
 	}
-	var err error
-	if s.db, err = sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+options); err != nil {
-		return nil, s.explain(err)
-	}
+	address := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + options
+	// These fail only for an unknown driver: a connection is made when it is first used.
+	s.db, _ = sql.Open("sqlite", address+"&_pragma=cache_size(-8192)")
+	s.writer, _ = sql.Open("sqlite", address+"&_pragma=cache_size(-49152)")
+	s.writer.SetMaxOpenConns(1)
 	if err := s.migrate(migrations()); err != nil {
-		s.db.Close()
+		s.Close()
 		return nil, err
 	}
 	return s, nil
@@ -69,7 +71,7 @@ func (s *Store) Owns(file os.FileInfo) bool {
 }
 
 // Close releases the store.
-func (s *Store) Close() error { return s.explain(s.db.Close()) }
+func (s *Store) Close() error { return s.explain(errors.Join(s.writer.Close(), s.db.Close())) }
 
 // explain says what a failure of the disk or the file means, and what to do about it.
 func (s *Store) explain(err error) error {

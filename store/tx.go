@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -28,7 +29,7 @@ func (s *Store) begin() (*sql.Tx, error) {
 		return nil, err
 	}
 	defer turn.Close()
-	return s.db.Begin()
+	return s.writer.Begin()
 }
 
 func (s *Store) write(do func(*tx)) error {
@@ -93,6 +94,9 @@ func query[T any](s *Store, fields func(*T) []any, text string, args ...any) ([]
 	var all []T
 	var row T
 	for into := fields(&row); rows.Next(); all = append(all, row) {
+		if len(all) == cap(all) {
+			all = slices.Grow(all, len(all)) // append alone grows a long slice by a quarter at a time
+		}
 		if err := rows.Scan(into...); err != nil {
 			return nil, s.explain(err)
 		}

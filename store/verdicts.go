@@ -62,3 +62,26 @@ func (s *Store) RecentVerdicts(lineage int64, objections bool, limit int) ([]Log
 	}
 	return newestFirst(all)[:min(len(all), limit)], nil
 }
+
+// Objections lists the calls of a lineage's newest verdicts that refused or asked.
+func (s *Store) Objections(lineage int64, limit int) (calls []int64, err error) {
+	judges, err := s.judges(lineage)
+	if err != nil {
+		return nil, err
+	}
+	type row struct{ sighting, call int64 }
+	var all []row
+	for _, judge := range judges {
+		rows, err := query(s, func(r *row) []any { return []any{&r.sighting, &r.call} },
+			`SELECT sighting, call FROM verdicts WHERE judge = ? AND outcome IN ('refuse', 'escalate') ORDER BY sighting DESC LIMIT ?`, judge, limit)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, rows...)
+	}
+	slices.SortFunc(all, func(a, b row) int { return cmp.Compare(b.sighting, a.sighting) })
+	for _, r := range all[:min(len(all), limit)] {
+		calls = append(calls, r.call)
+	}
+	return calls, nil
+}

@@ -64,7 +64,8 @@ CREATE TABLE verdicts (
   answers    TEXT NOT NULL,
   PRIMARY KEY (call, judge, sighting)
 ) WITHOUT ROWID;
-CREATE INDEX verdicts_judge ON verdicts (judge, sighting, outcome);
+CREATE INDEX verdicts_judge ON verdicts (judge, sighting);
+CREATE INDEX verdicts_objections ON verdicts (judge, sighting, outcome) WHERE outcome IN ('refuse', 'escalate');
 
 -- sighting stays NULL until the event is joined to its decide line.
 CREATE TABLE events (
