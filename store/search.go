@@ -22,17 +22,19 @@ func (s *Store) Index(ctx context.Context, progress func(done, total int)) error
 			return s.explain(err)
 		}
 		progress(done, total)
-		err := s.write(func(t *tx) {
-			from := t.number(`SELECT ` + indexed)
-			to := min(from+indexStep, t.number(`SELECT max(id) FROM calls`))
-			t.exec(`INSERT INTO search (rowid, input) SELECT id, input FROM calls WHERE id > ? AND id <= ?`, from, to)
-			t.exec(`INSERT OR REPLACE INTO settings VALUES ('indexed', ?)`, to)
-		})
-		if err != nil {
+		if err := s.write(func(t *tx) { t.index(indexStep) }); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// index adds the next n calls.
+func (t *tx) index(n int64) {
+	from := t.number(`SELECT ` + indexed)
+	to := min(from+n, t.number(`SELECT max(id) FROM calls`))
+	t.exec(`INSERT INTO search (rowid, input) SELECT id, input FROM calls WHERE id > ? AND id <= ?`, from, to)
+	t.exec(`INSERT OR REPLACE INTO settings VALUES ('indexed', ?)`, to)
 }
 
 // Search finds the newest calls of these tools whose arguments, as JSON, hold the text in any case.
