@@ -24,6 +24,9 @@ const (
 // Steps names them.
 var Steps = []string{"Label", "Band", "Register", "Fresh eval", "Pin", "Watch"}
 
+// aFew unlabelled calls are worth finishing before a band is fitted.
+const aFew = 30
+
 // Next is the step that the rule has reached, and the one thing to do there.
 func (d *Desk) Next() (Step, string) {
 	explore, _ := labeling.Count(d.Items)
@@ -46,7 +49,7 @@ func (d *Desk) Next() (Step, string) {
 		return StepLabel, "bring in some calls"
 	case toExplore.Cases > 0:
 		return StepLabel, "add " + toExplore.More()
-	case explore.Unlabelled > 0 && d.Registration == nil && !d.banded():
+	case explore.Unlabelled > 0 && explore.Unlabelled <= aFew && d.Registration == nil && !d.banded():
 		return StepLabel, fmt.Sprintf("label the %s left, or fit a band", Count(explore.Unlabelled, "call"))
 	case !d.banded():
 		return StepBand, "fit a band"

@@ -170,7 +170,7 @@ func (w *world) importText(name, text string) {
 func TestAFreshCallPickedOutOfTurnIsNoRandomSample(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(fresh, 6, "ls")
-	w.studio().press("f a s a j a")
+	w.studio().press("f a s a").lacks("out of turn").press("j").sees("out of turn").press("a")
 	w.as("ada", func(_ *evalrun.Bench, items []labeling.Item) {
 		var origins []labeling.Origin
 		for _, item := range items {

@@ -40,6 +40,9 @@ type Studio struct {
 	steps []session.Screen
 	visit int
 
+	// typed are the keys that wait for the desk to settle.
+	typed []tea.KeyMsg
+
 	width, height int
 	// frame is the last one drawn, which is what a click was aimed at.
 	frame *draw.Frame
@@ -112,20 +115,29 @@ func (m *Studio) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseMsg:
 		m.point(msg)
 	case tea.KeyMsg:
-		if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
-			m.press(msg)
-			break
-		}
-		// Keys that are typed quickly arrive as one message.
-		for _, r := range msg.Runes {
-			m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
-			m.sync()
-		}
+		m.queue(msg)
 	}
-	m.sync()
+	for m.sync(); len(m.typed) > 0 && m.Settled(); m.sync() {
+		key := m.typed[0]
+		m.typed = m.typed[1:]
+		m.press(key)
+	}
 	command := m.Command
 	m.Command = nil
 	return m, command
+}
+
+func (m *Studio) queue(key tea.KeyMsg) {
+	switch {
+	case key.Type == tea.KeyCtrlC:
+		m.quit()
+	case key.Type != tea.KeyRunes || key.Paste || key.Alt:
+		m.typed = append(m.typed, key)
+	default: // keys that are typed quickly arrive as one message
+		for _, r := range key.Runes {
+			m.typed = append(m.typed, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+		}
+	}
 }
 
 func (m *Studio) sync() {
@@ -133,9 +145,7 @@ func (m *Studio) sync() {
 		screen.Sync()
 	}
 	if key := m.Press; key != "" {
-		m.Press = ""
-		m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(key)})
-		m.sync()
+		m.Press, m.typed = "", slices.Insert(m.typed, 0, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(key)})
 	}
 	m.Remember(false)
 }
@@ -148,8 +158,6 @@ func (m *Studio) press(key tea.KeyMsg) {
 	own, global := m.keys()
 	binding, bound := slices.Concat(own, global).Find(name)
 	switch m.Toast = ""; {
-	case name == "ctrl+c":
-		m.quit()
 	case bound && binding.Why != "":
 		m.Warn(binding.Why)
 	case bound:
@@ -161,7 +169,7 @@ func (m *Studio) press(key tea.KeyMsg) {
 
 func (m *Studio) point(mouse tea.MouseMsg) {
 	wheel, known := map[tea.MouseButton]int{tea.MouseButtonLeft: 0, tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[mouse.Button]
-	if known && mouse.Action == tea.MouseActionPress {
+	if known && m.Settled() && mouse.Action == tea.MouseActionPress {
 		m.frame.Point(draw.Pointer{X: mouse.X, Y: mouse.Y, Wheel: wheel})
 	}
 }

@@ -46,6 +46,15 @@ func TestMovingTheBandFlipsCallsAsksNothingAndWritesOnlyTheBand(t *testing.T) {
 	equal(t, "the file", w.sop(), strings.Replace(before, `"shadow"}`, `"shadow","band":{"yes_at":0.84,"no_below":0.15}}`, 1))
 }
 
+func TestKeysTypedAheadActOnTheRuleAsItWasJustWritten(t *testing.T) {
+	t.Parallel()
+	s := newWorld(t).labelled().studio()
+	for _, name := range strings.Fields("2 right w enter 3 enter") {
+		s.send(key(name))
+	}
+	s.press("").sees("✓ Registered", "no_below 0.16")
+}
+
 const twoQuestions = `decide: {"id":"leak","on":"tool_call","tools":["Bash"],"when":"bad AND where == away","questions":{` +
 	`"bad":{"type":"yes_no","ask":"Is it bad?"},"where":{"type":"choice","ask":"Where to?","options":["away","home"]}}}`
 

@@ -141,7 +141,7 @@ func (m *Studio) tasks() string {
 		if t.Left >= time.Second {
 			text += draw.Faint(" " + t.Left.Round(time.Second).String())
 		}
-		return text + "  " + theme.Focus.Bold(true).Render("x") + draw.Faint(" stop")
+		return " " + text + "  " + theme.Focus.Bold(true).Render("x") + draw.Faint(" stop")
 	}
 	return ""
 }

@@ -137,25 +137,29 @@ func (m *Screen) run(req evalrun.Request) {
 		res, err := b.Run(ctx, req)
 		stopped := ctx.Err() != nil
 		return func() {
-			if m.Reload(true); err == nil {
-				m.ended(res)
+			if err == nil {
+				m.show(res)
 			} else if m.result == nil {
 				m.show(before)
 			}
-			switch {
-			case stopped && err != nil:
-				m.Say("Stopped. The answers so far are kept.")
-			case engines.CodeOf(err) == engines.CanaryFailed:
-				m.offerDespite(req, err)
-			default:
-				m.Failed("The run did not end", err)
-			}
+			m.Unsettle()(func() {
+				switch {
+				case err == nil:
+					m.ended(res)
+				case stopped:
+					m.Say("Stopped. The answers so far are kept.")
+				case engines.CodeOf(err) == engines.CanaryFailed:
+					m.offerDespite(req, err)
+				default:
+					m.Failed("The run did not end", err)
+					m.Reload(true)
+				}
+			})
 		}
 	})
 }
 
 func (m *Screen) ended(res *evalrun.Result) {
-	m.show(res)
 	switch {
 	case m.Failed("The run is incomplete", res.Unfinished()):
 	case res.Passed && res.Gate != "":

@@ -51,7 +51,7 @@ func (m *Screen) Sync() {
 		m.rows, m.list.Cursor = nil, 0
 		clear(m.selected)
 		m.refill()
-		m.list.Cursor = max(0, slices.Index(m.rows, m.Place.Call))
+		m.resume()
 		m.searchStore()
 	} else if m.answers != m.Answers {
 		m.refill()
@@ -60,6 +60,16 @@ func (m *Screen) Sync() {
 		m.Place.Call = item.ID
 		m.Hold(item.ID)
 	}
+}
+
+// resume goes back to the remembered call. A queue that answers order may have moved it far down
+// since, past calls that would then never come up, so there it is put first.
+func (m *Screen) resume() {
+	at := slices.Index(m.rows, m.Place.Call)
+	if at > 0 && m.queue().Open() && !m.Place.Fresh {
+		m.rows, at = slices.Insert(slices.Delete(m.rows, at, at+1), 0, m.Place.Call), 0
+	}
+	m.list.Cursor = max(0, at)
 }
 
 // refill orders the calls below the cursor afresh.

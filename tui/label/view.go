@@ -56,6 +56,8 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 	box := draw.Box{Title: draw.Dotted(pool, m.queue().Title, size), Focus: true, Uncounted: true}
 	if len(m.selected) > 0 {
 		box.Note = theme.Focus.Render(fmt.Sprint(len(m.selected), " selected"))
+	} else if m.queue().Origin(m.filter) == labeling.Shuffled && m.current() != nil && !m.handled(m.current().ID) && m.origin(m.targets()) != labeling.Shuffled {
+		box.Foot = theme.Ask.Render("out of turn, so no random sample")
 	} else if m.queue().Name == "conflicts" && len(m.Figures().Agreements()) > 0 {
 		box.Foot = draw.Faint(m.Figures().Agreements()[0].String())
 	} else if m.Desk.Partial && m.Place.Search == "" {

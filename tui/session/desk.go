@@ -5,11 +5,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/work"
 )
@@ -28,8 +26,11 @@ type open struct {
 
 	index map[int64]int
 	held  []int64
-	// load is the one in progress, or nil.
+	// load is the one in progress, or nil, and waiting is what follows the next.
 	load    *load
+	waiting []func()
+	// acts counts the changes that are not yet on the desk.
+	acts    int
 	figures *Figures
 	scoring
 }
@@ -39,6 +40,7 @@ type load struct {
 	since labeling.Changes
 	// again asks for another load afterwards, and identify for one that asks who the model is.
 	again, identify bool
+	then            []func()
 }
 
 // Open goes to a place, in another rule or on the list of them.
@@ -66,6 +68,9 @@ func (s *Session) Reload(identify bool) {
 
 func (s *Session) read(model *evalrun.Model) {
 	l, ref, held := &load{since: labeling.Changes{}}, s.Place.Rule, slices.Clone(s.held)
+	if l.then, s.waiting = s.waiting, nil; s.load != nil {
+		l.then, l.again, l.identify = append(s.load.then, l.then...), s.load.again, s.load.identify
+	}
 	s.load = l
 	s.Work.Do(func(ctx context.Context) work.Then {
 		var desk *evalrun.Desk
@@ -83,6 +88,9 @@ func (s *Session) read(model *evalrun.Model) {
 			}
 			if s.load, s.Broken = nil, err; err == nil {
 				s.seat(desk, l.since)
+			}
+			for _, then := range l.then {
+				then()
 			}
 			if l.again {
 				s.Reload(l.identify)
@@ -199,54 +207,4 @@ func (s *Session) Apply(changes labeling.Changes) {
 	if s.Revision++; s.load != nil {
 		maps.Copy(s.load.since, changes)
 	}
-}
-
-// Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.
-func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (labeling.Changes, error), saved func(labeling.Changes)) {
-	book, saving := s.Desk.Book, s.Saving
-	for _, item := range items {
-		saving[item.ID]++
-	}
-	s.Work.InOrder(func(context.Context) work.Then {
-		changes, err := change(book)
-		return func() {
-			for _, item := range items {
-				saving[item.ID]--
-			}
-			if !s.Failed("Not saved", err) && s.Desk != nil && s.Desk.Lineage == book.Lineage {
-				s.Apply(changes)
-				saved(changes)
-			}
-		}
-	})
-}
-
-// Act does something to the open rule, after any labels still being saved, and then reloads it.
-func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) (said string, err error)) {
-	b := s.Desk.Bench
-	s.Work.InOrder(func(ctx context.Context) work.Then {
-		said, err := act(ctx, b)
-		return func() {
-			if !s.Failed(failure, err) {
-				s.Say("%s", said)
-			}
-			s.Reload(false)
-		}
-	})
-}
-
-// Edit writes a change to the open rule, and hands it to the gate.
-func (s *Session) Edit(edit rule.Edit, said string) {
-	s.Act("The rule was not changed", func(_ context.Context, b *evalrun.Bench) (string, error) {
-		_, note, err := b.Apply(edit)
-		return But(said, note), err
-	})
-}
-
-// But puts a caveat, if there is one, in the place of all but the first sentence.
-func But(said, caveat string) string {
-	if first, _, _ := strings.Cut(said, "."); caveat != "" {
-		return first + ", but " + caveat
-	}
-	return said
 }

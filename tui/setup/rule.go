@@ -24,8 +24,8 @@ func NewRule(s *session.Session) {
 	s.Show(&dialog.Form{Title: "A new rule", Verb: "create",
 		Intro: "Ask one plain question about what the call does, where yes means refuse. The rule starts in shadow; e edits its file, to add more questions.",
 		Fields: []dialog.Field{
-			{Name: "id", Hint: "force-push"}, {Name: "question", Hint: "Does this command force-push to a git remote?"},
-			{Name: "policy", Hint: "Never force-push. Other people build on what was pushed."}, {Name: "tools", Value: "Bash"},
+			{Name: "id", Hint: "e.g. force-push"}, {Name: "question", Hint: "e.g. Does this command force-push to a git remote?"},
+			{Name: "policy", Hint: "e.g. Never force-push. Other people build on what was pushed."}, {Name: "tools", Value: "Bash"},
 		},
 		Check: func(values []string) error { return draft(values).Check() },
 		Submit: func(values []string) {
@@ -34,7 +34,9 @@ func NewRule(s *session.Session) {
 				return func() {
 					if !s.Failed("The rule was not created", err) {
 						s.Open(session.Place{Rule: ref})
-						s.Say("%s", session.But("Created the rule.", note))
+						if s.Say("Created the rule, in shadow."); note != "" {
+							s.Say("Created the rule. H hands it to the gate.")
+						}
 					}
 				}
 			})

@@ -1,0 +1,80 @@
+package session
+
+import (
+	"context"
+	"strings"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/work"
+)
+
+// Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.
+func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (labeling.Changes, error), saved func(labeling.Changes)) {
+	book, saving := s.Desk.Book, s.Saving
+	for _, item := range items {
+		saving[item.ID]++
+	}
+	s.Work.InOrder(func(context.Context) work.Then {
+		changes, err := change(book)
+		return func() {
+			for _, item := range items {
+				saving[item.ID]--
+			}
+			if !s.Failed("Not saved", err) && s.Desk != nil && s.Desk.Lineage == book.Lineage {
+				s.Apply(changes)
+				saved(changes)
+			}
+		}
+	})
+}
+
+// Unsettle says that the desk is about to be out of date. Keys wait from now until settle has
+// been called and the desk has reloaded, so that none acts on what was true before.
+func (s *Session) Unsettle() (settle func(then func())) {
+	visit := s.Visits
+	s.acts++
+	return func(then func()) {
+		if visit != s.Visits {
+			then()
+			return
+		}
+		s.waiting = append(s.waiting, func() { s.acts-- }, then)
+		s.Reload(false)
+	}
+}
+
+// Settled reports whether keys may be taken.
+func (s *Session) Settled() bool { return s.acts == 0 }
+
+// Act does something to the open rule, after any labels still being saved, and then reloads it.
+func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) (said string, err error)) {
+	b, settle := s.Desk.Bench, s.Unsettle()
+	s.Work.InOrder(func(ctx context.Context) work.Then {
+		said, err := act(ctx, b)
+		return func() {
+			settle(func() {
+				if !s.Failed(failure, err) {
+					s.Say("%s", said)
+				}
+			})
+		}
+	})
+}
+
+// Edit writes a change to the open rule, and hands it to the gate.
+func (s *Session) Edit(edit rule.Edit, said string) {
+	s.Act("The rule was not changed", func(_ context.Context, b *evalrun.Bench) (string, error) {
+		_, note, err := b.Apply(edit)
+		return But(said, note), err
+	})
+}
+
+// But puts a caveat, if there is one, in the place of all but the first sentence.
+func But(said, caveat string) string {
+	if first, _, _ := strings.Cut(said, "."); caveat != "" {
+		return first + ", but " + caveat
+	}
+	return said
+}
