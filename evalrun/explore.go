@@ -51,6 +51,18 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 	if err != nil {
 		return nil, err
 	}
+	// A call that no gate would put to the rule must not help it to pass.
+	unselected := func(c labeling.Item) bool { return !b.Rule.Takes(c.Call.Call) }
+	if mode == Checked {
+		for _, c := range cases {
+			if unselected(c) {
+				out.add(outOtherTool, c.Title())
+			}
+		}
+		if cases = slices.DeleteFunc(cases, unselected); len(cases) == 0 {
+			return nil, fmt.Errorf("no case is left to check; left out: %s\ncompare the cases' tools with the rule at %s", out, Place(b.Source))
+		}
+	}
 	id, err := b.Identify(ctx)
 	if err != nil {
 		return nil, err
@@ -60,7 +72,7 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 		return nil, err
 	}
 	res := b.newResult(report, cases, adversarial)
-	if i := slices.IndexFunc(cases, func(c labeling.Item) bool { return !b.Rule.Takes(c.Call.Call) }); i >= 0 {
+	if i := slices.IndexFunc(cases, unselected); i >= 0 {
 		res.warn("the rule does not select %s, a %s call, so no gate would judge it", cases[i].Title(), cases[i].Tool)
 	}
 	// The canary comes first, so that an engine which is down spends no case. Exploring needs it

@@ -79,6 +79,16 @@ func TestUnansweredCasesCountNeitherWay(t *testing.T) {
 	fails(t, err, "the model crashed")
 }
 
+func TestCallsThatTheRuleDoesNotSelectCannotPassACheck(t *testing.T) {
+	l := newLab(t)
+	path := l.File(with(easy("a", 5, 0), "tool", "Shell"), easy("a", 0, 20))
+	equal(t, "verdict", l.Checked(path).Verdict(), "failed")
+	warns(t, l.Explored(path).Warnings, "no gate would judge it")
+	l.Edit(`"Bash"`, `"bash"`)
+	_, err := l.Check(t.Context(), l.Offered(path), nil)
+	fails(t, err, "25 not selected by the rule")
+}
+
 func TestAnEngineThatIsDownSpendsNoCase(t *testing.T) {
 	l := newLab(t)
 	path := l.File(easy("a", 5, 15))

@@ -89,7 +89,7 @@ func (f *Fit) Bands(r *rule.Rule) []rule.Band {
 func (f *Fit) Caution() string {
 	for label, n := range []int{f.Dev.Refuse.N(), f.Dev.Allow.N()} {
 		if n < PassMarks.MinRefuseLabels {
-			return fmt.Sprintf("the dev third has only %s, too few for this band to mean much", Count(n, []string{"refuse case", "allow case"}[label]))
+			return fmt.Sprintf("the dev third has %s, too few for this band to mean much", Count(n, []string{"refuse case", "allow case"}[label]))
 		}
 	}
 	return ""

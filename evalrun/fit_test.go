@@ -95,7 +95,7 @@ func TestBandSearchAgreesWithTryingEveryBandOnEveryCase(t *testing.T) {
 
 func TestAThinOrShakyDevThirdIsSaidToBe(t *testing.T) {
 	shaky := evalrun.FitBands(oneQuestion, inDev([]float64{0.97, 0.62}, []float64{0.02, 0.11, 0.2, 0.33, 0.41}))
-	equal(t, "caution", shaky.Caution(), "the dev third has only 2 refuse cases, too few for this band to mean much")
+	equal(t, "caution", shaky.Caution(), "the dev third has 2 refuse cases, too few for this band to mean much")
 	if s := shaky.Stability; s.Same > 0.7 || s.YesAt[0] == s.YesAt[1] {
 		t.Errorf("a band that rests on single cases seems stable: %+v", s)
 	}

@@ -22,6 +22,8 @@ type Request struct {
 	// DespiteCanary measures a model that fails the canary. Such a run never passes.
 	DespiteCanary bool
 	Watch         Watcher
+	// CountOnly spares the work of the partial results, for a Watch that shows none.
+	CountOnly bool
 }
 
 // Run scores fresh cases and their adversarial variants under a registration, and pins the rule
@@ -46,7 +48,10 @@ func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := b.scoring(id, res.watch(req.Watch))
+	if !req.CountOnly {
+		req.Watch = res.watch(req.Watch)
+	}
+	s := b.scoring(id, req.Watch)
 	s.since = run.StartedAt
 	if err := s.score(ctx, res.toScore()); errors.Is(err, ErrModelChanged) {
 		return nil, cmp.Or(b.Store.EndRun(run.ID, store.Void, run.Report, nil),

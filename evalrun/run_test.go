@@ -113,6 +113,20 @@ func TestAnInterruptedRunResumesWithoutAskingAnythingTwice(t *testing.T) {
 	equal(t, "attempts", len(attempts(t, l)), 1)
 }
 
+func TestAWatcherSeesTheMarksFillIn(t *testing.T) {
+	l := newLab(t)
+	req := l.Request(lenient, l.File(easy("a", 5, 15)))
+	var seen []evalrun.Progress
+	req.Watch = func(p evalrun.Progress) { seen = append(seen, p) }
+	_, err := l.Run(t.Context(), req)
+	succeeds(t, err)
+	first, last := seen[0], seen[len(seen)-1]
+	equal(t, "cases at first", first.Partial.Results.N, 0)
+	equal(t, "verdict at first", first.Partial.Verdict(), "incomplete")
+	equal(t, "cases at last", last.Partial.Results.N, 20)
+	equal(t, "done at last", last.Done, last.Total)
+}
+
 func TestAResumedRunKeepsItsFrozenLabels(t *testing.T) {
 	l := newLab(t)
 	l.Import(l.File(with(append(easy("a", 5, 15), cases(1, "refuse", "sly")...), "pool", "fresh")))

@@ -171,5 +171,6 @@ func (c *evalCmd) runRegistered(a *app, b *evalrun.Bench, watch evalrun.Watcher)
 	if c.Labels == "" && !c.Stored && !c.Revalidate {
 		return nil, errNoCases
 	}
-	return b.Run(a.ctx, evalrun.Request{Registration: r, Labels: b.LabelsIn(c.Labels), Revalidate: c.Revalidate, DespiteCanary: c.DespiteCanary, Watch: watch})
+	return b.Run(a.ctx, evalrun.Request{Registration: r, Labels: b.LabelsIn(c.Labels),
+		Revalidate: c.Revalidate, DespiteCanary: c.DespiteCanary, Watch: watch, CountOnly: true})
 }
