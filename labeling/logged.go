@@ -94,7 +94,7 @@ type Decision struct {
 // Recent lists the latest judgements of explore calls, newest first, and counts those of fresh
 // calls among them. The calls that it lists become seen.
 func (b *Book) Recent(limit int) (decisions []Decision, fresh int, err error) {
-	logged, err := b.Store.RecentVerdicts(b.Lineage, false, limit)
+	logged, err := b.Store.RecentVerdicts(b.Lineage, limit)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -124,7 +124,7 @@ func (b *Book) Recent(limit int) (decisions []Decision, fresh int, err error) {
 
 // LoggedModel is the model that last answered for the rule at a gate, if any did.
 func (b *Book) LoggedModel() (model, digest string, err error) {
-	logged, err := b.Store.RecentVerdicts(b.Lineage, false, 200)
+	logged, err := b.Store.RecentVerdicts(b.Lineage, 200)
 	if i := slices.IndexFunc(logged, func(v store.Logged) bool { return v.Digest != "" }); i >= 0 {
 		return logged[i].Model, logged[i].Digest, err
 	}

@@ -44,8 +44,8 @@ func (s *Store) LatestVerdicts(lineage int64, calls []int64) ([]Logged, error) {
 	return newestFirst(logged), err
 }
 
-// RecentVerdicts lists a lineage's newest verdicts, or only those that did not allow.
-func (s *Store) RecentVerdicts(lineage int64, objections bool, limit int) ([]Logged, error) {
+// RecentVerdicts lists a lineage's newest verdicts.
+func (s *Store) RecentVerdicts(lineage int64, limit int) ([]Logged, error) {
 	judges, err := s.judges(lineage)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (s *Store) RecentVerdicts(lineage int64, objections bool, limit int) ([]Log
 	for _, judge := range judges {
 		logged, err := query(s, loggedFields, `SELECT `+loggedColumns+` FROM verdicts v INDEXED BY verdicts_judge
 			CROSS JOIN judges j ON j.id = v.judge CROSS JOIN sightings g ON g.id = v.sighting
-			WHERE v.judge = ? AND (NOT ? OR v.outcome IN ('refuse', 'escalate')) ORDER BY v.sighting DESC LIMIT ?`, judge, objections, limit)
+			WHERE v.judge = ? ORDER BY v.sighting DESC LIMIT ?`, judge, limit)
 		if err != nil {
 			return nil, err
 		}
