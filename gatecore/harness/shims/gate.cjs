@@ -56,7 +56,11 @@ function refusal(fault) {
 async function send(event, payload) {
   try {
     const input = JSON.stringify(payload);
-    const hook = spawn(...command(event), { signal: AbortSignal.timeout(timeout), killSignal, stdio: ["pipe", "pipe", "ignore"] });
+    const hook = spawn(...command(event), {
+      signal: AbortSignal.timeout(timeout),
+      killSignal,
+      stdio: ["pipe", "pipe", "ignore"],
+    });
     let stdout = "";
     hook.stdout.setEncoding("utf8").on("data", (text) => (stdout += text));
     hook.stdin.on("error", () => {}).end(input); // a hook may answer before it has read it all
@@ -78,7 +82,8 @@ async function send(event, payload) {
  */
 function sendSync(event, payload) {
   try {
-    const hook = spawnSync(...command(event), { timeout, killSignal, input: JSON.stringify(payload), encoding: "utf8" });
+    const input = JSON.stringify(payload);
+    const hook = spawnSync(...command(event), { timeout, killSignal, input, encoding: "utf8" });
     if (hook.error && hook.status === null) throw hook.error;
     return answer(hook.status ?? hook.signal, hook.stdout);
   } catch (fault) {

@@ -1,0 +1,63 @@
+package harness
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/home"
+)
+
+// hosts load a plugin as its harness's documentation says, and put one call to it.
+var hosts = []struct{ id, entry, call string }{
+	{"openclaw", "index.js", `plugin.default.register({ on }); return on.before_tool_call({ toolName: "t", params: args }, { sessionId: "s" })`},
+	{"pi", "index.js", `plugin.default({ on }); return on.tool_call({ toolName: "t", input: args }, { cwd: "/", sessionManager: { getSessionId: () => "s" } })`},
+	{"opencode", "../intutic.js", `return (await plugin.intutic({ directory: "/" }))["tool.execute.before"]({ tool: "t" }, { args })`},
+	{"opencode", "index.js", `await plugin.default.setup({ tool: { hook: on } }); on["execute.before"]({ tool: "t", input: args })`},
+	{"n8n", "index.cjs", `return plugin.default.workflow.preExecute[0]({ nodes: { Step: { type: "t", parameters: args } } })`},
+}
+
+// host prints why the call was stopped, or "ran".
+const host = `const plugin = await import(process.argv[1]), args = { command: "ls" }, on = (name, handler) => { on[name] = handler };
+const said = await (async () => { CALL })().catch((thrown) => ({ block: true, reason: thrown.message }));
+console.log(said === undefined ? "ran" : said.block && (said.reason ?? said.blockReason));`
+
+func TestAPluginPassesOnTheCallAndRefusesOnAnyFault(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil {
+		t.Skip("it needs node")
+	}
+	for _, h := range hosts {
+		t.Run(h.id+"/"+h.entry, func(t *testing.T) {
+			u := newUser(t, h.id)
+			u.install()
+			u.write(filepath.Join(u.dir, "package.json"), `{"type":"module"}`) // these harnesses take every .js for a module
+			payload := filepath.Join(u.dir, "payload")
+			refusal := u.Answer(gate.Unavailable("the rule said so")).Stdout
+			for _, c := range [][2]string{
+				{"cat >'" + payload + "'", "ran"},
+				{"cat <<'END'\n" + refusal + "END", "GOVERNANCE_UNAVAILABLE — the rule said so"},
+				{"exit 1", "GOVERNANCE_UNAVAILABLE — the hook did not run (it ended with 1)"},
+				{"echo {}", "GOVERNANCE_UNAVAILABLE — the hook did not run (its answer makes no sense)"},
+				{"", "GOVERNANCE_UNAVAILABLE — the hook did not run (spawn"},
+			} {
+				if check(t, os.Remove(u.options.Binary)); c[0] != "" {
+					check(t, home.WriteFile(u.options.Binary, []byte("#!/bin/sh\n"+c[0]+"\n"), 0o700))
+				}
+				entry := filepath.Join(filepath.Dir(u.Paths()[0]), h.entry)
+				out, err := exec.Command("node", "--input-type=module", "-e", strings.Replace(host, "CALL", h.call, 1), entry).CombinedOutput()
+				if err != nil || !strings.HasPrefix(string(out), c[1]) {
+					t.Errorf("with the hook %q: %v, %s", c[0], err, out)
+				}
+			}
+			sent, err := canon.Parse([]byte(u.files()[payload]))
+			check(t, err)
+			if events, err := u.Read(sent.(canon.Object), u.events.in(Pre)[0]); err != nil || events[0].Tool != "t" || events[0].Input != `{"command":"ls"}` {
+				t.Errorf("the hook reads %+v, %v", events, err)
+			}
+		})
+	}
+}
