@@ -106,9 +106,17 @@ func (b *Bench) consultCanary(ctx context.Context, res *Result) error {
 	return err
 }
 
+// stopped is a cancellation, in a person's words.
+type stopped struct{ cause error }
+
+func (s stopped) Unwrap() error { return s.cause }
+func (stopped) Error() string {
+	return "stopped before the end\nthe answers so far are kept: run the same command to go on"
+}
+
 func interrupted(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return fmt.Errorf("stopped (%w)\nthe answers so far are kept: run the same command to go on", ctx.Err())
+		return stopped{ctx.Err()}
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package evalrun
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 
@@ -146,10 +145,10 @@ func (b *Bench) Unpin(digest string) (removed int, note string, err error) {
 	}
 	for _, p := range pins {
 		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
-			if err := os.Remove(p.File); err != nil {
+			n, err := pin.Remove(b.Project.Home, p.RuleHash, p.ModelDigest)
+			if removed += n; err != nil {
 				return removed, "", fmt.Errorf("cannot revoke the pin: %w\ncorrect the permissions, and run the command again", err)
 			}
-			removed++
 		}
 	}
 	if removed == 0 {
