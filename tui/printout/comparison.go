@@ -11,7 +11,8 @@ func Comparison(c *evalrun.Comparison) string {
 	for i, side := range []evalrun.Side{c.A, c.B} {
 		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.Rule.ID) + faint(" %.12s on ", side.RuleHash) + plain("%s", side.Model))
 		for _, q := range side.Rule.Questions {
-			p.line(faint("   AUC %s  ", decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, q.Ask).cut(width-14))
+			ask, _ := q.Meanings()
+			p.line(faint("   AUC %s  ", decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, ask).cut(width-14))
 		}
 	}
 	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes))
