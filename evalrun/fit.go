@@ -142,19 +142,3 @@ type Flip struct {
 	From, To rule.Truth
 }
 
-// Flips lists the answered items whose outcome differs between two sets of bands, labelled ones first.
-func Flips(r *rule.Rule, from, to []rule.Band, items []labeling.Item) []Flip {
-	var labelled, others []Flip
-	for i := range items {
-		if item := &items[i]; item.Answered() {
-			if f := (Flip{item, r.Value(item.Readings, from, nil), r.Value(item.Readings, to, nil)}); f.From == f.To {
-				continue
-			} else if item.Label != "" {
-				labelled = append(labelled, f)
-			} else {
-				others = append(others, f)
-			}
-		}
-	}
-	return append(labelled, others...)
-}

@@ -71,25 +71,9 @@ func (m *Screen) reset() {
 // set takes a draft, and lists the calls that it flips and then the mistakes that remain.
 func (m *Screen) set(bands []rule.Band) {
 	d := m.Desk
-	m.bands, m.revision, m.outcomes = bands, m.Revision, evalrun.Measure(d.Rule, bands, d.Items)
-	m.rows = evalrun.Flips(d.Rule, d.Rule.Bands(), bands, d.Items)
-	m.flips = len(m.rows)
-	var alarms []evalrun.Flip
-	own := d.Rule.Bands()
-	for i := range d.Items {
-		item := &d.Items[i]
-		if item.Label == "" || !item.Answered() {
-			continue
-		}
-		switch v := d.Rule.Value(item.Readings, bands, nil); {
-		case v == rule.U || (v == rule.T) == (item.Label == labeling.Refuse) || v != d.Rule.Value(item.Readings, own, nil):
-		case v == rule.F:
-			m.rows = append(m.rows, evalrun.Flip{Item: item, From: v, To: v})
-		default:
-			alarms = append(alarms, evalrun.Flip{Item: item, From: v, To: v})
-		}
-	}
-	m.rows = append(m.rows, alarms...)
+	shift := evalrun.ShiftBands(d.Rule, bands, d.Items)
+	m.bands, m.revision, m.outcomes = bands, m.Revision, shift.Outcomes
+	m.rows, m.flips = append(shift.Flips, shift.Mistakes...), len(shift.Flips)
 	m.list.Resize(len(m.rows))
 }
 

@@ -43,13 +43,25 @@ func SeriesOf(r *rule.Rule, items []labeling.Item) (all []Series) {
 			return auc, false
 		})
 		s.Curve = sync.OnceValue(func() []stats.Point {
+			high, low := one.Refuse, one.Allow
 			if _, reversed := s.Area(); reversed {
-				return stats.ROC(one.Allow, one.Refuse)
+				high, low = low, high
 			}
-			return stats.ROC(one.Refuse, one.Allow)
+			return thinned(stats.ROC(high, low))
 		})
 		all = append(all, s)
 	}
 	slices.SortStableFunc(all, func(x, y Series) int { return cmp.Compare(place(x.Series), place(y.Series)) })
 	return all
+}
+
+// thinned drops the points of a curve that no terminal could tell from the one before.
+func thinned(curve []stats.Point) []stats.Point {
+	kept := curve[:1]
+	for i, p := range curve[1:] {
+		if last := kept[len(kept)-1]; p.X-last.X+p.Y-last.Y > 0.002 || i == len(curve)-2 {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
