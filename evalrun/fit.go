@@ -141,4 +141,3 @@ type Flip struct {
 	Item     *labeling.Item
 	From, To rule.Truth
 }
-

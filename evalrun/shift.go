@@ -1,5 +1,10 @@
 package evalrun
 
+import (
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
 // Shift is what follows from moving a rule's bands.
 type Shift struct {
 	Outcomes Outcomes

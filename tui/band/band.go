@@ -9,7 +9,6 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/labeling"
 	"example.com/intutic/tui/dialog"
 	"example.com/intutic/tui/draw"
 	"example.com/intutic/tui/keys"
