@@ -184,7 +184,7 @@ func (m *Screen) write() {
 	m.Show(dialog.Confirm("Write the band?", "write", func(w int) []string {
 		var cautions []string
 		if d.Pin() != nil {
-			cautions = draw.Warn("A new band is a new rule: its pin no longer holds, and it runs in shadow until it passes a fresh eval.", w)
+			cautions = draw.Warn("A new band is a new rule: its pin no longer holds, and a gate that needs one runs it in shadow until it passes a fresh eval.", w)
 		} else if d.Registered() {
 			cautions = draw.Warn("The registration lapses: register again afterwards.", w)
 		}

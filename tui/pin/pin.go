@@ -95,7 +95,7 @@ func (m *Screen) setRollout(rollout, title, effect, said string) {
 func (m *Screen) revoke() {
 	digest := m.shown().ModelDigest
 	m.Show(dialog.Confirm("Revoke the pin?", "revoke", func(w int) []string {
-		return draw.Para(theme.Text, "The rule stops enforcing on "+digest+". Its report stays, but pinning it again takes a new set of fresh cases.", w)
+		return draw.Para(theme.Text, "The rule loses its pin for "+digest+", and gates that need one stop enforcing it. Its report stays, but pinning it again takes a new set of fresh cases.", w)
 	}, func() {
 		m.Act("Not revoked", func(_ context.Context, b *evalrun.Bench) (string, error) {
 			_, note, err := b.Unpin(digest)

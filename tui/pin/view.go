@@ -17,7 +17,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if p == nil {
 		w := min(r.Inner().W, 96)
 		f.Box(r, draw.Box{Title: draw.Title("No pin yet"), Focus: true, Lines: draw.Stack(
-			draw.Para(theme.Text, "A pin is the record that this version of the rule passed a registered run on one model. Without one the rule only logs, whatever its rollout says.", w),
+			draw.Para(theme.Text, "A pin is the record that this version of the rule passed a registered run on one model. Without one an SOP's rule only logs, whatever its rollout says, and so does a YAML rule under --require-pin.", w),
 			draw.Offer("4", "run the fresh eval", w))})
 		return
 	}
@@ -74,5 +74,5 @@ func (m *Screen) holds(p *evalrun.Pinned, width int, roomy bool) []string {
 		return slices.Concat(doubts, facts, state)
 	}
 	return draw.Stack(doubts, append(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, p.RuleHash), width), facts...), state,
-		draw.Para(theme.Faint, "The pin holds for this wording, this band and this model. On any other, the rule falls back to shadow.", width))
+		draw.Para(theme.Faint, "The pin holds for this wording, this band and this model. Any other has to earn its own.", width))
 }
