@@ -18,6 +18,7 @@ import (
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/labeling/transcript"
 )
 
 // modulesVariable names the node_modules that npm made from testdata/real/package.json.
@@ -97,6 +98,32 @@ func TestRealHarnessReportsEachPhaseOfASession(t *testing.T) {
 		}
 		if post.Request != pre.Request || post.Ending != harness.Ran || post.Result == nil {
 			t.Errorf("pre = %+v\npost = %+v", pre, post)
+		}
+	})
+}
+
+func TestRealHarnessWritesATranscriptThatHoldsTheCallAsTheHookSawIt(t *testing.T) {
+	eachAgent(t, func(t *testing.T, s *session) {
+		if s.id == "pi" {
+			t.Skip("its transcripts are not read")
+		}
+		if !s.touches(t, "notes", s.permit) {
+			t.Fatal("the harmless command did not run")
+		}
+		d, err := decidelog.ParseDecision([]byte(read(t, decidelog.Files(s.Home)[0])))
+		check(t, err)
+		hooked, _, _ := d.Call()
+		var calls []transcript.Call
+		for _, path := range transcript.Find(s.user, func(string) string { return "" }) {
+			format, err := transcript.Detect(path)
+			check(t, err)
+			check(t, transcript.Read(t.Context(), path, format, func(c transcript.Call) error {
+				calls = append(calls, c)
+				return nil
+			}, func(line int, reason string) { t.Errorf("%s:%d: %s", path, line, reason) }))
+		}
+		if len(calls) != 1 || calls[0].Call != hooked || calls[0].Harness != s.id || !calls[0].HasResult || calls[0].Failed {
+			t.Errorf("the hook saw %+v, and the transcripts hold %+v", hooked, calls)
 		}
 	})
 }
