@@ -9,7 +9,7 @@ import (
 )
 
 type installCmd struct {
-	Harness []string `help:"Install the hook into this harness; gates status lists them. Without one, only the snapshot is written." aliases:"agent" placeholder:"ID"`
+	Harness []string `help:"Install the hook into this harness; gates status lists them. Without one, only the snapshot is written." aliases:"agent" placeholder:"ID" predictor:"harness"`
 	Add     bool     `hidden:""`
 	hookRuleFlags
 	dryRunFlag

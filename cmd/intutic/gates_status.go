@@ -12,7 +12,7 @@ import (
 )
 
 type statusCmd struct {
-	Harness []string `help:"Show only this harness." aliases:"agent" placeholder:"ID"`
+	Harness []string `help:"Show only this harness." aliases:"agent" placeholder:"ID" predictor:"harness"`
 	jsonFlag
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 type uninstallCmd struct {
-	Harness []string `help:"Take the hook out of this harness." aliases:"agent" placeholder:"ID" xor:"which"`
+	Harness []string `help:"Take the hook out of this harness." aliases:"agent" placeholder:"ID" predictor:"harness" xor:"which"`
 	All     bool     `help:"Take it out of every harness that has it." xor:"which"`
 	dryRunFlag
 	jsonFlag

@@ -24,7 +24,7 @@ func (hookCmd) Help() string { return answerCmd{}.Help() }
 
 type answerCmd struct {
 	Event   string `arg:"" optional:"" help:"The harness's name for the event, or pre-tool, post-tool or session-start. Default: the one in the payload, else pre-tool."`
-	Harness string `help:"The harness that sends the payload on stdin." aliases:"agent" required:"" placeholder:"ID"`
+	Harness string `help:"The harness that sends the payload on stdin." aliases:"agent" required:"" placeholder:"ID" predictor:"harness"`
 	hookRuleFlags
 
 	// misuse is why the command line did not parse.

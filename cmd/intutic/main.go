@@ -22,6 +22,8 @@ import (
 type cli struct {
 	Home string `help:"Keep settings, logs, pins and the store here instead of ~/.intutic (also INTUTIC_HOME)." placeholder:"DIR"`
 
+	ShowVersion kong.VersionFlag `name:"version" help:"Print the version."`
+
 	Workbench workbenchCommands `embed:""`
 	Gate      gateCommands      `embed:""`
 	Catalog   catalogCommands   `embed:""`
@@ -29,13 +31,10 @@ type cli struct {
 		Rules    decideRuleCommands     `embed:""`
 		Evidence decideEvidenceCommands `embed:""`
 	} `cmd:"" help:"Check, try and evaluate rules, and set up their engine."`
+
+	Completion completionCmd `cmd:"" help:"Print a shell's script for completing commands and flags."`
+	Version    versionCmd    `cmd:"" help:"Print the version."`
 }
-
-const description = `Rules that a self-hosted model judges on AI agents' tool calls, and the evidence to trust them.
-
-Try it with no model: intutic studio --demo
-
-Exit codes: 0 success, 1 an error or a failed check. A hook answers as its harness requires.`
 
 func main() { os.Exit(run(os.Args[1:])) }
 
@@ -45,10 +44,12 @@ func run(args []string) int {
 		return exitCode(hook.run(homeDir), os.Stderr)
 	}
 	var c cli
-	parser := kong.Must(&c, kong.Name("intutic"), kong.Description(description),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}))
+	parser := newParser(&c)
 	if len(args) == 0 {
 		args = []string{"--help"}
+	}
+	if args[0] == "completion" {
+		completeLine(parser)
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
