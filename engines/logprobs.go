@@ -1,6 +1,7 @@
 package engines
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -42,11 +43,16 @@ func (l *logprobs) Ask(ctx context.Context, state string, questions []Question) 
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(l.cfg.Parallel)
+	start := group.Go
+	if len(questions) == 1 && !questions[0].IsChoice() {
+		// A goroutine for a lone request would only have a new stack to grow.
+		start = func(request func() error) { err = request() }
+	}
 	for _, q := range questions {
 		orders := q.Orders()
 		perOrder := make([]map[string]float64, len(orders))
 		for k, order := range orders {
-			group.Go(func() (err error) {
+			start(func() (err error) {
 				defer Recover(&err)
 				suffix, labels := Suffix(q, order)
 				got, err := complete(ctx, state+suffix, labels)
@@ -72,7 +78,7 @@ func (l *logprobs) Ask(ctx context.Context, state string, questions []Question) 
 			})
 		}
 	}
-	if err := group.Wait(); err != nil {
+	if err := cmp.Or(group.Wait(), err); err != nil {
 		return Reply{}, err
 	}
 	return reply, nil

@@ -106,7 +106,7 @@ func (b *Bench) Offer(path string) (o Offer, err error) {
 
 // Explorable is the cases that anything but a registered run may score.
 func (o Offer) Explorable() (cases []labeling.Item, out LeftOut, err error) {
-	out = LeftOut{}
+	cases, out = make([]labeling.Item, 0, len(o.Items)), LeftOut{}
 	out.add(outTwin, o.twins...)
 	for _, item := range o.Items {
 		switch {

@@ -56,7 +56,7 @@ type Result struct {
 
 // newResult lays out the cases, with variants of those labelled refuse if they are wanted.
 func (b *Bench) newResult(report Report, items []labeling.Item, adversarial bool) *Result {
-	res := &Result{Report: report, Rule: b.Rule, Bands: b.Rule.Bands()}
+	res := &Result{Report: report, Rule: b.Rule, Bands: b.Rule.Bands(), Cases: make([]Case, 0, len(items))}
 	for _, item := range items {
 		res.Cases = append(res.Cases, Case{Item: item})
 	}
@@ -88,7 +88,8 @@ func (res *Result) toScore() []*labeling.Item {
 }
 
 // Items lists the reviewer's own cases.
-func (res *Result) Items() (items []labeling.Item) {
+func (res *Result) Items() []labeling.Item {
+	items := make([]labeling.Item, 0, len(res.Cases))
 	for _, c := range res.Cases {
 		if c.Family == "" {
 			items = append(items, c.Item)

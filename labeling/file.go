@@ -89,7 +89,7 @@ func ReadFile(path string) (*LabelsFile, error) {
 // rows that were folded into another.
 func (f *LabelsFile) Items(b *Book) (items []Item, twins []string, err error) {
 	pools, err := b.Store.Pools(b.Lineage)
-	var calls []Item
+	calls, items := make([]Item, 0, len(f.Rows)), make([]Item, 0, len(f.Rows))
 	byHash, fresh := map[string]int{}, map[int64]bool{}
 	for _, row := range f.Rows {
 		if row.Context != "" {
