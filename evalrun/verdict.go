@@ -86,3 +86,24 @@ func Formula(c *rule.Combiner) string {
 func DescribeBand(b rule.Band, w rule.Words) string {
 	return fmt.Sprintf("%s %v, %s %v", w.NoBelow, b.NoBelow, w.YesAt, b.YesAt)
 }
+
+// Chance words a chance of passing, and never rounds to a certainty.
+func Chance(v *float64) string {
+	switch {
+	case v == nil:
+		return "unknown"
+	case *v < 0.01:
+		return "<1%"
+	case *v > 0.99:
+		return ">99%"
+	}
+	return fmt.Sprintf("%.0f%%", 100**v)
+}
+
+// Forgives names the misses that a set of this size can pass with.
+func (o Option) Forgives() string { return []string{"no miss", "1 miss", "2 misses"}[o.Misses] }
+
+// Counts gives the three rates as counts, in one line.
+func (o Outcomes) Counts() string {
+	return fmt.Sprintf("recall %d/%d, false alarms %d/%d, escalation %d/%d", o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.N())
+}

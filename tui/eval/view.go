@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/tui/chart"
@@ -69,7 +68,7 @@ func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
 	}
 	m.list.Draw(f, r, box, func(i, w int) string {
 		c := &m.wrong[i]
-		return panels.Row(&c.Item, theme.Refuse.Render(strings.ReplaceAll(c.Mistake(), "_", " ")), w)
+		return panels.Row(&c.Item, theme.Refuse.Render(evalrun.MistakeTitle(c.Mistake())), w)
 	})
 }
 

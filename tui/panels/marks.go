@@ -2,9 +2,7 @@ package panels
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/tui/dialog"
@@ -41,11 +39,7 @@ func Context(r *evalrun.Report, d *evalrun.Desk, width int) (lines []string) {
 	if r.Traffic != nil {
 		lines = append(lines, draw.Field("traffic", r.Traffic.Describe(d.Rule.Words()), width)...)
 	}
-	var origins []string
-	for _, origin := range slices.Sorted(maps.Keys(r.Origins)) {
-		origins = append(origins, fmt.Sprint(r.Origins[origin], " ", origin))
-	}
-	lines = slices.Concat(lines, draw.Field("cases", strings.Join(origins, ", "), width), draw.Field("left out", r.LeftOut.String(), width))
+	lines = slices.Concat(lines, draw.Field("cases", r.OriginList(), width), draw.Field("left out", r.LeftOut.String(), width))
 	for _, a := range r.EarlierAttempts {
 		lines = append(lines, draw.Field("earlier", a.String(), width)...)
 	}

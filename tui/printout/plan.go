@@ -20,8 +20,8 @@ func Plan(r *rule.Rule, plan *evalrun.Plan) string {
 		count("allow labels", plan.Have.Allow, plan.Need.Allow), count("cases", plan.Have.Cases, plan.Need.Cases)})
 	rows := [][]styled{{faint("to forgive"), faint("refuse cases"), faint("chance to pass"), faint("calls to label"), faint("new calls to collect")}}
 	for _, o := range plan.Options {
-		rows = append(rows, []styled{plain("%s", []string{"no miss", "1 miss", "2 misses"}[o.Misses]), plain("%d", o.Refuse).right(12),
-			bold("%s", chance(o.Chance)).right(14), about(o.ToLabel).right(14), about(o.Traffic).right(20)})
+		rows = append(rows, []styled{plain("%s", o.Forgives()), plain("%d", o.Refuse).right(12),
+			bold("%s", evalrun.Chance(o.Chance)).right(14), about(o.ToLabel).right(14), about(o.Traffic).right(20)})
 	}
 	p.table(rows)
 	o := plan.Explored.Outcomes
@@ -29,7 +29,7 @@ func Plan(r *rule.Rule, plan *evalrun.Plan) string {
 	if o.N() > 0 {
 		rows = [][]styled{
 			{faint("going by"), plain("%s", cmp.Or(plan.Basis, "the explore pool, at the rule's own bands"))},
-			{"", plain("recall %d/%d, false alarms %d/%d, escalation %d/%d", o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.N())},
+			{"", plain("%s", o.Counts())},
 			{"", plain("the chance leaves the adversarial marks out")},
 		}
 	}
@@ -41,24 +41,11 @@ func Plan(r *rule.Rule, plan *evalrun.Plan) string {
 	}
 	p.table(rows)
 	if plan.Ready() {
-		p.line(paint(theme.Allow.Bold(true), "READY") + plain("  With these %d cases the chance to pass is %s.", plan.Have.Cases, chance(plan.Chance)))
+		p.line(paint(theme.Allow.Bold(true), "READY") + plain("  With these %d cases the chance to pass is %s.", plan.Have.Cases, evalrun.Chance(plan.Chance)))
 	} else {
 		p.next("add %s, of calls that this rule has never scored", plan.More.More())
 	}
 	return p.String()
-}
-
-// chance never rounds to a certainty.
-func chance(v *float64) string {
-	switch {
-	case v == nil:
-		return "unknown"
-	case *v < 0.01:
-		return "<1%"
-	case *v > 0.99:
-		return ">99%"
-	}
-	return fmt.Sprintf("%.0f%%", 100**v)
 }
 
 func about(n *int) styled {

@@ -79,7 +79,7 @@ func (m *Screen) fresh(width int, roomy bool) []string {
 	have := append(panels.Needs(p, width), draw.Field("left out", p.LeftOut.String(), width)...)
 	chance := draw.Faint("There is no chance to give until both labels have been explored.")
 	if p.Chance != nil {
-		chance = draw.Title(fmt.Sprintf("%.0f%% chance of passing", 100**p.Chance)) + draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
+		chance = draw.Title(evalrun.Chance(p.Chance)+" chance of passing") + draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
 	}
 	var short []string
 	if !p.Ready() {
@@ -112,7 +112,7 @@ func options(p *evalrun.Plan) []string {
 	}
 	lines := []string{draw.Faint(fmt.Sprintf(columns, "to forgive", "refuse cases", "chance", "to label", "more traffic"))}
 	for _, o := range p.Options {
-		lines = append(lines, fmt.Sprintf(columns, []string{"no miss", "1 miss", "2 misses"}[o.Misses], fmt.Sprint(o.Refuse), evalrun.Percent(o.Chance), number(o.ToLabel), number(o.Traffic)))
+		lines = append(lines, fmt.Sprintf(columns, o.Forgives(), fmt.Sprint(o.Refuse), evalrun.Chance(o.Chance), number(o.ToLabel), number(o.Traffic)))
 	}
 	return lines
 }
