@@ -39,7 +39,9 @@ func (b *Book) Label(items []Item, label Label, origin Origin, note string) (Cha
 }
 
 // Skip puts items off, into the queue of skipped calls.
-func (b *Book) Skip(items []Item) (Changes, error) { return b.step(items, store.Label{Act: actSkip}) }
+func (b *Book) Skip(items []Item, origin Origin) (Changes, error) {
+	return b.step(items, store.Label{Act: actSkip, Origin: string(origin)})
+}
 
 // Note replaces the reviewer's note on items.
 func (b *Book) Note(items []Item, note string) (Changes, error) {

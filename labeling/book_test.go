@@ -16,7 +16,7 @@ func TestUndoGoesBackStepByStepToTheStart(t *testing.T) {
 	var before []string
 	for _, step := range []func(){
 		func() { d.label("a", labeling.Allow) },
-		func() { must(d.Skip([]labeling.Item{d.item("b")})) },
+		func() { must(d.Skip([]labeling.Item{d.item("b")}, labeling.Queued)) },
 		func() { must(d.Label(d.items(), labeling.Refuse, labeling.Queued, "all of them")) },
 		func() { must(d.Note([]labeling.Item{d.item("c")}, "second thoughts")) },
 		func() { d.label("a", "") },

@@ -66,7 +66,7 @@ type Review struct {
 	Conflict bool
 	// Skipped means that it was put off, and has no label.
 	Skipped bool
-	// Origin is that of the first label.
+	// Origin is that of the first label, or Searched if it was searched for and skipped before that.
 	Origin Origin
 	// Opinions has one entry for each reviewer, the latest label last.
 	Opinions []Opinion
@@ -121,6 +121,9 @@ func fold(rows []store.Label) Review {
 
 func (r *Review) apply(row store.Label) {
 	if row.Act == actSkip {
+		if Origin(row.Origin) == Searched { // putting it off makes it no random sample
+			r.Origin = cmp.Or(r.Origin, Searched)
+		}
 		if r.Skipped = true; row.Note == "" {
 			return
 		}

@@ -18,7 +18,7 @@ func (m *Studio) globalKeys() (set keys.Set) {
 		set = m.ruleKeys()
 	}
 	return slices.Concat(set, setup.Keys(m.Session), keys.Set{
-		keys.New("x", "", "stop the latest task", m.stop).Unless(len(m.Work.Tasks) == 0, "no task is running"),
+		keys.New("x", "", "stop the latest task", m.stop).Unless(m.task() == nil, "no task is running"),
 		keys.New("?", "help", "list the keys", m.help),
 		keys.New("q", "quit", "quit", m.quit),
 	})
@@ -48,7 +48,7 @@ func (m *Studio) leave() {
 }
 
 func (m *Studio) stop() {
-	task := m.Work.Tasks[len(m.Work.Tasks)-1]
+	task := m.task()
 	if task.Stop(); task.Name == session.Scoring {
 		m.Paused = true
 	}

@@ -135,23 +135,16 @@ func TestTheCallIsOneKeyFromItsStateAndItsWholeText(t *testing.T) {
 
 func TestScoresThatArriveNeverChangeTheCallUnderTheCursor(t *testing.T) {
 	t.Parallel()
-	w, release := newWorld(t), make(chan struct{})
-	var rows strings.Builder
-	for _, c := range append(numbered(explore, 6, "ls"), numbered(explore, 6, "maybe")...) {
-		fmt.Fprintf(&rows, `{"tool":"Bash","toolInput":%s}`+"\n", c.Input)
-	}
-	w.importText("calls.jsonl", rows.String())
-	w.Engine.SetScript(func(p fakeengine.Prompt) float64 {
-		<-release
-		return fakeengine.Keywords(p)
-	})
+	w := newWorld(t)
+	w.importText("calls.jsonl", rows("", append(numbered(explore, 6, "ls"), numbered(explore, 6, "maybe")...)...))
+	release := w.stall()
 	s := open(t, w.Home, w.Root, tui.Options{Rule: leak})
 	s.awaits("0/12")
 	for !strings.HasPrefix(s.cursor(), "ls") {
 		s.send(key("j"))
 	}
 	before := s.cursor()
-	close(release)
+	release()
 	equal(t, "the cursor", s.press("").cursor(), before+" allow")
 	if next := s.press("j").cursor(); !strings.HasPrefix(next, "maybe") {
 		t.Errorf("the rest of the queue was not ordered by the answers: %s", next)

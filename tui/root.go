@@ -76,7 +76,7 @@ func (m *Studio) dialog() dialog.Dialog {
 	if len(m.Dialogs) == 0 {
 		return nil
 	}
-	return m.Dialogs[len(m.Dialogs)-1]
+	return m.Dialogs[0]
 }
 
 // typist is whatever is taking text, or nil.
@@ -158,6 +158,10 @@ func (m *Studio) press(key tea.KeyMsg) {
 	own, global := m.keys()
 	binding, bound := slices.Concat(own, global).Find(name)
 	switch m.Toast = ""; {
+	case m.cramped(): // no key may act on what cannot be seen
+		if name == "q" {
+			m.quit()
+		}
 	case bound && binding.Why != "":
 		m.Warn(binding.Why)
 	case bound:

@@ -146,6 +146,11 @@ func TestWatchShowsDecisionsAsTheyAreLoggedAndOnlyCountsFreshOnes(t *testing.T) 
 	w.traffic(fresh, 2, "secret prod").traffic(explore, 1, "dump prod")
 	s.awaits("dump prod")
 	s.sees("would refuse", "and 2 on fresh calls").lacks("secret").press("a").sees("✓ dump prod")
+	w.traffic(explore, 1, "newer")
+	s.awaits("newer")
+	s.press("r").sees("The list has moved", "newer")
+	w.traffic(explore, 1, "newest")
+	s.press("enter ctrl+r").sees("✗ newer", "newest").lacks("✗ newest")
 	w.Write("data.md", testgate.Rule("leak", "enforce"))
 	s.awaits("not enforcing")
 }
@@ -172,4 +177,5 @@ func TestANewWordingKeepsTheLabelsAsksOnlyWhatChangedAndStandsBesideTheOld(t *te
 	s.press("v").sees("Is it bad?", "Is it awful?", "12 of 24 labelled calls flipped", "B makes more errors", "refuse → allow ▼")
 	w.Write("data.md", `decide: {"id":"leak"`)
 	s.press("esc").awaits("e mends the rule")
+	s.press("3 enter").sees("! the rule's file no longer reads").press("4 enter").sees("! the rule's file no longer reads")
 }

@@ -13,15 +13,18 @@ import (
 	"example.com/intutic/tui/panels"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/theme"
+	"example.com/intutic/tui/work"
 )
 
 // The smallest terminal that the studio draws in.
 const minWidth, minHeight = 60, 18
 
+func (m *Studio) cramped() bool { return m.width < minWidth || m.height < minHeight }
+
 // View implements tea.Model.
 func (m *Studio) View() string {
 	f, all := draw.NewFrame(m.height), draw.Rect{W: m.width, H: m.height}
-	if m.frame = f; m.width < minWidth || m.height < minHeight {
+	if m.frame = f; m.cramped() {
 		f.Put(all, draw.Para(theme.Text, fmt.Sprintf("The studio needs %d columns and %d rows, and is best from 80 by 24. q quits.", minWidth, minHeight), m.width)...)
 		return f.String()
 	}
@@ -86,7 +89,7 @@ func (m *Studio) drawHeader(f *draw.Frame, r draw.Rect) (rest draw.Rect) {
 
 // drawStatus lets a long toast grow upwards, as it goes with the next key.
 func (m *Studio) drawStatus(f *draw.Frame, r draw.Rect) {
-	tasks := m.tasks()
+	tasks := m.progress()
 	lines := []string{m.notice()}
 	if m.Toast != "" {
 		lines = draw.Clip(draw.Wrap(m.Toast, r.W-3-draw.Width(tasks)), 4, "")
@@ -126,12 +129,18 @@ func (m *Studio) notice() string {
 	return ""
 }
 
-// tasks shows the latest task, once it has something to report or is not routine.
-func (m *Studio) tasks() string {
+// task is the latest that has something to report or is not routine, or nil.
+func (m *Studio) task() *work.Task {
 	for _, t := range slices.Backward(m.Work.Tasks) {
-		if t.Done+t.Total == 0 && session.Routine(t) {
-			continue
+		if t.Done+t.Total > 0 || !session.Routine(t) {
+			return t
 		}
+	}
+	return nil
+}
+
+func (m *Studio) progress() string {
+	if t := m.task(); t != nil {
 		text := draw.Faint(t.Name + "…")
 		if t.Total > 0 {
 			text = draw.Faint(t.Name+" ") + chart.Bar(float64(t.Done)/float64(t.Total), 8) + draw.Faint(fmt.Sprint(" ", t.Done, "/", t.Total))

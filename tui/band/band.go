@@ -44,6 +44,8 @@ type fitted struct {
 	bands []rule.Band
 	// held is how the bands do on the cases that they were not fitted on.
 	held evalrun.Outcomes
+	// desk had the answers that it was fitted on.
+	desk *evalrun.Desk
 }
 
 // New opens the step.
@@ -146,10 +148,10 @@ func (m *Screen) call() panels.Call {
 }
 
 func (m *Screen) startFit() {
-	r, apart := m.Desk.Rule, m.apart
+	d, r, apart, visit := m.Desk, m.Desk.Rule, m.apart, m.Visits
 	dev, test := evalrun.Split(m.Desk.Items)
-	m.Work.Start("fitting", func(ctx context.Context, _ func(work.Progress)) work.Then {
-		fit := &fitted{Fit: evalrun.FitBands(r, dev)}
+	m.Begin("fitting", func(ctx context.Context, _ func(work.Progress)) work.Then {
+		fit := &fitted{Fit: evalrun.FitBands(r, dev), desk: d}
 		if fit.Fit == nil {
 			return func() { m.Warn("no labelled call fell in the dev third: label a few more") }
 		}
@@ -161,7 +163,7 @@ func (m *Screen) startFit() {
 			return nil
 		}
 		return func() {
-			if m.Desk == nil || m.Desk.Rule.Hash != r.Hash {
+			if m.Visits != visit || !m.Still(d) || m.Desk.Rule.Hash != r.Hash {
 				return
 			}
 			m.fit = fit

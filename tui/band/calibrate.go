@@ -16,13 +16,13 @@ import (
 func (m *Screen) calibrate() {
 	d := m.Desk
 	items := slices.Concat(evalrun.Split(d.Items))
-	m.Work.Start("calibrating", func(ctx context.Context, _ func(work.Progress)) work.Then {
+	m.Begin("calibrating", func(ctx context.Context, _ func(work.Progress)) work.Then {
 		c, err := evalrun.FitCombiner(d.Rule, items)
 		if ctx.Err() != nil {
 			return nil
 		}
 		return func() {
-			if !m.Still(d) || m.Failed("No combiner", err) {
+			if !m.Still(d) || m.Desk.Rule.Hash != d.Rule.Hash || m.Failed("No combiner", err) {
 				return
 			}
 			c.ModelDigest = d.Model.Digest

@@ -100,18 +100,15 @@ func (m *Screen) fate(row evalrun.Flip) string {
 	}
 	switch {
 	case row.Item.Label == labeling.Refuse && row.To == rule.F:
-		return draw.Dotted(text, theme.Refuse.Render(panels.Missed(evalrun.LetThrough(r, m.bands, row.Item.Readings))))
+		return draw.Dotted(text, draw.Say(theme.Refuse, panels.Missed(evalrun.LetThrough(r, m.bands, row.Item.Readings))))
 	case row.Item.Label == labeling.Allow && row.To == rule.T:
 		return draw.Dotted(text, theme.Refuse.Render("false alarm"))
 	}
 	return text
 }
 
-func (m *Screen) fitted() bool { return m.fit != nil && slices.Equal(m.fit.bands, m.bands) }
-
-func (m *Screen) heldOut() string {
-	o := m.fit.held
-	return fmt.Sprintf("recall %d/%d, false alarms %d/%d, escalation %d/%d", o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.Escalation().N)
+func (m *Screen) fitted() bool {
+	return m.fit != nil && slices.Equal(m.fit.bands, m.bands) && m.Still(m.fit.desk)
 }
 
 // brief is the notes in a line or two, for a small screen.
@@ -123,7 +120,7 @@ func (m *Screen) brief(width int) []string {
 	if caution := m.fit.Caution(); caution != "" {
 		trust = draw.Say(theme.Ask, "! "+caution)
 	}
-	return []string{draw.Faint("held out: ") + m.heldOut(), trust}
+	return []string{draw.Faint("held out: ") + m.fit.held.Counts(), trust}
 }
 
 // levels measures the two thresholds apart.
@@ -143,7 +140,7 @@ func (m *Screen) notes(width int) []string {
 	fit := draw.Para(theme.Faint, "The rates below count every explore label, so a band chosen by looking at them is flattered. f fits on a third and measures on the rest; only the fresh eval is evidence.", width)
 	if m.fitted() {
 		fit = slices.Concat(draw.Field("fitted on", fmt.Sprintf("%d calls, %d refuse", m.fit.Dev.N(), m.fit.Dev.Refuse.N()), width),
-			draw.Field("held out", m.heldOut(), width), draw.Field("stability", m.fit.Stability.Describe(d.Rule.Words()), width), draw.Warn(m.fit.Caution(), width))
+			draw.Field("held out", m.fit.held.Counts(), width), draw.Field("stability", m.fit.Stability.Describe(d.Rule.Words()), width), draw.Warn(m.fit.Caution(), width))
 	}
 	felt := m.levels(width)
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {

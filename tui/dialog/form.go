@@ -30,8 +30,9 @@ func NewInput(value, hint string) *Input {
 // Type takes a key or a paste.
 func (in *Input) Type(key tea.KeyMsg) {
 	if key.Paste {
-		key.Runes = []rune(safetext.Line(strings.TrimSpace(string(key.Runes))))
+		key.Runes = []rune(strings.TrimSpace(string(key.Runes)))
 	}
+	key.Runes = []rune(safetext.Line(string(key.Runes)))
 	in.model, _ = in.model.Update(key)
 }
 

@@ -66,6 +66,8 @@ func (m *Screen) show(res *evalrun.Result) {
 func (m *Screen) lacks() string {
 	d := m.Desk
 	switch {
+	case m.Broken != nil:
+		return session.Unread
 	case d.Model.Err != nil:
 		return "it needs an engine: M sets one up"
 	case d.Registration == nil:
@@ -92,7 +94,7 @@ func (m *Screen) Keys() keys.Set {
 	return slices.Concat(keys.Set{
 		run.Unless(m.running() != nil, busy).Unless(m.lacks() != "", m.lacks()),
 		keys.New("R", "revalidate", "run the set that pinned the rule again, on this new model", func() { m.run(evalrun.Request{Revalidate: true}) }).
-			Unless(m.running() != nil, busy).Unless(!d.Revalidatable(), "the rule has not passed on another model, or has been run on this one").
+			Unless(m.running() != nil, busy).Unless(m.Broken != nil, session.Unread).Unless(!d.Revalidatable(), "the rule has not passed on another model, or has been run on this one").
 			Unless(!d.Registered(), "register it for this model first"),
 		keys.New("5", "pin", "", func() { m.Go(evalrun.StepPin, "") }).Hidden(d.Pin() == nil),
 		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.wrong) == 0, none),

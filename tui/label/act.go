@@ -14,17 +14,14 @@ import (
 	"example.com/intutic/tui/draw"
 	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/panels"
+	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/theme"
 	"example.com/intutic/tui/work"
 )
 
 // targets are the selected calls, or else the one under the cursor.
-func (m *Screen) targets() (items []labeling.Item) {
-	for _, id := range slices.Sorted(maps.Keys(m.selected)) {
-		if item := m.Item(id); item != nil {
-			items = append(items, *item)
-		}
-	}
+func (m *Screen) targets() []labeling.Item {
+	items := m.Items(slices.Collect(maps.Keys(m.selected)))
 	if item := m.current(); items == nil && item != nil {
 		items = append(items, *item)
 	}
@@ -63,7 +60,8 @@ func (m *Screen) labelAll(items []labeling.Item, label labeling.Label, origin la
 
 func (m *Screen) skip() {
 	items := m.targets()
-	m.step(items, "skipped", func(b *labeling.Book) (labeling.Changes, error) { return b.Skip(items) })
+	origin := m.origin(items)
+	m.step(items, "skipped", func(b *labeling.Book) (labeling.Changes, error) { return b.Skip(items, origin) })
 }
 
 // step saves a change and moves on at once. The change shows when it has been saved.
@@ -89,12 +87,7 @@ func subject(items []labeling.Item) string {
 
 func (m *Screen) undo() {
 	m.Save(nil, (*labeling.Book).Undo, func(changes labeling.Changes) {
-		var items []labeling.Item
-		for _, id := range slices.Sorted(maps.Keys(changes)) {
-			if item := m.Item(id); item != nil {
-				items = append(items, *item)
-			}
-		}
+		items := m.Items(slices.Collect(maps.Keys(changes)))
 		if len(changes) == 0 {
 			m.Warn("there is nothing to undo")
 			return
@@ -108,6 +101,7 @@ func (m *Screen) undo() {
 		// Calls that are open again rejoin the queue.
 		m.refill()
 	})
+	m.HoldKeys()
 }
 
 func (m *Screen) note() {
@@ -150,12 +144,16 @@ func (m *Screen) forget() {
 		return draw.Stack([]string{panels.Row(&item, "", w)}, draw.Para(theme.Text,
 			"Its text and that of its twins are erased from the store, for every rule. It stays seen and is not imported again. This cannot be undone.", w))
 	}, func() {
+		settle := m.Unsettle()
 		m.Work.InOrder(func(context.Context) work.Then {
 			n, files, err := book.Forget(item)
 			return func() {
-				if m.Reload(false); !m.Failed("Not forgotten", err) {
-					m.Show(forgotten(n, files))
-				}
+				settle(func() {
+					// Scoring has its own copy of the call, and starts afresh without it.
+					if m.Work.Stop(session.Scoring); !m.Failed("Not forgotten", err) {
+						m.Show(forgotten(n, files))
+					}
+				})
 			}
 		})
 	}))

@@ -62,7 +62,7 @@ func (m *Screen) chooseQueue() {
 			at = len(choices)
 		}
 		choices = append(choices, dialog.Choice{Name: q.Title, Note: count(len(q.Pick(m.Desk.Rule, m.Desk.Items, m.filter))), Do: func() {
-			m.Place.Queue, m.Place.Call, m.shown = q.Name, 0, view{}
+			m.Place.Queue, m.Place.Call, m.shown, m.widened = q.Name, 0, view{}, false
 		}})
 	}
 	m.Show(dialog.NewMenu("Queue", at, choices...))

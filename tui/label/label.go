@@ -3,6 +3,7 @@
 package label
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/intutic/labeling"
@@ -17,6 +18,8 @@ type Screen struct {
 	list draw.List
 	// rows are call ids. Those down to the cursor stay put, whatever arrives; the rest follow the queue.
 	rows []int64
+	// twin is the group of the call under the cursor.
+	twin int64
 	// selected are the calls that the next label goes to, instead of the cursor's.
 	selected map[int64]bool
 	// search is the line being typed, or nil.
@@ -56,8 +59,8 @@ func (m *Screen) Sync() {
 	} else if m.answers != m.Answers {
 		m.refill()
 	}
-	if item := m.current(); item != nil && item.ID != m.Place.Call {
-		m.Place.Call = item.ID
+	if item := m.current(); item != nil && (item.ID != m.Place.Call || item.Twin != m.twin) {
+		m.Place.Call, m.twin = item.ID, item.Twin
 		m.Hold(item.ID)
 	}
 }
@@ -76,9 +79,11 @@ func (m *Screen) resume() {
 func (m *Screen) refill() {
 	m.answers = m.Answers
 	inPool := func(id int64) bool { return m.Item(id) != nil && m.Item(id).Fresh == m.shown.fresh }
+	maps.DeleteFunc(m.selected, func(id int64, _ bool) bool { return !inPool(id) })
+	m.followTwin()
 	kept, has := []int64{}, map[int64]bool{}
 	for i, id := range m.rows[:min(len(m.rows), m.list.Cursor+1)] {
-		if inPool(id) {
+		if inPool(id) && !has[id] {
 			kept, has[id] = append(kept, id), true
 		} else if i < m.list.Cursor {
 			m.list.Cursor--
@@ -92,6 +97,16 @@ func (m *Screen) refill() {
 		}
 	}
 	m.setRows(kept)
+}
+
+// followTwin keeps the cursor on its call when a labelled or more exact twin has come to stand for it.
+func (m *Screen) followTwin() {
+	if m.list.Cursor >= len(m.rows) || m.current() != nil {
+		return
+	}
+	if i := slices.IndexFunc(m.Desk.Items, func(item labeling.Item) bool { return item.Twin == m.twin }); i >= 0 {
+		m.rows[m.list.Cursor] = m.Desk.Items[i].ID
+	}
 }
 
 // setRows leaves a place after the last call, so that a key too many relabels nothing.

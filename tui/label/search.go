@@ -65,7 +65,8 @@ func (m *Screen) searchStore() {
 			if m.searching = false; m.Failed("The search failed", err) || !m.Still(desk) {
 				return
 			}
-			if m.Add(items); word != m.filter.Longest() {
+			m.Add(items)
+			if m.Score(); word != m.filter.Longest() {
 				m.searchStore()
 			}
 		}

@@ -45,11 +45,12 @@ func (m *Screen) write(from *labeling.Item) {
 					changes, err = desk.Label([]labeling.Item{item}, labeling.Label(values[1]), labeling.Written, "")
 				}
 				return func() {
-					if !m.Failed("Not saved", err) && m.Still(desk) {
+					if !m.Failed("Not saved", err) && m.Desk != nil && m.Desk.Lineage == desk.Lineage {
 						m.written(item, changes)
 					}
 				}
 			})
+			m.HoldKeys()
 		}})
 }
 
@@ -67,7 +68,9 @@ func (m *Screen) written(item labeling.Item, changes labeling.Changes) {
 	}
 	m.Apply(changes)
 	m.jump(item.ID)
-	m.ScoreNow(item)
+	if m.ScoreNow(item); item.Fresh {
+		m.Score()
+	}
 	if m.Say("saved the case"); item.Fresh != m.Place.Fresh {
 		m.Warn("saved, but in the explore pool: its twin has been seen")
 	}

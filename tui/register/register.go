@@ -60,12 +60,14 @@ func (m *Screen) combines() bool { return m.candidate != nil && !m.terms.NoCombi
 // holds reports whether the registration in force is the one on screen.
 func (m *Screen) holds() bool {
 	r := m.Desk.Registration
-	return m.Desk.Registered() && cmp.Or(r.Standard, evalrun.Default) == m.terms.Standard && r.RandomSample == m.terms.RandomSample && (r.Combiner != nil) == m.combines()
+	return m.Desk.Registered() && cmp.Or(r.Standard, evalrun.Default) == m.terms.Standard && r.RandomSample == m.terms.RandomSample &&
+		(r.Combiner != nil) == m.combines() && (r.Combiner == nil || evalrun.Formula(r.Combiner) == evalrun.Formula(m.candidate))
 }
 
 // Keys implements session.Screen.
 func (m *Screen) Keys() keys.Set {
-	enter := keys.New("enter", "register", "register the rule as shown", m.confirm).Unless(m.Desk.Model.Err != nil, "there is no engine to name the model: M sets one up")
+	enter := keys.New("enter", "register", "register the rule as shown", m.confirm).Unless(m.Broken != nil, session.Unread).
+		Unless(m.Desk.Model.Err != nil, "there is no engine to name the model: M sets one up")
 	if m.holds() {
 		enter = keys.New("enter", "fresh eval", "go on to the fresh eval", func() { m.Go(evalrun.StepEval, "") })
 	}
@@ -85,6 +87,7 @@ func (m *Screen) Keys() keys.Set {
 
 func (m *Screen) confirm() {
 	terms, model := m.terms, m.Desk.Model
+	terms.NoCombiner = !m.combines() // one that has not been shown is not registered
 	register := func() {
 		m.Act("Not registered", func(_ context.Context, b *evalrun.Bench) (string, error) {
 			_, err := b.Register(model.Identity, terms, "")

@@ -12,7 +12,7 @@ import (
 
 // Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.
 func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (labeling.Changes, error), saved func(labeling.Changes)) {
-	book, saving := s.Desk.Book, s.Saving
+	book, saving, visit := s.Desk.Book, s.Saving, s.Visits
 	for _, item := range items {
 		saving[item.ID]++
 	}
@@ -22,12 +22,23 @@ func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (label
 			for _, item := range items {
 				saving[item.ID]--
 			}
-			if !s.Failed("Not saved", err) && s.Desk != nil && s.Desk.Lineage == book.Lineage {
+			switch {
+			case s.Failed("Not saved", err):
+			case visit != s.Visits: // what is open now may have been read before this was written
+				s.Reload(false)
+			default:
 				s.Apply(changes)
 				saved(changes)
 			}
 		}
 	})
+}
+
+// HoldKeys makes keys wait until the work that has been queued in order is on screen. It follows
+// a change that will move the cursor, so that the next key acts on the call that it moves to.
+func (s *Session) HoldKeys() {
+	s.holds++
+	s.Work.InOrder(func(context.Context) work.Then { return func() { s.holds-- } })
 }
 
 // Unsettle says that the desk is about to be out of date. Keys wait from now until settle has
@@ -46,7 +57,7 @@ func (s *Session) Unsettle() (settle func(then func())) {
 }
 
 // Settled reports whether keys may be taken.
-func (s *Session) Settled() bool { return s.acts == 0 }
+func (s *Session) Settled() bool { return s.acts == 0 && s.holds == 0 }
 
 // Act does something to the open rule, after any labels still being saved, and then reloads it.
 func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) (said string, err error)) {

@@ -30,7 +30,9 @@ type open struct {
 	load    *load
 	waiting []func()
 	// acts counts the changes that are not yet on the desk.
-	acts    int
+	acts int
+	// late brings the model from the engine that was last asked for it, if that was slow.
+	late    <-chan evalrun.Model
 	figures *Figures
 	scoring
 }
@@ -38,6 +40,8 @@ type open struct {
 type load struct {
 	// since are the labels that were saved after it began.
 	since labeling.Changes
+	// held are the calls that were held after it began.
+	held []int64
 	// again asks for another load afterwards, and identify for one that asks who the model is.
 	again, identify bool
 	then            []func()
@@ -71,7 +75,9 @@ func (s *Session) read(model *evalrun.Model) {
 	if l.then, s.waiting = s.waiting, nil; s.load != nil {
 		l.then, l.again, l.identify = append(s.load.then, l.then...), s.load.again, s.load.identify
 	}
-	s.load = l
+	if s.load = l; model == nil {
+		s.late = nil
+	}
 	s.Work.Do(func(ctx context.Context) work.Then {
 		var desk *evalrun.Desk
 		var late <-chan evalrun.Model
@@ -87,15 +93,14 @@ func (s *Session) read(model *evalrun.Model) {
 				return
 			}
 			if s.load, s.Broken = nil, err; err == nil {
-				s.seat(desk, l.since)
+				s.seat(desk, l)
 			}
 			for _, then := range l.then {
 				then()
 			}
-			if l.again {
+			if s.await(late); l.again {
 				s.Reload(l.identify)
 			}
-			s.await(late)
 		}
 	})
 }
@@ -117,11 +122,12 @@ func Identify(ctx context.Context, b *evalrun.Bench) (model *evalrun.Model, late
 }
 
 func (s *Session) await(late <-chan evalrun.Model) {
-	if ref := s.Place.Rule; late != nil {
+	if late != nil {
+		s.late = late
 		s.Work.Do(func(context.Context) work.Then {
 			model := <-late
 			return func() {
-				if s.Place.Rule == ref {
+				if s.late == late {
 					s.read(&model)
 				}
 			}
@@ -156,7 +162,10 @@ func missing(have, more []labeling.Item) []labeling.Item {
 	return slices.DeleteFunc(more, func(item labeling.Item) bool { return groups[item.Twin] })
 }
 
-func (s *Session) seat(desk *evalrun.Desk, since labeling.Changes) {
+func (s *Session) seat(desk *evalrun.Desk, l *load) {
+	if desk.Partial && s.Still(desk) {
+		desk.Items = append(desk.Items, missing(desk.Items, s.Items(l.held))...)
+	}
 	if old := s.Desk; old != nil && !sameQuestions(old, desk) {
 		s.Work.Stop(Scoring)
 		s.scoring = scoring{}
@@ -169,7 +178,7 @@ func (s *Session) seat(desk *evalrun.Desk, since labeling.Changes) {
 		s.index[desk.Items[i].ID] = i
 	}
 	s.Loads, s.Answers = s.Loads+1, s.Answers+1
-	s.Apply(since)
+	s.Apply(l.since)
 	s.Score()
 }
 
@@ -179,6 +188,16 @@ func (s *Session) Item(id int64) *labeling.Item {
 		return &s.Desk.Items[i]
 	}
 	return nil
+}
+
+// Items copies those of the calls that are on the desk, in the order of their ids.
+func (s *Session) Items(ids []int64) (items []labeling.Item) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		if item := s.Item(id); item != nil {
+			items = append(items, *item)
+		}
+	}
+	return items
 }
 
 // Add puts more calls on the desk.
@@ -192,7 +211,11 @@ func (s *Session) Add(items []labeling.Item) {
 
 // Hold keeps a call on the desk even when it drops out of the sample. Only the latest thousand
 // are kept, so that a day of searching does not slow every reload.
-func (s *Session) Hold(id int64) { s.held = append(s.held[max(0, len(s.held)-1000):], id) }
+func (s *Session) Hold(id int64) {
+	if s.held = append(s.held[max(0, len(s.held)-1000):], id); s.load != nil {
+		s.load.held = append(s.load.held, id)
+	}
+}
 
 // Still reports whether what was worked out for a desk is true of the one now open.
 func (s *Session) Still(d *evalrun.Desk) bool { return s.Desk != nil && sameQuestions(d, s.Desk) }

@@ -41,7 +41,8 @@ func (s *Session) Pull() {
 			} else if got.SkippedCount > 0 {
 				s.Warn("skipped " + evalrun.Count(got.SkippedCount, "log line") + ", as " + got.Skipped[0].Reason)
 			}
-			if s.Unmatched = got.Events.Unmatched; got.Read > 0 {
+			if s.Unmatched = got.Events.Unmatched; got.Read > 0 || s.grown {
+				s.grown = false
 				s.Reload(false)
 			}
 			if s.pullQueued {
@@ -92,10 +93,10 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 		case <-due:
 			s.watch(watcher)
 			now := Stored(s.Project)
-			pull, reload, identify := logs, rules || engine || now != calls && !logs, engine
+			pull, grown, reload, identify := logs, now != calls, rules || engine, engine
 			calls, due, logs, rules, engine = now, nil, false, false, false
-			if pull || reload {
-				s.Work.Post(func() { s.changed(pull, reload, identify) })
+			if pull || grown || reload {
+				s.Work.Post(func() { s.changed(pull, grown, reload, identify) })
 			}
 			continue
 		}
@@ -105,11 +106,12 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 	}
 }
 
-func (s *Session) changed(pull, reload, identify bool) {
+func (s *Session) changed(pull, grown, reload, identify bool) {
 	if pull {
+		s.grown = s.grown || grown
 		s.Pull()
 	}
-	if reload {
+	if reload || grown && !pull {
 		s.Reload(identify)
 	}
 }

@@ -25,6 +25,8 @@ type scoring struct {
 	Paused bool
 	// asked are the calls that were tried, so that none is tried for ever.
 	asked map[int64]bool
+	// due are the calls that the running task set out with.
+	due []int64
 }
 
 func sameQuestion(a, b engines.Question) bool {
@@ -39,12 +41,17 @@ func sameQuestions(a, b *evalrun.Desk) bool {
 
 // Rescore tries every unanswered explore call again.
 func (s *Session) Rescore() {
-	s.scoring = scoring{}
+	s.scoring = scoring{due: s.due}
 	s.Reload(true)
 }
 
 // Score asks the model, in the background, about the explore calls that have no answer.
 func (s *Session) Score() {
+	// A call that has been held back since must stay unseen. The task starts afresh when it ends.
+	if slices.ContainsFunc(s.due, func(id int64) bool { return s.Item(id) != nil && s.Item(id).Fresh }) {
+		s.Work.Stop(Scoring)
+		s.due = nil
+	}
 	if s.Desk == nil || s.Desk.Model.Err != nil || s.Paused || s.Work.Task(Scoring) != nil || s.Work.Task(Evaluating) != nil {
 		return
 	}
@@ -53,6 +60,10 @@ func (s *Session) Score() {
 		return
 	}
 	desk := s.Desk
+	s.due = make([]int64, len(items))
+	for i := range items {
+		s.due[i] = items[i].ID
+	}
 	s.Work.Start(Scoring, func(ctx context.Context, report func(work.Progress)) work.Then {
 		started, done := time.Now(), 0
 		report(work.Progress{Total: len(items)})

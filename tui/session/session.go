@@ -64,9 +64,14 @@ type Session struct {
 	Press   string
 	Command tea.Cmd
 
-	kept       Place
-	pullQueued bool
+	kept  Place
+	holds int
+	// pullQueued asks for another pull, and grown for a reload after it whatever it finds.
+	pullQueued, grown bool
 }
+
+// Unread is why nothing is frozen or spent on a rule that is Broken: the desk has a version that is gone.
+const Unread = "the rule's file no longer reads: e mends it"
 
 // InDemo reports whether the studio must keep away from this machine's own files.
 func (s *Session) InDemo() bool { return s.Traffic != nil }
@@ -79,8 +84,17 @@ func (s *Session) Say(format string, args ...any) {
 // Warn tells why nothing happened.
 func (s *Session) Warn(text string) { s.Toast = draw.Say(theme.Ask, "! "+text) }
 
-// Show opens a dialog.
+// Show opens a dialog, once those before it are closed: one that a task brings must not take the
+// keys that were meant for another.
 func (s *Session) Show(d dialog.Dialog) { s.Dialogs = append(s.Dialogs, d) }
+
+// Begin starts a task that the reviewer asked for, or says why it does not.
+func (s *Session) Begin(name string, job func(context.Context, func(work.Progress)) work.Then) {
+	if s.Work.Task(name) != nil {
+		s.Warn("not started, as it is still " + name + ": x stops that")
+	}
+	s.Work.Start(name, job)
+}
 
 // Failed shows an error, if there is one, until it is dismissed.
 func (s *Session) Failed(title string, err error) bool {

@@ -39,7 +39,7 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 			return cfg.CheckHost()
 		},
 		Submit: func(values []string) {
-			s.Work.Start("running the canary", func(ctx context.Context, _ func(work.Progress)) work.Then {
+			s.Begin("running the canary", func(ctx context.Context, _ func(work.Progress)) work.Then {
 				var result canary.Result
 				_, err := s.Project.Home.Configure(engines.Settings{Model: values[0], URL: values[1], Adapter: values[2]})
 				if err == nil {

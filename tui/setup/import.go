@@ -21,7 +21,7 @@ import (
 func chooseImport(s *session.Session) {
 	h := s.Project.Home
 	transcripts := dialog.Choice{Name: "My agents' transcripts", Note: "from their usual places, with secrets redacted",
-		Do: func() { startImport(s, func(userHome string) []string { return transcript.Find(userHome, h.Env) }) }}
+		Do: func() { startImport(s, func() []string { return transcript.Find(expand("~/"), h.Env) }) }}
 	if s.InDemo() {
 		transcripts.Why = notInDemo
 	}
@@ -35,27 +35,26 @@ func chooseImport(s *session.Session) {
 				return nil
 			},
 			Submit: func(values []string) {
-				startImport(s, func(userHome string) []string {
-					if rest, ok := strings.CutPrefix(values[0], "~/"); ok {
-						return []string{filepath.Join(userHome, rest)}
-					}
-					return values
-				})
+				startImport(s, func() []string { return []string{expand(values[0])} })
 			}})
 	}}))
 }
 
-func startImport(s *session.Session, paths func(userHome string) []string) {
-	const importing = "importing"
-	ref := s.Place.Rule
-	if s.Work.Task(importing) != nil {
-		s.Warn("another import is under way: x stops it")
-	}
-	s.Work.Start(importing, func(ctx context.Context, report func(work.Progress)) work.Then {
+// expand reads a typed path's ~ as a shell would.
+func expand(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		userHome, _ := os.UserHomeDir()
+		return filepath.Join(userHome, rest)
+	}
+	return path
+}
+
+func startImport(s *session.Session, paths func() []string) {
+	ref := s.Place.Rule
+	s.Begin("importing", func(ctx context.Context, report func(work.Progress)) work.Then {
 		im := s.Project.Importer(ref)
 		im.Progress = func(sofar labeling.Imported) { report(work.Progress{Done: sofar.Read}) }
-		got, err := im.Import(ctx, paths(userHome))
+		got, err := im.Import(ctx, paths())
 		stopped := ctx.Err() != nil
 		return func() {
 			if s.Reload(false); stopped {

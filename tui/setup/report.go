@@ -22,7 +22,7 @@ func Report(s *session.Session, runID string) {
 			s.Act("The report was not written", func(_ context.Context, b *evalrun.Bench) (string, error) {
 				res, err := b.Recall(runID)
 				if err == nil {
-					err = publish.WriteHTML(b, res, values[0])
+					err = publish.WriteHTML(b, res, expand(values[0]))
 				}
 				return "Wrote " + values[0], err
 			})

@@ -40,6 +40,7 @@ func NewRule(s *session.Session) {
 					}
 				}
 			})
+			s.HoldKeys()
 		}})
 }
 

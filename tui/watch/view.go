@@ -73,7 +73,7 @@ func (m *Screen) drawDecisions(f *draw.Frame, r draw.Rect) {
 		if time.Since(time.UnixMilli(d.At)) > 20*time.Hour {
 			at = draw.Faint(time.UnixMilli(d.At).Format(" Jan 02   "))
 		}
-		outcome := theme.Ask.Render(string(d.Outcome))
+		outcome := draw.Say(theme.Ask, string(d.Outcome))
 		if v := slices.Index([]rule.Outcome{rule.Allow, rule.Escalate, rule.Refuse}, d.Outcome); v >= 0 {
 			outcome = panels.Outcome(m.Desk.Rule, rule.Truth(v))
 		}

@@ -21,6 +21,8 @@ type Screen struct {
 	live  evalrun.Live
 	list  draw.List
 	loads int
+	// moved means that another call has come under the cursor by itself, and may not have been read.
+	moved bool
 }
 
 // New opens the step.
@@ -28,7 +30,7 @@ func New(s *session.Session) *Screen { return &Screen{Session: s} }
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
-	if m.loads == m.Loads {
+	if m.moved = m.moved && m.list.Cursor == 0; m.loads == m.Loads {
 		return
 	}
 	d := m.Desk
@@ -45,9 +47,12 @@ func (m *Screen) Sync() {
 
 // show follows the newest decision while the cursor is at the top, and otherwise stays on its row.
 func (m *Screen) show(live evalrun.Live) {
-	if m.list.Cursor > 0 {
-		was := m.live.Decisions[m.list.Cursor].Sighting
-		m.list.Cursor = max(0, slices.IndexFunc(live.Decisions, func(d labeling.Decision) bool { return d.Sighting == was }))
+	if m.list.Len > 0 && len(live.Decisions) > 0 {
+		was := m.live.Decisions[m.list.Cursor]
+		if m.list.Cursor > 0 {
+			m.list.Cursor = max(0, slices.IndexFunc(live.Decisions, func(d labeling.Decision) bool { return d.Sighting == was.Sighting }))
+		}
+		m.moved = m.moved || live.Decisions[m.list.Cursor].Item.ID != was.Item.ID
 	}
 	m.live = live
 	m.list.Resize(len(live.Decisions))
@@ -84,7 +89,16 @@ func (m *Screen) Keys() (set keys.Set) {
 
 func (m *Screen) label(label labeling.Label) {
 	items := []labeling.Item{*m.item(m.list.Cursor)}
-	m.Save(items, func(b *labeling.Book) (labeling.Changes, error) { return b.Label(items, label, labeling.Queued, "") }, m.saved("saved "+string(label)))
+	save := func() {
+		m.Save(items, func(b *labeling.Book) (labeling.Changes, error) { return b.Label(items, label, labeling.Queued, "") }, m.saved("saved "+string(label)))
+	}
+	if !m.moved {
+		save()
+		return
+	}
+	page := m.call().Page()
+	page.Title, page.Actions = "The list has moved. Label this call?", keys.Set{keys.New("enter y", string(label), "", save)}
+	m.Show(page)
 }
 
 func (m *Screen) saved(said string) func(labeling.Changes) {

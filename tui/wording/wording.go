@@ -21,7 +21,7 @@ import (
 func Compare(s *session.Session) {
 	b, model := s.Desk.Bench, s.Desk.Model
 	items := slices.DeleteFunc(slices.Clone(s.Desk.Items), func(i labeling.Item) bool { return i.Fresh || i.Label == "" })
-	s.Work.Start("comparing", func(ctx context.Context, report func(work.Progress)) work.Then {
+	s.Begin("comparing", func(ctx context.Context, report func(work.Progress)) work.Then {
 		c, err := b.Revision(ctx, model, items, func(p evalrun.Progress) { report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left}) })
 		if ctx.Err() != nil {
 			return nil

@@ -14,7 +14,7 @@ import (
 // Then is what a job leaves for the loop to do. It may be nil.
 type Then func()
 
-// Runner belongs to the loop: only Post and Close may be called from elsewhere.
+// Runner belongs to the loop: only Post may be called from elsewhere, and Close once the loop has ended.
 type Runner struct {
 	// Post hands the loop something to do.
 	Post func(Then)
@@ -40,10 +40,23 @@ func New(ctx context.Context, post func(Then)) *Runner {
 // Busy reports whether any job has yet to be heard from.
 func (r *Runner) Busy() bool { return r.pending > 0 }
 
-// Close stops what can be stopped and waits for the rest, such as a label being saved.
+// patience is how long Close waits for jobs that it has told to stop. One that takes longer is
+// waiting on an engine, and loses only the answers on their way.
+const patience = 500 * time.Millisecond
+
+// Close stops the jobs, and waits to the end for those queued in order, such as a label being saved.
 func (r *Runner) Close() {
 	r.cancel()
-	r.running.Wait()
+	<-r.last
+	ended := make(chan struct{})
+	go func() {
+		r.running.Wait()
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-time.After(patience):
+	}
 }
 
 // Do starts a job.
