@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -176,4 +178,34 @@ func TestClosingSavesTheLabelsAndDoesNotWaitForAJobThatIsStuck(t *testing.T) {
 	s.Work.Close()
 	got, _ := w.tally()
 	equal(t, "labels", got.Allow, 3)
+}
+
+func TestASlowEngineThatFailsLateDoesNotUnseatTheOneThatReplacedIt(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t).traffic(explore, 1, "ls")
+	hung, fail := context.WithCancel(t.Context())
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		<-hung.Done()
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}))
+	defer slow.Close()
+	defer fail()
+	w.Configure(engines.Settings{URL: slow.URL})
+	s := open(t, w.Home, w.Root, tui.Options{Rule: leak})
+	s.awaits("M sets up the engine")
+	w.Configure(engines.Settings{URL: w.Engine.URL})
+	s.send(key("ctrl+r"))
+	s.until("the new engine", func() bool { return s.Desk.Model.Err == nil })
+	fail()
+	s.press("").lacks("offline")
+}
+
+func TestACombinerThatWasNeverShownIsNotRegistered(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.Install(twoQuestions)
+	s := w.labelled().studio().press("2 c enter")
+	s.send(key("3"))
+	s.lacks("combiner replaces").send(key("enter"))
+	equal(t, "the registered combiner", s.press("").Desk.Registration.Combiner, nil)
 }
