@@ -8,7 +8,6 @@ import (
 
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/safetext"
-	"example.com/intutic/gatecore/sop"
 )
 
 // app is what every command runs with.
@@ -48,12 +47,4 @@ type jsonFlag struct {
 
 type rootFlag struct {
 	Workspace string `help:"The folder that holds .intutic/sops. Default: the recorded one, else the current one." placeholder:"DIR"`
-}
-
-func (f rootFlag) load(a *app) (*sop.Workspace, error) {
-	root, err := a.home.Workspace(f.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	return sop.Load(root)
 }

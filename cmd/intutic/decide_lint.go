@@ -20,7 +20,11 @@ func (lintCmd) Help() string {
 }
 
 func (c *lintCmd) Run(a *app) error {
-	w, err := c.load(a)
+	root, err := a.home.Workspace(c.Workspace)
+	if err != nil {
+		return err
+	}
+	w, err := sop.Load(root)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/hook"
+	"example.com/intutic/gatecore/installer"
 	"example.com/intutic/gatecore/snapshot"
 	"example.com/intutic/gatecore/sop"
 )
@@ -32,37 +36,26 @@ func (c *installCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	w, err := c.load(a)
+	root, err := a.home.Workspace(c.Workspace)
 	if err != nil {
 		return err
 	}
-	rules, err := assess.Prepare(a.home, w.Root, c.options())
-	if err != nil {
-		return err
+	last, _ := assess.Installed(a.home, root) // a damaged file is about to be replaced
+	done, err := installer.Run(a.home, installer.Request{Root: root, Options: c.options(), Into: harnesses, DryRun: c.DryRun})
+	if done.Workspace != nil && !c.JSON {
+		c.printPolicy(a, done.Workspace, done.Policy)
 	}
-	policy := snapshot.Compile(a.home, w)
-	if !c.DryRun {
-		if policy, err = snapshot.Install(a.home, w); err != nil {
-			return err
-		}
-	}
-	if !c.JSON {
-		c.printPolicy(a, w, policy)
-	}
-	report := installReport{c.DryRun, a.home.SnapshotFile(), len(policy.Records), policy.Enforcing(), []harnessChanges{}}
-	for _, h := range harnesses {
-		changes, err := h.Install(a.home, harness.Options{Phases: hook.Phases(rules.Needs), Args: rules.Args(), DryRun: c.DryRun})
-		if err != nil {
-			return err
-		}
-		report.Harnesses = append(report.Harnesses, harnessChanges{h.ID, changes, h.Next})
+	report := installReport{c.DryRun, a.home.SnapshotFile(), len(done.Policy.Records), done.Policy.Enforcing(), []harnessChanges{}}
+	for i, changes := range done.Changes {
+		report.Harnesses = append(report.Harnesses, harnessChanges{harnesses[i].ID, changes, harnesses[i].Next})
 		if !c.JSON {
-			c.printHook(a, h, changes)
+			c.printHook(a, harnesses[i], changes)
 		}
 	}
-	if err := c.finishRules(a, rules, len(harnesses) > 0); err != nil {
+	if err != nil {
 		return err
 	}
+	c.printRules(a, done.Rules, last)
 	if c.JSON {
 		return a.printJSON(report)
 	}
@@ -88,5 +81,30 @@ func (c *installCmd) printHook(a *app, h harness.Harness, changes []harness.Chan
 	}
 	if h.Next != "" {
 		a.say("  → %s", h.Next)
+	}
+}
+
+// printRules reports on the YAML rules of an installation, and on what it lacks of the last one.
+func (c *installCmd) printRules(a *app, in, last assess.Installation) {
+	if len(c.Harness) == 0 {
+		if args := c.options().Args(); len(args) > 0 {
+			a.warn("no harness is named, so no hook has %s: add --harness <id>", args[0])
+		}
+		return
+	}
+	dropped := slices.DeleteFunc(last.Args(), func(arg string) bool { return !strings.HasPrefix(arg, "--") || slices.Contains(in.Args(), arg) })
+	if len(dropped) > 0 {
+		a.warn("the last installation had %s, and this one does not", strings.Join(slices.Compact(dropped), ", "))
+	}
+	if !c.JSON && !in.Empty() {
+		mode := "monitors"
+		if in.Enforce {
+			mode = "enforces"
+		}
+		a.say("The hook %s %s, and writes its records to %s.", mode, count(len(in.Set.Enabled()), "YAML rule"),
+			cmp.Or(in.RecordsFile(a.home), in.Output.URL, "stderr"))
+	}
+	for _, warning := range in.Warnings(a.home) {
+		a.warnOf(warning)
 	}
 }
