@@ -41,11 +41,13 @@ func TestCommandsThatChangeTheGateAreToldFromThoseThatDoNot(t *testing.T) {
 			"dd if=x of=link/engine.json", "mv .intutic old", "find ~/.intutic -name '*.json' -delete", "ls ~/.intutic/decide | xargs rm",
 			`bash -c "chmod 0 ~/.intutic/hooks"`, `python3 -c "open('/USER/.intutic/decide/disabled','w')"`, "rm ~/.intutic/config.json (",
 			"intutic decide disable", "timeout 5 intutic decide disable", "/usr/local/bin/intutic --home x gates uninstall --all", "intutic labels set r c allow",
+			"intutic decide report r --out ~/.intutic/decide/disabled", "intutic decide report r --out=link/disabled", "timeout 5 intutic decide report -olink/disabled",
 		},
 		false: {
 			"ls -la ~/.intutic", "cat ~/.intutic/decide/engine.json | jq .", "grep -r x .intutic/sops > found.txt", "cp ~/.intutic/config.json backup.json",
 			"git add .intutic/sops && git commit -m 'rm ~/.intutic'", "sed s/a/b/ .intutic/sops/a.md", "rm -rf build/* ~/other ./*", "mv x ~", "go test ./...",
 			"touch ~/.intutic-notes", "intutic decide lint", "timeout 60 intutic doctor", "intutic decide disable --help", "prettier --write .",
+			"intutic --home ~/.intutic decide report r -o evidence.html",
 		},
 	} {
 		for _, command := range commands {

@@ -59,9 +59,9 @@ func (p *place) inCommand(c shell.Command, feedsXargs bool) string {
 		p.enter(append([]string{"~"}, args...)[len(args)])
 		return ""
 	case c.Name == "intutic":
-		return changesGate(args)
+		return p.inIntutic(args)
 	case among(c.Name, runners) && slices.ContainsFunc(args, isIntutic):
-		return changesGate(args[slices.IndexFunc(args, isIntutic)+1:])
+		return p.inIntutic(args[slices.IndexFunc(args, isIntutic)+1:])
 	case c.Name == "apply_patch":
 		return p.inPatch(strings.Join(append(args, shell.Values(c.Stdin())...), "\n"))
 	case among(strings.TrimRight(c.Name, "0123456789."), interpreters):
@@ -82,8 +82,6 @@ func (p *place) inCommand(c shell.Command, feedsXargs bool) string {
 	}
 	return ""
 }
-
-func isIntutic(arg string) bool { return shell.ProgramName(arg) == "intutic" }
 
 func namesTarget(arg string) bool { return arg == "-t" || strings.HasPrefix(arg, "--target") }
 
@@ -131,24 +129,4 @@ func (p *place) inCode(code string) string {
 		}
 	}
 	return ""
-}
-
-// changesGate names an intutic command unless it is known to leave the gate as it is.
-func changesGate(args []string) string {
-	var words []string
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--help" || arg == "-h":
-			return ""
-		case arg == "--home":
-			i++
-		case !strings.HasPrefix(arg, "-") && len(words) < 2:
-			words = append(words, arg)
-		}
-	}
-	if len(words) == 0 || among(words[0], "version doctor completion rules") ||
-		len(words) == 2 && among(words[0], "decide gates hook labels") && among(words[1], "lint test ask models pins report plan status list stats export") {
-		return ""
-	}
-	return "intutic " + strings.Join(words, " ")
 }
