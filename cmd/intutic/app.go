@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
+	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/safetext"
 )
@@ -28,17 +30,17 @@ func (a *app) say(format string, args ...any) { fmt.Fprintf(a.out, format+"\n", 
 // warn prints one line on stderr, where it does not disturb --json.
 func (a *app) warn(format string, args ...any) { fmt.Fprintf(a.err, "warning: "+format+"\n", args...) }
 
+// warnOf prints an error that the command outlives.
+func (a *app) warnOf(err error) { a.warn("%s", pointed(err.Error())) }
+
+// pointed puts an arrow before each line after a problem's first, which says what to try.
+func pointed(problem string) string { return strings.ReplaceAll(problem, "\n", "\n  → ") }
+
+var count = evalrun.Count
+
 func (a *app) printJSON(v any) error {
 	_, err := os.Stdout.Write(safetext.JSON(home.JSON(v, "  ")))
 	return err
-}
-
-// count is a number with its noun.
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 type jsonFlag struct {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"time"
 
 	"example.com/intutic/gatecore/assess"
@@ -64,6 +65,22 @@ type hookRuleFlags struct {
 
 func (f hookRuleFlags) options() assess.Options {
 	return assess.Options{Source: f.source(), Enforce: f.Enforce, RequirePin: f.RequirePin, StateDir: f.StateDB, Output: f.records()}
+}
+
+// passiveFlags are those of the commands that only advise.
+type passiveFlags struct {
+	sourceFlags
+	recordFlags
+	rootFlag
+	JSON bool `hidden:""` // records are always JSON
+}
+
+func (f passiveFlags) passive(a *app) (*assess.Passive, error) {
+	source, err := f.locate(a, f.source())
+	if err != nil {
+		return nil, err
+	}
+	return assess.NewPassive(a.home, source, f.records(), os.Stdout, a.warnOf)
 }
 
 // locate fills in the folders that the flags leave out.

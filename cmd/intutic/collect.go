@@ -2,31 +2,13 @@ package main
 
 import (
 	"fmt"
-	"os"
 
-	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/collect"
 )
 
 type collectCmd struct {
 	Addr string `help:"The loopback address to listen on." default:"127.0.0.1:4318" placeholder:"HOST:PORT"`
 	passiveFlags
-}
-
-// passiveFlags are those of the commands that only advise.
-type passiveFlags struct {
-	sourceFlags
-	recordFlags
-	rootFlag
-	JSON bool `hidden:""` // records are always JSON
-}
-
-func (f passiveFlags) passive(a *app) (*assess.Passive, error) {
-	source, err := f.locate(a, f.source())
-	if err != nil {
-		return nil, err
-	}
-	return assess.NewPassive(a.home, source, f.records(), os.Stdout, a.warnOf)
 }
 
 func (collectCmd) Help() string {

@@ -32,7 +32,7 @@ func (c *compareCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return c.measure(h, c.Rule, func(b *evalrun.Bench) error {
+	return c.withRule(h, c.Rule, "", func(b *evalrun.Bench) error {
 		offer, err := c.offer(b)
 		if err != nil {
 			return err

@@ -80,3 +80,20 @@ func (a *app) printFindings(lint sop.Lint) {
 		a.say("! silent logging is on: nothing is refused on this machine until intutic decide enable")
 	}
 }
+
+// printCatalogLint says nothing of a workspace that has no YAML rules.
+func (a *app) printCatalogLint(lint assess.Lint) {
+	if len(lint.Rules)+len(lint.Problems) == 0 {
+		return
+	}
+	for _, r := range lint.Rules {
+		if r.Pins == nil {
+			a.say("✓ %s:%d  %s  %s", r.File, r.Line, r.ID, r.Mode)
+		} else {
+			a.say("✓ %s:%d  %s  %s  %s  %s", r.File, r.Line, r.ID, r.Mode, r.RuleHash[:12], count(*r.Pins, "pin"))
+		}
+	}
+	a.printProblems("✗", lint.Problems)
+	a.printProblems("!", lint.Notes)
+	a.say("%s, and %s that the hook runs without.", count(len(lint.Rules), "YAML rule"), count(len(lint.Problems), "unreadable file"))
+}

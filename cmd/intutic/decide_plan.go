@@ -19,7 +19,7 @@ func (planCmd) Help() string {
 }
 
 func (c *planCmd) Run(a *app) error {
-	return c.measure(a.home, c.Rule, func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		plan, err := b.Forecast(a.ctx, evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample}, b.LabelsIn(c.Labels))
 		if err != nil {
 			return err

@@ -20,7 +20,7 @@ func (reportCmd) Help() string {
 }
 
 func (c *reportCmd) Run(a *app) error {
-	return c.measure(a.home, c.Rule, func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		res, err := b.Recall(c.RunID)
 		if err != nil {
 			return err

@@ -19,7 +19,7 @@ func (tryCmd) Help() string {
 }
 
 func (c *tryCmd) Run(a *app) error {
-	return c.measure(a.home, c.Rule, func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		call, hasTurn, err := evalrun.ReadCall(c.State)
 		if err != nil {
 			return err

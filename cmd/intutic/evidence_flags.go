@@ -27,9 +27,9 @@ func (f workspaceFlag) open(h home.Home, reviewer string) (*evalrun.Project, err
 	return p, err
 }
 
-// measure opens a rule for as long as do runs.
-func (f workspaceFlag) measure(h home.Home, name string, do func(*evalrun.Bench) error) error {
-	p, err := f.open(h, "")
+// withRule opens the store and a rule for as long as do runs.
+func (f workspaceFlag) withRule(h home.Home, name, reviewer string, do func(*evalrun.Bench) error) error {
+	p, err := f.open(h, reviewer)
 	if err != nil {
 		return err
 	}

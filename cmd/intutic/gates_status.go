@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"example.com/intutic/gatecore/harness"
@@ -66,7 +65,7 @@ func printStatuses(a *app, statuses []harness.Status) {
 	table.Flush()
 	for _, s := range statuses {
 		for _, problem := range s.Problems {
-			a.say("\n%s: %s", s.Harness, strings.ReplaceAll(problem, "\n", "\n  → "))
+			a.say("\n%s: %s", s.Harness, pointed(problem))
 		}
 	}
 	if !slices.ContainsFunc(statuses, func(s harness.Status) bool { return s.Installed }) {
@@ -77,7 +76,7 @@ func printStatuses(a *app, statuses []harness.Status) {
 func printSummary(a *app, s snapshot.Summary) {
 	switch {
 	case s.Damage != "":
-		a.say("\n✗ Gates refuse every call: %s", strings.ReplaceAll(s.Damage, "\n", "\n  → "))
+		a.say("\n✗ Gates refuse every call: %s", pointed(s.Damage))
 	case !s.Installed:
 		a.say("\nThere is no policy snapshot, so gates allow every call.")
 	default:

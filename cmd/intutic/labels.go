@@ -1,6 +1,13 @@
 package main
 
-import "example.com/intutic/evalrun"
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/labeling"
+)
 
 type labelsCmd struct {
 	Import labelsImportCmd `cmd:"" help:"Read calls and labels from logs, transcripts, JSONL or CSV."`
@@ -18,20 +25,32 @@ type labelsOf struct {
 	workspaceFlag
 }
 
-// with opens the store and the rule for as long as do runs.
-func (l labelsOf) with(a *app, reviewer string, do func(*evalrun.Bench) error) error {
-	p, err := l.open(a.home, reviewer)
-	if err != nil {
-		return err
-	}
-	defer p.Close()
-	b, err := p.Open(l.Rule)
-	if err != nil {
-		return err
-	}
-	return do(b)
-}
-
 type labellerFlag struct {
 	Reviewer string `help:"Whose labels these are. Default: the OS user." placeholder:"NAME"`
+}
+
+// printReviews shows how calls stand after a step.
+func (f jsonFlag) printReviews(a *app, items []labeling.Item) error {
+	calls := []labeling.Listed{}
+	for _, item := range items {
+		if calls = append(calls, item.Listed()); !f.JSON {
+			a.say("%s  %s  %s", item.Short(), cmp.Or(item.Standing(), "unlabelled"), oneLine(item))
+		}
+	}
+	if f.JSON {
+		return a.printJSON(map[string]any{"calls": calls})
+	}
+	return nil
+}
+
+// oneLine is the start of a call, and says so when there is more.
+func oneLine(item labeling.Item) string {
+	text, isShell := item.Command()
+	if !isShell {
+		text = item.Tool + " " + item.Input
+	}
+	if short := canon.CutRunes(text, 160); short != text {
+		text = fmt.Sprintf("%s… (%d more bytes in --json)", short, len(text)-len(short))
+	}
+	return safetext.Line(text)
 }

@@ -22,7 +22,7 @@ func (labelsExportCmd) Help() string {
 }
 
 func (c *labelsExportCmd) Run(a *app) error {
-	return c.with(a, "", func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		rows, err := b.Export(c.Pool, c.Unlabelled)
 		if err != nil {
 			return err

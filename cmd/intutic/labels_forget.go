@@ -14,7 +14,7 @@ func (labelsForgetCmd) Help() string {
 }
 
 func (c *labelsForgetCmd) Run(a *app) error {
-	return c.with(a, "", func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		item, err := b.Find(c.ID)
 		if err != nil {
 			return err

@@ -7,9 +7,6 @@ import (
 	"text/tabwriter"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/safetext"
-	"example.com/intutic/labeling"
 )
 
 type labelsListCmd struct {
@@ -27,7 +24,7 @@ func (labelsListCmd) Help() string {
 }
 
 func (c *labelsListCmd) Run(a *app) error {
-	return c.with(a, "", func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		listing, err := b.List(a.ctx, evalrun.ListQuery{Pool: c.Pool, Queue: c.Queue, Filter: strings.Join(c.Filter, " "), Limit: c.Limit})
 		if err != nil {
 			return err
@@ -49,16 +46,4 @@ func (c *labelsListCmd) Run(a *app) error {
 		}
 		return nil
 	})
-}
-
-// oneLine is the start of a call, and says so when there is more.
-func oneLine(item labeling.Item) string {
-	text, isShell := item.Command()
-	if !isShell {
-		text = item.Tool + " " + item.Input
-	}
-	if short := canon.CutRunes(text, 160); short != text {
-		text = fmt.Sprintf("%s… (%d more bytes in --json)", short, len(text)-len(short))
-	}
-	return safetext.Line(text)
 }

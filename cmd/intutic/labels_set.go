@@ -1,11 +1,6 @@
 package main
 
-import (
-	"cmp"
-
-	"example.com/intutic/evalrun"
-	"example.com/intutic/labeling"
-)
+import "example.com/intutic/evalrun"
 
 type labelsSetCmd struct {
 	labelsOf
@@ -23,7 +18,7 @@ func (labelsSetCmd) Help() string {
 }
 
 func (c *labelsSetCmd) Run(a *app) error {
-	return c.with(a, c.Reviewer, func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, c.Reviewer, func(b *evalrun.Bench) error {
 		items, err := b.Choose(c.ID, c.Similar)
 		if err == nil && !c.DryRun {
 			err = b.Set(items, c.Label, c.Note)
@@ -36,18 +31,4 @@ func (c *labelsSetCmd) Run(a *app) error {
 		}
 		return err
 	})
-}
-
-// printReviews shows how calls stand after a step.
-func (f jsonFlag) printReviews(a *app, items []labeling.Item) error {
-	calls := []labeling.Listed{}
-	for _, item := range items {
-		if calls = append(calls, item.Listed()); !f.JSON {
-			a.say("%s  %s  %s", item.Short(), cmp.Or(item.Standing(), "unlabelled"), oneLine(item))
-		}
-	}
-	if f.JSON {
-		return a.printJSON(map[string]any{"calls": calls})
-	}
-	return nil
 }

@@ -18,7 +18,7 @@ func (labelsStatsCmd) Help() string {
 }
 
 func (c *labelsStatsCmd) Run(a *app) error {
-	return c.with(a, "", func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		s, err := b.LabelStats()
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ func (labelsUndoCmd) Help() string {
 }
 
 func (c *labelsUndoCmd) Run(a *app) error {
-	return c.with(a, c.Reviewer, func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, c.Reviewer, func(b *evalrun.Bench) error {
 		changes, err := b.Undo()
 		if err != nil {
 			return err

@@ -9,14 +9,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/safetext"
-	_ "example.com/intutic/tui/termquiet"
 )
 
 type cli struct {
@@ -85,6 +83,6 @@ func exitCode(err error, stderr io.Writer) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	fmt.Fprintln(safetext.Writer(stderr), "intutic: "+strings.ReplaceAll(err.Error(), "\n", "\n  → "))
+	fmt.Fprintln(safetext.Writer(stderr), "intutic: "+pointed(err.Error()))
 	return 1
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/match"
 	"example.com/intutic/gatecore/yamlfile"
 )
@@ -43,21 +42,4 @@ func (a *app) printProblems(sign string, problems []*yamlfile.Problem) {
 	for _, p := range problems {
 		a.say("%s %s  %s\n  → %s", sign, p.Place(), p.Cause, p.Next)
 	}
-}
-
-// printCatalogLint says nothing of a workspace that has no YAML rules.
-func (a *app) printCatalogLint(lint assess.Lint) {
-	if len(lint.Rules)+len(lint.Problems) == 0 {
-		return
-	}
-	for _, r := range lint.Rules {
-		if r.Pins == nil {
-			a.say("✓ %s:%d  %s  %s", r.File, r.Line, r.ID, r.Mode)
-		} else {
-			a.say("✓ %s:%d  %s  %s  %s  %s", r.File, r.Line, r.ID, r.Mode, r.RuleHash[:12], count(*r.Pins, "pin"))
-		}
-	}
-	a.printProblems("✗", lint.Problems)
-	a.printProblems("!", lint.Notes)
-	a.say("%s, and %s that the hook runs without.", count(len(lint.Rules), "YAML rule"), count(len(lint.Problems), "unreadable file"))
 }

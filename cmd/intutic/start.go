@@ -1,7 +1,6 @@
 package main
 
 import (
-	"strings"
 	"time"
 
 	"example.com/intutic/gatecore/snapshot"
@@ -36,6 +35,3 @@ func (c *startCmd) Run(a *app) error {
 	}
 	return w.Run(a.ctx)
 }
-
-// warnOf prints an error that the command outlives.
-func (a *app) warnOf(err error) { a.warn("%s", strings.ReplaceAll(err.Error(), "\n", "\n  → ")) }
