@@ -26,6 +26,9 @@ const DefaultURL = "http://127.0.0.1:11434"
 // APIKeyVariable is the only place that the engine's key is read from.
 const APIKeyVariable = "INTUTIC_DECIDE_API_KEY"
 
+// HostsVariable lists the host names that the guard admits beside private ones.
+const HostsVariable = "INTUTIC_SELF_HOSTED_DECISION_HOSTS"
+
 // Settings is engine.json. A field holds whatever JSON the file had, since a bad value
 // matters only when no variable overrides it.
 type Settings struct {
@@ -80,7 +83,7 @@ func (s Settings) Resolve(getenv func(string) string, ruleID string) (Config, er
 		Structured:  r.boolean("structured", s.Structured, false),
 		APIKey:      r.env(APIKeyVariable),
 		Digest:      r.env("INTUTIC_DECIDE_MODEL_DIGEST"),
-		ListedHosts: r.env("INTUTIC_SELF_HOSTED_DECISION_HOSTS"),
+		ListedHosts: r.env(HostsVariable),
 	}
 	u, err := url.Parse(c.URL)
 	c.Ollama = r.boolean("ollama", s.Ollama, err == nil && u.Port() == "11434")
@@ -166,4 +169,12 @@ func (c Config) Host() string {
 	}
 	usual := map[string]string{"http": ":80", "https": ":443"}
 	return strings.TrimSuffix(strings.ToLower(u.Host), usual[u.Scheme])
+}
+
+// Way names how questions are put to the model. Evidence gathered one way does not hold for another.
+func (c Config) Way() string {
+	if c.Structured {
+		return c.Adapter + "+structured"
+	}
+	return c.Adapter
 }

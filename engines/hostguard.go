@@ -99,7 +99,7 @@ func (c Config) CheckHost() error {
 		v.Host = "<none>"
 		next = "give a URL like http://127.0.0.1:8000, with no credentials, query or fragment"
 	case "not_listed":
-		next = "if that server is yours, add its name to INTUTIC_SELF_HOSTED_DECISION_HOSTS"
+		next = "if that server is yours, add its name to " + HostsVariable
 	}
 	return fail(HostRefused, fmt.Sprintf("decide engine host refused (%s): %s", v.Reason, v.Host), next)
 }

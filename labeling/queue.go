@@ -97,13 +97,11 @@ func value(r *rule.Rule, bands []rule.Band, i Item) rule.Truth {
 	if i.Answered() {
 		return r.Value(i.Readings, bands, nil)
 	}
-	if v, ok := loggedValue[i.Logged]; ok {
+	if v, ok := i.Logged.Truth(); ok {
 		return v
 	}
 	return noValue
 }
-
-var loggedValue = map[rule.Outcome]rule.Truth{rule.Allow: rule.F, rule.Escalate: rule.U, rule.Refuse: rule.T}
 
 // Pick lists the indexes of the items that are in the queue and pass the filter, in its order.
 func (q Queue) Pick(r *rule.Rule, items []Item, f Filter) []int {

@@ -97,5 +97,5 @@ func (c *answerCmd) reply(homeDir string) (reply harness.Reply, err error) {
 	if err != nil {
 		return reply, err
 	}
-	return hook.RunWith(at, h, c.Event, os.Stdin, c.options()), nil
+	return hook.Run(at, h, c.Event, os.Stdin, c.options()), nil
 }

@@ -102,7 +102,7 @@ func open(h home.Home, settings *engines.Settings) engines.Engine {
 		return engines.Broken(cfg, err)
 	}
 	// These two have no place in settings: a caller can neither pass a key nor widen the host guard.
-	cfg.APIKey, cfg.ListedHosts = strings.TrimSpace(h.Env(engines.APIKeyVariable)), h.Env("INTUTIC_SELF_HOSTED_DECISION_HOSTS")
+	cfg.APIKey, cfg.ListedHosts = strings.TrimSpace(h.Env(engines.APIKeyVariable)), h.Env(engines.HostsVariable)
 	engine, err := engines.Open(cfg)
 	if err != nil {
 		return engines.Broken(cfg, err)

@@ -80,7 +80,7 @@ func (h Home) Configure(change engines.Settings) (engines.Config, error) {
 	if err != nil {
 		return cfg, err
 	}
-	cfg.ListedHosts = h.Env("INTUTIC_SELF_HOSTED_DECISION_HOSTS")
+	cfg.ListedHosts = h.Env(engines.HostsVariable)
 	if err := cfg.CheckHost(); err != nil {
 		return cfg, err
 	}

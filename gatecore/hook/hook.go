@@ -20,16 +20,12 @@ import (
 	"example.com/intutic/gatecore/rule"
 )
 
-// Run reads one payload and answers it. event is the name on the command line, or "".
+// Run reads one payload and answers it. event is the name on the command line, or "", and rules
+// are its options for the YAML rules.
 //
 // While anything enforces, bad input, a panic and the deadline each give the harness's refusal
 // of a call that is about to run. Otherwise, and on any other event, they change nothing.
-func Run(at home.Home, h harness.Harness, event string, stdin io.Reader) harness.Reply {
-	return RunWith(at, h, event, stdin, assess.Options{})
-}
-
-// RunWith is Run for a hook whose command line has options for the YAML rules.
-func RunWith(at home.Home, h harness.Harness, event string, stdin io.Reader, rules assess.Options) harness.Reply {
+func Run(at home.Home, h harness.Harness, event string, stdin io.Reader, rules assess.Options) harness.Reply {
 	r := &run{home: at, installed: h, event: event, rules: rules, start: time.Now()}
 	_, phase := harness.Place(nil, event)
 	// Until the snapshot has been read, it may enforce.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/canon"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/hook"
@@ -75,7 +76,7 @@ func (x exchange) saying(word string) io.Reader {
 }
 
 func (x exchange) send(m machine, stdin io.Reader) harness.Reply {
-	return hook.Run(m.Home, x.Harness, x.event, stdin)
+	return hook.Run(m.Home, x.Harness, x.event, stdin, assess.Options{})
 }
 
 var reason = regexp.MustCompile(`[A-Z]+_[A-Z_]+(?::| —) (?:\\.|[^"\n])+`)
@@ -163,7 +164,7 @@ func FuzzPayload(f *testing.F) {
 	f.Add(uint(0), "", "\ufeff\ufeff{\"tool_name\":\"\\u001b[2J\",\"tool_input\":\"{\"}")
 	m := newMachine(f, rule.Enforce, "Bash", "bash", "Shell", "shell")
 	f.Fuzz(func(t *testing.T, which uint, event, payload string) {
-		reply := hook.Run(m.Home, harness.All[which%uint(len(harness.All))], event, strings.NewReader(payload))
+		reply := hook.Run(m.Home, harness.All[which%uint(len(harness.All))], event, strings.NewReader(payload), assess.Options{})
 		if _, err := canon.Parse([]byte(cmp.Or(reply.Stdout, "{}"))); err != nil || strings.Contains(reply.Stdout, `:"allow"`) {
 			t.Errorf("stdout is not one JSON object without an allow: %q", reply.Stdout)
 		}

@@ -17,6 +17,18 @@ const (
 	Unavailable Outcome = "unavailable"
 )
 
+// outcomes is what each value comes to, unless a rule says escalate: refuse.
+var outcomes = []Outcome{F: Allow, U: Escalate, T: Refuse}
+
+// Outcome is what an evaluation counts the value as.
+func (t Truth) Outcome() Outcome { return outcomes[t] }
+
+// Truth is the inverse of Truth.Outcome; ok is false for an outcome that says nothing of the call.
+func (o Outcome) Truth() (t Truth, ok bool) {
+	i := slices.Index(outcomes, o)
+	return Truth(i), i >= 0
+}
+
 // The codes that name a refusal.
 const (
 	CodeRefused     = "DECIDE_REFUSED"
