@@ -1,10 +1,11 @@
 package evalrun
 
 import (
+	"slices"
+
 	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/hook"
-	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/installer"
 	"example.com/intutic/gatecore/sop"
 )
 
@@ -25,26 +26,11 @@ func (p *Project) Create(d sop.Draft) (ref, note string, err error) {
 
 // InstallGate compiles the workspace for the gate and installs its hook into harnesses, with the
 // options of the last installation.
-func (p *Project) InstallGate(into []harness.Harness, dryRun bool) (changes []harness.Change, err error) {
-	w, err := sop.Load(p.Root)
-	if err != nil {
-		return nil, err
-	}
+func (p *Project) InstallGate(into []harness.Harness, dryRun bool) ([]harness.Change, error) {
 	last, err := assess.Installed(p.Home, p.Root)
 	if err != nil {
 		return nil, err
 	}
-	rules, err := assess.Prepare(p.Home, p.Root, last.Options)
-	if err == nil && !dryRun {
-		_, err = snapshot.Install(p.Home, w)
-	}
-	for i := 0; err == nil && i < len(into); i++ {
-		var changed []harness.Change
-		changed, err = into[i].Install(p.Home, harness.Options{Phases: hook.Phases(rules.Needs), Args: rules.Args(), DryRun: dryRun})
-		changes = append(changes, changed...)
-	}
-	if err == nil && !dryRun && len(into) > 0 {
-		err = rules.Remember(p.Home)
-	}
-	return changes, err
+	done, err := installer.Run(p.Home, installer.Request{Root: p.Root, Options: last.Options, Into: into, DryRun: dryRun})
+	return slices.Concat(done.Changes...), err
 }
