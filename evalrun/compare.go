@@ -74,7 +74,6 @@ func Compare(a, b Side) *Comparison {
 	c := &Comparison{A: a, B: b, Flipped: []Flipped{}, Warnings: []string{}}
 	c.A.Items, c.B.Items = nil, nil
 	bandsA, bandsB := a.Rule.Bands(), b.Rule.Bands()
-	outcomes := []rule.Outcome{rule.F: rule.Allow, rule.U: rule.Escalate, rule.T: rule.Refuse}
 	for i := range a.Items {
 		x, y := &a.Items[i], &b.Items[i]
 		if x.Label == "" || !x.Answered() || !y.Answered() {
@@ -90,7 +89,7 @@ func Compare(a, b Side) *Comparison {
 		c.Errors.add(from == wrong, to == wrong)
 		c.Escalations.add(from == rule.U, to == rule.U)
 		if from != to {
-			c.Flipped = append(c.Flipped, Flipped{x.Title(), x.Label, outcomes[from], outcomes[to], (to > from) == (x.Label == labeling.Refuse), Flip{x, from, to}})
+			c.Flipped = append(c.Flipped, Flipped{x.Title(), x.Label, from.Outcome(), to.Outcome(), (to > from) == (x.Label == labeling.Refuse), Flip{x, from, to}})
 		}
 	}
 	// What got worse comes first.

@@ -95,14 +95,6 @@ func (f *Fit) Caution() string {
 	return ""
 }
 
-// Count is a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // refine searches one question's band at a time, for as long as that lowers the cost.
 func refine(r *rule.Rule, dev []labeling.Item, bands []rule.Band, least int64) (better []rule.Band) {
 	for q, unchanged := 0, 0; len(bands) > 1 && unchanged < len(bands); q = (q + 1) % len(bands) {
@@ -134,10 +126,4 @@ func resample(swept *sweep, chosen rule.Band) Stability {
 	s.YesAt = [2]float64{stats.Quantile(yesAt, 0.1), stats.Quantile(yesAt, 0.9)}
 	s.NoBelow = [2]float64{stats.Quantile(noBelow, 0.1), stats.Quantile(noBelow, 0.9)}
 	return s
-}
-
-// Flip is an item that two ways of deciding treat differently.
-type Flip struct {
-	Item     *labeling.Item
-	From, To rule.Truth
 }

@@ -5,7 +5,6 @@ import (
 
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/drift"
-	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
@@ -27,8 +26,8 @@ func (b *Bench) Live(digest string) (l Live, err error) {
 	l.Decisions, l.Fresh, err = b.Recent(2 * drift.Kept)
 	for _, d := range slices.Backward(l.Decisions) {
 		l.LatencyMs = append(l.LatencyMs, d.LatencyMs)
-		if v := slices.Index([]rule.Outcome{rule.Allow, rule.Escalate, rule.Refuse}, d.Outcome); v >= 0 {
-			l.Outcomes.add(rule.Truth(v), 1)
+		if v, ok := d.Outcome.Truth(); ok {
+			l.Outcomes.add(v, 1)
 		} else {
 			l.Unavailable++
 		}

@@ -9,7 +9,6 @@ import (
 	"example.com/intutic/gatecore/assess"
 	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/sop"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )
@@ -102,7 +101,7 @@ func (p *Project) Importer(name string) labeling.Importer {
 
 // Apply writes an edit of the rule and recompiles the gate, and opens the rule as it then is.
 // The note is "" when the gate has the change, and otherwise says why not.
-func (b *Bench) Apply(edit sop.Edit) (next *Bench, note string, err error) {
+func (b *Bench) Apply(edit rule.Edit) (next *Bench, note string, err error) {
 	if err := edit.Apply(); err != nil {
 		return nil, "", err
 	}

@@ -5,6 +5,12 @@ import (
 	"example.com/intutic/labeling"
 )
 
+// Flip is an item that two ways of deciding treat differently.
+type Flip struct {
+	Item     *labeling.Item
+	From, To rule.Truth
+}
+
 // Shift is what follows from moving a rule's bands.
 type Shift struct {
 	Outcomes Outcomes

@@ -22,11 +22,11 @@ func (s sopSource) File() (string, string, int) {
 	return s.workspace.Abs(s.entry.File.Name), s.entry.File.Path(), s.entry.Line
 }
 
-func (s sopSource) SetBands(bands []rule.Band) (sop.Edit, error) {
+func (s sopSource) SetBands(bands []rule.Band) (rule.Edit, error) {
 	return s.workspace.SetBands(s.entry, bands)
 }
 
-func (s sopSource) SetRollout(rollout string) (sop.Edit, error) {
+func (s sopSource) SetRollout(rollout string) (rule.Edit, error) {
 	return s.workspace.SetRollout(s.entry, rollout)
 }
 

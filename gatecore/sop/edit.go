@@ -14,11 +14,8 @@ import (
 	"example.com/intutic/gatecore/rule"
 )
 
-// Edit is a change to one rule's line.
-type Edit = rule.Edit
-
 // SetBands gives each question its band. Where all are equal it is written once, on the rule.
-func (w *Workspace) SetBands(e Entry, bands []rule.Band) (Edit, error) {
+func (w *Workspace) SetBands(e Entry, bands []rule.Band) (rule.Edit, error) {
 	shared := len(slices.Compact(slices.Clone(bands))) == 1
 	return w.edit(e, func(doc *hujson.Value) (patch []any) {
 		if slices.Equal(bands, e.Rule.Bands()) {
@@ -40,7 +37,7 @@ func (w *Workspace) SetBands(e Entry, bands []rule.Band) (Edit, error) {
 }
 
 // SetRollout changes a rule's rollout, which leaves its hash and so its pins alone.
-func (w *Workspace) SetRollout(e Entry, rollout string) (Edit, error) {
+func (w *Workspace) SetRollout(e Entry, rollout string) (rule.Edit, error) {
 	return w.edit(e, func(*hujson.Value) []any { return []any{add("/rollout", rollout)} })
 }
 
@@ -49,25 +46,25 @@ func add(path string, value any) any {
 }
 
 // edit patches the rule's JSON where it stands, so that its spacing and key order survive.
-func (w *Workspace) edit(e Entry, patch func(*hujson.Value) []any) (Edit, error) {
+func (w *Workspace) edit(e Entry, patch func(*hujson.Value) []any) (rule.Edit, error) {
 	line := e.File.Front[e.Line-e.File.Front[0].Number].Text
 	before := canon.Trim(line[strings.Index(line, "decide:")+len("decide:"):])
 	doc, err := hujson.Parse([]byte(before))
 	if err == nil {
 		err = doc.Patch(home.JSON(append([]any{}, patch(&doc)...), ""))
 	}
-	edit := Edit{Path: w.Abs(e.File.Name), Line: e.Line, Before: before, After: string(doc.Pack())}
+	edit := rule.Edit{Path: w.Abs(e.File.Name), Line: e.Line, Before: before, After: string(doc.Pack())}
 	if err == nil {
 		edit.Rule, err = rule.Parse(edit.After, e.Rule.Origin)
 	}
 	if err != nil {
-		return Edit{}, fmt.Errorf("%s: cannot change the rule: %w\nedit the line by hand", e.Place(), err)
+		return rule.Edit{}, fmt.Errorf("%s: cannot change the rule: %w\nedit the line by hand", e.Place(), err)
 	}
 	edit.Write = func() error { return replaceLine(edit) }
 	return edit, nil
 }
 
-func replaceLine(e Edit) error {
+func replaceLine(e rule.Edit) error {
 	data, err := os.ReadFile(e.Path)
 	if err != nil {
 		return err
