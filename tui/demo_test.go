@@ -64,3 +64,9 @@ func TestTheDemoKeepsAwayFromThisMachine(t *testing.T) {
 		t.Errorf("an unrecorded question does not say what to do:\n%s", s.screen())
 	}
 }
+
+func TestTheDemosRecordedModelFailsTheCanaryAndTheMarks(t *testing.T) {
+	t.Parallel()
+	s := openDemo(t).press("j enter").sees("smollm2-1.7b (recorded)", "10 left")
+	s.press("3 enter 4 enter enter").sees("fails the canary").press("D").sees("✗ Failed", "✗ Escalation").press("5").sees("No pin yet")
+}
