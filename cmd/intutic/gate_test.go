@@ -17,7 +17,6 @@ import (
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/decidelog"
 	"example.com/intutic/gatecore/drift"
-	"example.com/intutic/gatecore/harness"
 )
 
 func TestGateScripts(t *testing.T) { runScripts(t, "testdata/gate") }
@@ -47,7 +46,6 @@ func TestFiftyHooksAtOnceLoseAndInterleaveNothing(t *testing.T) {
 		}
 		return 0.97
 	})
-	started := time.Now()
 	var running sync.WaitGroup
 	for i := range hooks {
 		running.Go(func() {
@@ -68,10 +66,7 @@ func TestFiftyHooksAtOnceLoseAndInterleaveNothing(t *testing.T) {
 	if len(ids) != hooks || len(g.Events()) != 2*hooks {
 		t.Errorf("%d calls in the decide log and %d events, want %d and %d", len(ids), len(g.Events()), hooks, 2*hooks)
 	}
-	// A hook waits for the window only until its budget is spent, as on a starved machine it may be.
-	claude, _ := harness.Find("claude-code")
-	starved := time.Since(started) > claude.Budget
-	if n := drift.Of(g.Home, r.Hash, testgate.Digest).N; n == 0 || n > answered || n < answered && !starved {
+	if n := drift.Of(g.Home, r.Hash, testgate.Digest).N; n == 0 || n != answered {
 		t.Errorf("the drift window holds %d of %d answers", n, answered)
 	}
 	t.Logf("%d of %d hooks got an answer", answered, hooks)

@@ -1,10 +1,14 @@
 package drift_test
 
 import (
+	"context"
+	"errors"
 	"os"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/drift"
@@ -120,5 +124,21 @@ func TestABadWindowFillsAgain(t *testing.T) {
 		if tr.add(1, 0.05); tr.state().N != kept+1 {
 			t.Errorf("%s: the window holds %d", text, tr.state().N)
 		}
+	}
+}
+
+func TestASampleThatFindsTheWindowBusyIsCountedOnce(t *testing.T) {
+	tr := newTraffic(t)
+	tr.add(1, 0.05)
+	busy := flock.New(tr.Home.Decide("stats", tr.rule.Hash+".json.lock"))
+	tr.Must(busy.Lock())
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	readings := rule.Readings{{Known: true, P: 0.05}}
+	_, err := drift.Record(over, tr.Home, tr.rule.Hash, "", drift.NewSample(tr.rule, readings, tr.rule.Decide(readings, nil), tr.digest, tr.now))
+	tr.Must(errors.Join(err, busy.Unlock()))
+	before := tr.state().N
+	if tr.add(2, 0.05); before != 2 || tr.state().N != 4 {
+		t.Errorf("%d samples and then %d, want 2 and 4", before, tr.state().N)
 	}
 }

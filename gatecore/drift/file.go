@@ -1,7 +1,10 @@
 package drift
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"example.com/intutic/gatecore/canon"
@@ -24,9 +27,9 @@ func member[T any](o canon.Object, key string) (T, bool) {
 	return value, ok
 }
 
-// read treats a bad file as empty and drops a bad sample: the window simply fills again.
-func read(h home.Home, ruleHash string) (w window) {
-	data, _ := os.ReadFile(statsFile(h, ruleHash))
+// readFile treats a bad file as empty and drops a bad sample: the window simply fills again.
+func readFile(path, ruleHash string) (w window) {
+	data, _ := os.ReadFile(path)
 	parsed, _ := canon.Parse(data)
 	file, _ := parsed.(canon.Object)
 	version, _ := file.Get("v")
@@ -77,4 +80,36 @@ func (w window) encode(ruleHash string) []byte {
 		text = canon.AppendCompact(text, o)
 	}
 	return append(text, `],"lastDriftAtMs":`+canon.String(w.LastDriftAtMs)+"}\n"...)
+}
+
+// read gives a rule's window with the samples that were left beside it, and names their files.
+func read(h home.Home, ruleHash string) (w window, left []string) {
+	path := statsFile(h, ruleHash)
+	w = readFile(path, ruleHash)
+	entries, _ := os.ReadDir(path + leftSuffix)
+	for _, e := range entries {
+		if name := filepath.Join(path+leftSuffix, e.Name()); filepath.Ext(name) == ".json" {
+			w.Decisions, left = append(w.Decisions, readFile(name, ruleHash).Decisions...), append(left, name)
+		}
+	}
+	w.Decisions = w.Decisions[max(0, len(w.Decisions)-Kept):]
+	return w, left
+}
+
+// leftSuffix names the folder where a gate that could not get at the window leaves its sample.
+const leftSuffix = ".left"
+
+func leave(path, ruleHash string, s Sample) error {
+	if err := os.MkdirAll(path+leftSuffix, 0o700); err != nil {
+		return err
+	}
+	return window{Decisions: []Sample{s}}.write(filepath.Join(path+leftSuffix, fmt.Sprint(s.AtMs, "-", rand.Uint64(), ".json")), ruleHash)
+}
+
+// write is not home.WriteFile, whose sync would hold up every waiting gate for a file that can be lost.
+func (w window) write(path, ruleHash string) error {
+	if err := os.WriteFile(path+".tmp", w.encode(ruleHash), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".tmp", path)
 }

@@ -84,7 +84,7 @@ func Of(h home.Home, ruleHash, digest string) State {
 	if p := pin.For(pin.List(h, ruleHash), digest); p != nil {
 		baseline = readBaseline(h, ruleHash, p.EvalRunID)
 	}
-	w := read(h, ruleHash)
+	w, _ := read(h, ruleHash)
 	s := measure(w.Decisions, digest, baseline)
 	if w.LastDriftAtMs != nil {
 		s.LastLogged = time.UnixMilli(*w.LastDriftAtMs)

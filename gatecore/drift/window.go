@@ -45,20 +45,23 @@ func NewSample(r *rule.Rule, readings rule.Readings, v rule.Verdict, digest stri
 	return s
 }
 
-// Record adds a sample to a rule's window, waiting for other gates until ctx ends. evalRunID is
-// that of the pin for the sample's model, or "". It returns the drift to report: at most one a day.
+// Record adds a sample to a rule's window, or once ctx ends leaves it for the next gate to add.
+// evalRunID is that of the pin for the sample's model, or "". It returns the drift to report: at
+// most one a day.
 func Record(ctx context.Context, h home.Home, ruleHash, evalRunID string, s Sample) (*Finding, error) {
 	path, baseline := statsFile(h, ruleHash), readBaseline(h, ruleHash, evalRunID)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return nil, err
+	if free, _ := lock.TryLock(); !free {
+		if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+			return nil, leave(path, ruleHash, s)
+		}
 	}
 	defer lock.Unlock()
 
-	w := read(h, ruleHash)
+	w, left := read(h, ruleHash)
 	w.Decisions = append(w.Decisions[max(0, len(w.Decisions)+1-Kept):], s)
 	var due *Finding
 	if baseline != nil && (w.LastDriftAtMs == nil || s.AtMs-*w.LastDriftAtMs >= quiet.Milliseconds()) {
@@ -66,12 +69,11 @@ func Record(ctx context.Context, h home.Home, ruleHash, evalRunID string, s Samp
 			due, w.LastDriftAtMs = &found[0], &s.AtMs
 		}
 	}
-	// Not home.WriteFile: its sync would hold up every waiting gate, for a file that can be lost.
-	if err := os.WriteFile(path+".tmp", w.encode(ruleHash), 0o600); err != nil {
+	if err := w.write(path, ruleHash); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(path+".tmp", path); err != nil {
-		return nil, err
+	for _, name := range left {
+		_ = os.Remove(name) // at worst its sample counts twice
 	}
 	return due, nil
 }

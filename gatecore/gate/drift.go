@@ -9,12 +9,12 @@ import (
 	"example.com/intutic/gatecore/drift"
 )
 
-// lockGrace is how long past its budget a gate waits for a drift window; every hook's deadline leaves more.
-const lockGrace = 400 * time.Millisecond
+// lockWait is how long a gate waits for other gates to finish with the drift windows.
+const lockWait = 100 * time.Millisecond
 
 // track adds each answered rule to its drift window, and returns the decide.drift lines that are due.
 func (g *Gate) track(ctx context.Context, e *evaluation, d *decidelog.Decision, now time.Time) (lines []canon.Object) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(e.Budget-e.took, 0)+lockGrace)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockWait)
 	defer cancel()
 	for _, r := range e.results {
 		if !r.judgement.Readings.Complete() {

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"example.com/intutic/evalrun"
@@ -74,8 +73,8 @@ func (m *Screen) drawDecisions(f *draw.Frame, r draw.Rect) {
 			at = draw.Faint(time.UnixMilli(d.At).Format(" Jan 02   "))
 		}
 		outcome := draw.Say(theme.Ask, string(d.Outcome))
-		if v := slices.Index([]rule.Outcome{rule.Allow, rule.Escalate, rule.Refuse}, d.Outcome); v >= 0 {
-			outcome = panels.Outcome(m.Desk.Rule, rule.Truth(v))
+		if v, ok := d.Outcome.Truth(); ok {
+			outcome = panels.Outcome(m.Desk.Rule, v)
 		}
 		if d.Effective != rule.Enforce && d.Outcome != rule.Allow && d.Outcome != rule.Unavailable {
 			outcome = draw.Faint("would ") + outcome
