@@ -2,10 +2,10 @@ package labeling
 
 import "example.com/intutic/store"
 
-// A batch is stored in one transaction. It is small enough that a reviewer in another process
-// does not wait long to save a label.
+// A batch is stored in one transaction, each of which rewrites much of the index of calls. It is as
+// large as can be while a reviewer in another process waits about a second to save a label.
 const (
-	batchCalls = 4000
+	batchCalls = 12000
 	batchBytes = 8 << 20
 )
 
