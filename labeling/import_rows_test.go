@@ -135,19 +135,19 @@ func TestALinePastALimitIsRefusedAndTheNextIsRead(t *testing.T) {
 func TestAStoppedImportKeepsWhatItReadAndTheNextFinishes(t *testing.T) {
 	d := newDesk(t, "a")
 	var text strings.Builder
-	for i := range 5000 {
+	for i := range 13000 {
 		fmt.Fprintf(&text, `{"label":"allow","tool":"Bash","toolInput":{"command":"make %d"}}`+"\n", i)
 	}
 	path, importer := d.save("labels.jsonl", text.String()), d.importer()
 	ctx, stop := context.WithCancel(t.Context())
 	importer.Progress = func(labeling.Imported) { stop() }
 	first, err := importer.Import(ctx, []string{path})
-	if !errors.Is(err, context.Canceled) || first.Added == 0 || first.Added == 5000 {
+	if !errors.Is(err, context.Canceled) || first.Added == 0 || first.Added == 13000 {
 		t.Fatalf("stopped with %+v, %v", first, err)
 	}
 	second := d.read(path)
-	want(t, "calls", first.Added+second.Added, 5000)
-	want(t, "labels", first.Labels+second.Labels, 5000)
+	want(t, "calls", first.Added+second.Added, 13000)
+	want(t, "labels", first.Labels+second.Labels, 13000)
 }
 
 func TestTheStoreIsNeverReadAsASource(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
+	_ "example.com/intutic/tui/termquiet"
 	"example.com/intutic/tui/work"
 )
 
