@@ -5,6 +5,7 @@ package rules
 import (
 	"context"
 	"slices"
+	"time"
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/harness"
@@ -38,7 +39,8 @@ type overview struct {
 
 type entry struct {
 	*evalrun.Desk
-	step           evalrun.Step
+	step evalrun.Step
+	// next is "" while the rule is only outlined.
 	next           string
 	explore, fresh labeling.Tally
 }
@@ -54,21 +56,49 @@ func (m *Screen) Sync() {
 	m.epoch, m.loading = m.Epoch, true
 	demo := m.InDemo()
 	m.Work.Do(func(ctx context.Context) work.Then {
-		o := load(ctx, m.Project, demo)
+		o := outline(m.Project, demo)
+		// Many labels or a slow engine must not hold up the first screen.
+		early := time.AfterFunc(40*time.Millisecond, func() {
+			m.Work.Post(func() {
+				if m.overview == nil {
+					m.show(o)
+				}
+			})
+		})
+		whole := o.filled(ctx, m.Project)
+		early.Stop()
 		return func() {
-			m.overview, m.loading = o, false
-			m.list.Resize(len(o.rules) + len(o.problems))
+			m.loading = false
+			m.show(whole)
 		}
 	})
+}
+
+func (m *Screen) show(o overview) {
+	m.overview = &o
+	m.list.Resize(len(o.rules) + len(o.problems))
 }
 
 // sample is enough unlabelled calls to tell a rule's next step.
 const sample = 200
 
-func load(ctx context.Context, p *evalrun.Project, demo bool) *overview {
-	o := &overview{calls: session.Stored(p)}
+// outline is the rules without their labels, their history or their model.
+func outline(p *evalrun.Project, demo bool) overview {
+	o := overview{calls: session.Stored(p), model: evalrun.Model{Err: session.ErrConnecting}}
 	var benches []*evalrun.Bench
 	benches, o.problems, o.err = p.OpenAll()
+	for _, b := range benches {
+		o.rules = append(o.rules, entry{Desk: &evalrun.Desk{Bench: b}})
+	}
+	if !demo {
+		for _, status := range harness.Installed(p.Home) {
+			o.hooks = append(o.hooks, status.Name)
+		}
+	}
+	return o
+}
+
+func (o overview) filled(ctx context.Context, p *evalrun.Project) overview {
 	// Most rules share an engine, and one that is slow is waited for once.
 	models := map[string]*evalrun.Model{}
 	identify := func(b *evalrun.Bench) evalrun.Model {
@@ -78,8 +108,9 @@ func load(ctx context.Context, p *evalrun.Project, demo bool) *overview {
 		}
 		return *models[key]
 	}
-	for _, b := range benches {
-		d, err := b.Desk(identify(b), sample)
+	o.rules = slices.Clone(o.rules)
+	for i, outlined := range o.rules {
+		d, err := outlined.Bench.Desk(identify(outlined.Bench), sample)
 		if err != nil {
 			o.err = err
 			break
@@ -87,14 +118,9 @@ func load(ctx context.Context, p *evalrun.Project, demo bool) *overview {
 		e := entry{Desk: d}
 		e.step, e.next = d.Next()
 		e.explore, e.fresh = labeling.Count(d.Items)
-		o.rules = append(o.rules, e)
+		o.rules[i] = e
 	}
 	o.model = identify(p.Bare())
-	if !demo {
-		for _, status := range harness.Installed(p.Home) {
-			o.hooks = append(o.hooks, status.Name)
-		}
-	}
 	return o
 }
 

@@ -30,6 +30,8 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	switch e := m.current(); {
 	case m.err != nil:
 		about.Lines = draw.Trouble(m.err, w)
+	case e != nil && e.next == "":
+		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Lines: panels.Rule(e.Rule, w)}
 	case e != nil:
 		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
 	case m.list.Len > 0:
@@ -90,6 +92,9 @@ func (m *Screen) row(i, width int) string {
 		names = min(max(names, draw.Width(e.Rule.ID)+2), width/3)
 	}
 	e, track := m.rules[i], ""
+	if e.next == "" {
+		return " " + draw.Fit(draw.Title(e.Rule.ID), names) + draw.Faint("reading its labels…")
+	}
 	for step := range evalrun.Steps {
 		track += dot(evalrun.Step(step), e.step)
 	}
