@@ -59,7 +59,7 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 	}
 	standard := "default: the measured rates must meet the marks"
 	if m.terms.Standard == evalrun.Strict {
-		standard = fmt.Sprintf("strict: the %.4g%% bounds must, on shuffled cases", 100*(1-evalrun.Trial{Standard: evalrun.Strict, Attempt: m.plan.Attempt}.Alpha()))
+		standard = fmt.Sprintf("strict: the %.4g%% bounds must meet the marks, on shuffled cases", 100*(1-evalrun.Trial{Standard: evalrun.Strict, Attempt: m.plan.Attempt}.Alpha()))
 	}
 	if m.terms.RandomSample {
 		standard += " and imported ones, which you declare a random sample"
