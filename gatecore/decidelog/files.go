@@ -46,6 +46,9 @@ func WriteState(h home.Home, r *rule.Rule, state string, now time.Time) error {
 // Files lists the decide logs of a home, oldest first.
 func Files(h home.Home) []string { return matching(h.LogDir(), "decide-[0-9]*.jsonl") }
 
+// StateFiles lists the state logs of a home, oldest first.
+func StateFiles(h home.Home) []string { return matching(h.LogDir(), "decide-state-*.jsonl") }
+
 // FirstToday reports whether no decision has been logged yet on this UTC day.
 func FirstToday(h home.Home, now time.Time) bool {
 	_, err := os.Stat(dayFile(h, now.UTC().Format(time.DateOnly)))

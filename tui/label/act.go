@@ -139,14 +139,14 @@ func (m *Screen) similar() {
 }
 
 func (m *Screen) forget() {
-	item, book := *m.current(), m.Desk.Book
+	item, bench := *m.current(), m.Desk.Bench
 	m.Show(dialog.Confirm("Forget this call?", "forget", func(w int) []string {
 		return draw.Stack([]string{panels.Row(&item, "", w)}, draw.Para(theme.Text,
 			"Its text and that of its twins are erased from the store, for every rule. It stays seen and is not imported again. This cannot be undone.", w))
 	}, func() {
 		settle := m.Unsettle()
 		m.Work.InOrder(func(context.Context) work.Then {
-			n, files, err := book.Forget(item)
+			n, files, err := bench.Forget(item)
 			return func() {
 				settle(func() {
 					// Scoring has its own copy of the call, and starts afresh without it.

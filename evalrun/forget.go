@@ -1,0 +1,23 @@
+package evalrun
+
+import (
+	"os"
+	"slices"
+
+	"example.com/intutic/gatecore/assess"
+	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/labeling"
+)
+
+// Forget erases a call as the book does, and also names the home's files that hold calls' text
+// but are never imported: the state logs and the hook's records.
+func (b *Bench) Forget(item labeling.Item) (n int, files []string, err error) {
+	n, files, err = b.Book.Forget(item)
+	h := b.Project.Home
+	for _, path := range append(decidelog.StateFiles(h), assess.Options{}.RecordsFile(h)) {
+		if _, missing := os.Stat(path); missing == nil && !slices.Contains(files, path) {
+			files = append(files, path)
+		}
+	}
+	return n, files, err
+}
