@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/store"
 )
@@ -88,18 +90,17 @@ func (b *Book) Load(sample int) (Set, error) {
 		set.Stored += t.Calls
 	}
 	set.Partial = sample < set.Stored
+	var sampled []store.Call
+	var sampling errgroup.Group
+	sampling.Go(func() (err error) {
+		sampled, err = b.sample(tallies, min(1, float64(sample)/float64(set.Stored)))
+		return err
+	})
 	g, err := b.gather()
-	if err != nil {
+	if err = cmp.Or(err, sampling.Wait()); err != nil {
 		return set, err
 	}
-	for _, t := range tallies {
-		share := min(1, float64(sample)/float64(set.Stored))
-		calls, err := b.Store.Shuffled(t.Tool, b.seed(), int(math.Ceil(share*float64(t.Calls))))
-		if err != nil {
-			return set, err
-		}
-		g.add(calls, true)
-	}
+	g.add(sampled, true)
 	if err := g.addIDs(slices.Collect(maps.Keys(g.reviews)), false); err != nil {
 		return set, err
 	}
@@ -114,6 +115,18 @@ func (b *Book) Load(sample int) (Set, error) {
 	}
 	set.Items = g.items()
 	return set, nil
+}
+
+// sample takes the same share of each tool's calls, from the start of the shuffle.
+func (b *Book) sample(tallies []store.Tally, share float64) (all []store.Call, err error) {
+	for _, t := range tallies {
+		calls, err := b.Store.Shuffled(t.Tool, b.seed(), int(math.Ceil(share*float64(t.Calls))))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, calls...)
+	}
+	return all, nil
 }
 
 // Labelled lists the items that have a label or a conflict.

@@ -2,7 +2,10 @@ package labeling
 
 import (
 	"encoding/json"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/intutic/gatecore/catalog"
 	"example.com/intutic/gatecore/decidelog"
@@ -32,6 +35,19 @@ func (b *Book) Versions() ([]Version, error) {
 // they lack and that this model gave to the same question on the same state. An inexact call's
 // state cannot be checked, so its answers are taken on trust.
 func (b *Book) AddLogged(items []Item, digest string) error {
+	versions, err := b.Versions()
+	if err != nil {
+		return err
+	}
+	// This is half of the wait for a rule with many labels to open, so every core takes a part.
+	var parts errgroup.Group
+	for part := range slices.Chunk(items, max(2000, len(items)/runtime.GOMAXPROCS(0)+1)) {
+		parts.Go(func() error { return b.addLogged(part, versions, digest) })
+	}
+	return parts.Wait()
+}
+
+func (b *Book) addLogged(items []Item, versions []Version, digest string) error {
 	byID := map[int64]*Item{}
 	var ids []int64
 	for i := range items {
@@ -39,11 +55,8 @@ func (b *Book) AddLogged(items []Item, digest string) error {
 			byID[items[i].ID], ids = &items[i], append(ids, items[i].ID)
 		}
 	}
+	slices.Sort(ids) // neighbours share a page
 	logged, err := b.Store.LatestVerdicts(b.Lineage, ids)
-	if err != nil {
-		return err
-	}
-	versions, err := b.Versions()
 	if err != nil {
 		return err
 	}
