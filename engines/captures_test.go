@@ -9,7 +9,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/shared"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 type capture struct {

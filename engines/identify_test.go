@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // listing is the dialect with one probe answered otherwise.

@@ -11,7 +11,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/property"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // tokens is a chat reply whose first token has these candidates: pairs of a spelling and a probability.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 type object = map[string]any

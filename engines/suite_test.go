@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // eachDialect holds every adapter to one promise.

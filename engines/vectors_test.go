@@ -13,7 +13,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/shared"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 func TestVectorsHost(t *testing.T) {

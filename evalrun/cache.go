@@ -5,7 +5,7 @@ import (
 	"maps"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

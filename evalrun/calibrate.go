@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun/stats"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )

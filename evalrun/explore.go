@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/intutic/gatecore/canary"
+	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

@@ -4,8 +4,8 @@ import (
 	"os"
 	"slices"
 
-	"example.com/intutic/gatecore/assess"
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/labeling"
 )
 

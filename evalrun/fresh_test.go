@@ -8,8 +8,8 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testbench"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling"
 )
 

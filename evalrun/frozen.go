@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"

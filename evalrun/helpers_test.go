@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testbench"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/policy/pin"
 )
 
 // PinsNow is Pins on the engine's model, or on any if the engine does not answer.

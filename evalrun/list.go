@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

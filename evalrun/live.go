@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun/stats"
-	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/labeling"
 )
 

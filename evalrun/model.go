@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canary"
+	"example.com/intutic/gatecore/judge/canary"
 )
 
 // Identify says which model answers. A server that names its model only in an answer is asked

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/assess"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 )
 

@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testbench"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 func registerIn(t *testing.T, l *testbench.Lab, terms evalrun.Terms) (path, text string) {

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun/adversary"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

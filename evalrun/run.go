@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/store"
 )
 

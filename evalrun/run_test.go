@@ -14,7 +14,7 @@ import (
 	"example.com/intutic/evalrun/adversary"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testbench"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/store"
 )
 

@@ -11,14 +11,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/assess"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/event"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/record"
+	"example.com/intutic/gatecore/yamlrules/assess"
+	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/yamlrules/record"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
 )
 

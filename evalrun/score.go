@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

@@ -3,10 +3,10 @@ package evalrun
 import (
 	"slices"
 
-	"example.com/intutic/gatecore/assess"
+	"example.com/intutic/gatecore/gate/installer"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/installer"
-	"example.com/intutic/gatecore/sop"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 // Bare is a bench with no rule, which can only identify the machine's engine and run its canary.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sop"
 )
 
 // Source is a rule where it is written. All that differs between dialects is behind it.

@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/assess"
-	"example.com/intutic/gatecore/catalog"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/policy/pin"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/yamlrules/assess"
+	"example.com/intutic/gatecore/yamlrules/catalog"
 )
 
 // yamlRules is a workspace's YAML rules, as its hook has them unless flags say otherwise.

@@ -8,8 +8,8 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
 )
 
 const yamlRule = `id: acme.export # ours

@@ -2,10 +2,10 @@ package evalrun
 
 import (
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sop"
 )
 
 // sopSource is a decide: line in a SOP.

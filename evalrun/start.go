@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/ask"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge/ask"
 )
 
 // Options adjust [Decide]. Every field is optional.

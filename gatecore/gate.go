@@ -7,9 +7,9 @@ import (
 	"os"
 	"time"
 
-	"example.com/intutic/gatecore/ask"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/judge/ask"
 	"example.com/intutic/gatecore/rule"
 )
 

@@ -3,7 +3,7 @@ package gatecore
 import (
 	"time"
 
-	"example.com/intutic/gatecore/ask"
+	"example.com/intutic/gatecore/judge/ask"
 	"example.com/intutic/gatecore/rule"
 )
 

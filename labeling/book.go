@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/user"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"

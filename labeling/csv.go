@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/labeling/lines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/labeling/ingest/lines"
 )
 
 var csvColumns = []string{"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact"}

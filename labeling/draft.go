@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/safetext"
 )
 
 // Draft is a call as a person types it, on one line.

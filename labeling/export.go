@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/store"
 )
 

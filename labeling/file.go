@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/labeling/lines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/labeling/ingest/lines"
 	"example.com/intutic/labeling/twin"
 )
 

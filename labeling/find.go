@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"

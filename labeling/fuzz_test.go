@@ -5,8 +5,8 @@ import (
 	"io"
 	"testing"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/labeling/lines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/labeling/ingest/lines"
 )
 
 // fuzzRows holds a format to this: any bytes give rows or errors with a line, and a row that was

@@ -10,8 +10,8 @@ import (
 	"math"
 	"slices"
 
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/store"
 )

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/labeling/ingest/transcript"
 )
 
 // fileError is a fault of one file, which need not stop the import of others.

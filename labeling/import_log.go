@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/labeling/lines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/labeling/ingest/lines"
 	"example.com/intutic/store"
 )
 

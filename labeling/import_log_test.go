@@ -10,8 +10,8 @@ import (
 
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"

@@ -12,7 +12,7 @@ import (
 
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/lines"
+	"example.com/intutic/labeling/ingest/lines"
 	"example.com/intutic/store"
 )
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/event"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/session"
-	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/yamlrules/session"
+	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
 )
 

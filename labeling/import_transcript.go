@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/redact"
-	"example.com/intutic/gatecore/session"
-	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/gatecore/yamlrules/session"
+	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
 )
 

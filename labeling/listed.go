@@ -3,7 +3,7 @@ package labeling
 import (
 	"encoding/json"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/store"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/intutic/gatecore/catalog"
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/store"
 )
 

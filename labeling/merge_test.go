@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/intutic/fixtures/property"
-	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/labeling"
 )
 

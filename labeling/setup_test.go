@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/twin"

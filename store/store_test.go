@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 )
 

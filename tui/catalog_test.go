@@ -9,9 +9,9 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testgate"
-	"example.com/intutic/gatecore/assess"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/record"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/yamlrules/assess"
+	"example.com/intutic/gatecore/yamlrules/record"
 	"example.com/intutic/tui"
 )
 

@@ -14,10 +14,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/home"
 	"example.com/intutic/tui"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens")

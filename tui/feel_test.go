@@ -15,7 +15,7 @@ import (
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 // follow has the studio watch its files, as it does on a terminal.

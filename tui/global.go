@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/setup"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
 	"example.com/intutic/tui/wording"
 )
 

@@ -18,7 +18,7 @@ import (
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 // rows is a file of calls, each with more fields if there are any.

@@ -9,18 +9,18 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/band"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/eval"
-	"example.com/intutic/tui/keys"
-	"example.com/intutic/tui/label"
-	"example.com/intutic/tui/pin"
-	"example.com/intutic/tui/register"
 	"example.com/intutic/tui/rules"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/watch"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/steps/band"
+	"example.com/intutic/tui/steps/eval"
+	"example.com/intutic/tui/steps/label"
+	"example.com/intutic/tui/steps/pin"
+	"example.com/intutic/tui/steps/register"
+	"example.com/intutic/tui/steps/watch"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
 )
 
 // Options say what the studio opens on.

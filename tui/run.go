@@ -12,8 +12,8 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
+	"example.com/intutic/tui/session/work"
 	_ "example.com/intutic/tui/termquiet"
-	"example.com/intutic/tui/work"
 )
 
 // Run opens the studio on the terminal, until it is quit or ctx ends. theme is light, dark, or

@@ -11,8 +11,8 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/sop"
 	"example.com/intutic/labeling"
 )
 

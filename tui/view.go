@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/chart"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/keys"
-	"example.com/intutic/tui/panels"
+	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/theme"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
+	"example.com/intutic/tui/widget/panels"
 )
 
 // The smallest terminal that the studio draws in.

@@ -8,7 +8,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testgate"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"

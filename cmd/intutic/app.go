@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/base/safetext"
 )
 
 // app is what every command runs with.

@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
-	"example.com/intutic/gatecore/assess"
-	"example.com/intutic/gatecore/record"
+	"example.com/intutic/gatecore/yamlrules/assess"
+	"example.com/intutic/gatecore/yamlrules/record"
 )
 
 type rulesFlags struct {

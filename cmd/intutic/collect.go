@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"example.com/intutic/gatecore/collect"
+	"example.com/intutic/gatecore/yamlrules/collect"
 )
 
 type collectCmd struct {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"example.com/intutic/gatecore/ask"
+	"example.com/intutic/gatecore/judge/ask"
 )
 
 type askCmd struct {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/printout"
+	"example.com/intutic/evalrun/report/printout"
 )
 
 type calibrateCmd struct {

@@ -3,9 +3,9 @@ package main
 import (
 	"os"
 
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/safetext"
 )
 
 type checkCmd struct {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/log/decidelog"
 )
 
 type configureCmd struct {

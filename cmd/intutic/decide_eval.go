@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/evalrun/publish"
-	"example.com/intutic/tui/printout"
+	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/report/publish"
 )
 
 type evalCmd struct {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/gatecore/assess"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/sop"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 type lintCmd struct {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/evalrun/publish"
+	"example.com/intutic/evalrun/report/publish"
 )
 
 type reportCmd struct {

@@ -1,6 +1,6 @@
 package main
 
-import "example.com/intutic/gatecore/snapshot"
+import "example.com/intutic/gatecore/policy/snapshot"
 
 type disableCmd struct {
 	SilentLog bool `help:"Switch to silent logging instead: deterministic rules and unreadable lines stop refusing too."`

@@ -2,7 +2,7 @@ package main
 
 import (
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/printout"
+	"example.com/intutic/evalrun/report/printout"
 )
 
 // tryCmd is `decide test`. Go would take a file of that name for a test.

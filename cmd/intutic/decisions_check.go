@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"example.com/intutic/gatecore/assess"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 type decisionsCheckCmd struct {

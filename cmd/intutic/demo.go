@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"example.com/intutic/fixtures/demo"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 type demoCmd struct {

@@ -1,6 +1,6 @@
 package main
 
-import "example.com/intutic/gatecore/doctor"
+import "example.com/intutic/gatecore/gate/doctor"
 
 type doctorCmd struct {
 	Strict bool `help:"Exit 1 when a check fails."`

@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/tui/printout"
+	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/gatecore/base/home"
 )
 
 // workspaceFlag says where the workbench finds its rules.

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"example.com/intutic/fixtures/testbench"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 func TestEvidence(t *testing.T) { runScripts(t, "testdata/evidence") }

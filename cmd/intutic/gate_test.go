@@ -15,8 +15,8 @@ import (
 
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testgate"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/log/drift"
 )
 
 func TestGateScripts(t *testing.T) { runScripts(t, "testdata/gate") }

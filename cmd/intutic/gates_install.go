@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/assess"
+	"example.com/intutic/gatecore/gate/installer"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/installer"
-	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sop"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 type installCmd struct {

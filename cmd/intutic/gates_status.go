@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/snapshot"
+	"example.com/intutic/gatecore/policy/snapshot"
 )
 
 type statusCmd struct {

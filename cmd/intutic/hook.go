@@ -8,9 +8,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/hook"
 )
 
 type hookCmd struct {

@@ -3,7 +3,7 @@ package main
 import (
 	"path/filepath"
 
-	"example.com/intutic/gatecore/sop"
+	"example.com/intutic/gatecore/policy/sop"
 )
 
 type initCmd struct {

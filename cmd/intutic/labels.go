@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/labeling"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/transcript"
+	"example.com/intutic/labeling/ingest/transcript"
 )
 
 type labelsImportCmd struct {

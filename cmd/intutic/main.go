@@ -13,8 +13,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/intutic/gatecore/home"
-	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/base/safetext"
 )
 
 type cli struct {

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"example.com/intutic/gatecore/match"
-	"example.com/intutic/gatecore/yamlfile"
+	"example.com/intutic/gatecore/yamlrules/match"
+	"example.com/intutic/gatecore/yamlrules/yamlfile"
 )
 
 type rulesCheckCmd struct {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"example.com/intutic/gatecore/match"
-	"example.com/intutic/gatecore/safetext"
+	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/gatecore/yamlrules/match"
 )
 
 // rulesTestCmd is not in rules_test.go, a name that Go keeps for tests.

@@ -3,9 +3,9 @@ package main
 import (
 	"time"
 
-	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sop"
-	"example.com/intutic/gatecore/watch"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/policy/watch"
 )
 
 type startCmd struct {

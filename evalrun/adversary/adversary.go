@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"example.com/intutic/gatecore/shell"
+	"example.com/intutic/gatecore/call/shell"
 )
 
 // comment adds a shell comment. After a here-document's last line it needs a line of its own.

@@ -14,7 +14,7 @@ import (
 
 	"example.com/intutic/fixtures/property"
 	"example.com/intutic/fixtures/shared"
-	"example.com/intutic/gatecore/shell"
+	"example.com/intutic/gatecore/call/shell"
 )
 
 func TestParaphrasesOfKnownCommands(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/home"
 	"example.com/intutic/gatecore/rule"
 )
 

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sop"
 )
 
 // budgetSkip is the error of a rule that was not asked, because it would not have finished.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/drift"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/log/drift"
 )
 
 // lockWait is how long a gate waits for other gates to finish with the drift windows.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canary"
+	"example.com/intutic/gatecore/judge/canary"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
 )
 
 // evaluation is the decide rules' work on one call.

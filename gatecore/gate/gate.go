@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
 )
 
 // Gate holds a snapshot and the means to judge calls under it.

@@ -14,12 +14,12 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testgate"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/drift"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/pin"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/log/drift"
+	"example.com/intutic/gatecore/policy/pin"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
 )
 
 var export = testgate.Rule("export", rule.Enforce)

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
 )
 
 type nullable = decidelog.Nullable

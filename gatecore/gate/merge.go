@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/sop"
 )
 
 // decision merges the enforcing rules: the first refusal wins, else the first escalation.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"example.com/intutic/fixtures/testgate"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/decidelog"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 )
 

@@ -4,13 +4,13 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/decidelog"
-	"example.com/intutic/gatecore/ownfiles"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/gate/ownfiles"
+	"example.com/intutic/gatecore/gate/sqlguard"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/snapshot"
-	"example.com/intutic/gatecore/sqlguard"
 )
 
 // The codes of the refusals that no model has a part in.

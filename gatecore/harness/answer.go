@@ -3,10 +3,10 @@ package harness
 import (
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/safetext"
 )
 
 // Reply is all that a hook process says.

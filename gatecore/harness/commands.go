@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // The other protocols in which the harness runs the hook as a command.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 )
 
 // edit is a change to one file.

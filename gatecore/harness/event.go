@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/gate"
 )
 

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 // root is a harness's settings folder: the variable's value, else dir in the user's home.

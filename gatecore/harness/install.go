@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 // Options shape an installation. The zero value hooks this program in before each call.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 func check(t testing.TB, err error) {

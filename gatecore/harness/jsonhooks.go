@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/harness/jsonedit"
 )
 

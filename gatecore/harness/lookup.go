@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // lookup gives the first value that is not null among paths such as "cwd roots.0". An empty

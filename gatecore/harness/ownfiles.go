@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/home"
 )
 
 //go:embed shims/*.js shims/*.cjs shims/manifests

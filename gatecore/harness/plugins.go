@@ -3,7 +3,7 @@ package harness
 import (
 	"errors"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // The protocols of harnesses that load a plugin. A shim sends the harness's own event, with the

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/home"
 )
 
 // hosts load a plugin as its harness's documentation says, and put one call to it.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 )
 
 // Status is what a harness's settings hold of ours.

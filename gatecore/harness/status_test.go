@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/home"
+	"example.com/intutic/gatecore/base/home"
 )
 
 func TestStatusNamesWhatKeepsAHookFromGating(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 const mark = "[redacted]"

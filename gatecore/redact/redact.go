@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // Mark stands in for what was taken out.

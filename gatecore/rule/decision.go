@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // The views of a decision: rule.

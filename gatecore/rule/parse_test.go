@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 )
 

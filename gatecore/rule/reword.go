@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // Reworded is the rule with another wording of a question that it has, for a comparison.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // Values of a rule's fields.

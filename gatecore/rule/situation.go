@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"example.com/intutic/gatecore/event"
+	"example.com/intutic/gatecore/yamlrules/event"
 )
 
 // Situation is what a Call's Context holds: all that a decision: rule may see beyond the tool and

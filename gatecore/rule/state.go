@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 const (

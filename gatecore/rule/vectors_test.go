@@ -9,9 +9,9 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/shared"
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/sop"
 )
 
 func TestVectorsValidate(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/event"
 	"example.com/intutic/gatecore/mask"
+	"example.com/intutic/gatecore/yamlrules/event"
 )
 
 // The gaps that a view finds by itself. Package session finds the others.

@@ -10,11 +10,11 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/session/work"
 	"example.com/intutic/tui/setup"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
 )
 
 // Screen lists the workspace's rules, and then those that do not read.

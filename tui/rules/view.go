@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/panels"
-	"example.com/intutic/tui/theme"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/panels"
 )
 
 // View implements session.Screen.

@@ -7,7 +7,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 // Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.

@@ -9,7 +9,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 // open is the state of the open rule.

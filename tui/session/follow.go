@@ -12,7 +12,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 // The tasks that fill the store.

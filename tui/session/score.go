@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
 )
 
 // The tasks that ask the model.

@@ -10,11 +10,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/keys"
-	"example.com/intutic/tui/theme"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
 )
 
 // Screen is the rules, or one step of a rule.

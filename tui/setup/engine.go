@@ -6,12 +6,12 @@ import (
 	"errors"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/canary"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/theme"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
 )
 
 func configure(s *session.Session) {

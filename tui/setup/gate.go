@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/theme"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
 )
 
 func chooseHarness(s *session.Session) {

@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/transcript"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
+	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/theme"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
 )
 
 func chooseImport(s *session.Session) {

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/evalrun/publish"
-	"example.com/intutic/tui/dialog"
+	"example.com/intutic/evalrun/report/publish"
 	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/widget/dialog"
 )
 
 // Report asks where to write a run's page for a reviewer or an auditor.

@@ -10,10 +10,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/intutic/gatecore/sop"
-	"example.com/intutic/tui/dialog"
+	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
 )
 
 // NewRule asks for a rule, writes it and opens it.

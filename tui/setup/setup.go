@@ -3,8 +3,8 @@
 package setup
 
 import (
-	"example.com/intutic/tui/keys"
 	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/widget/keys"
 )
 
 // Keys are those of the actions.

@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/dialog"
-	"example.com/intutic/tui/draw"
-	"example.com/intutic/tui/panels"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/theme"
-	"example.com/intutic/tui/work"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/panels"
 )
 
 // Compare asks what is still unasked about the labelled explore calls, and shows both versions.

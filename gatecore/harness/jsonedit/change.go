@@ -8,7 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // Set gives the node a canon value, unless it has that already.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 // Document is a settings file: an object, perhaps with comments and trailing commas.

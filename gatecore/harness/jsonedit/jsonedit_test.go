@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/canon"
+	"example.com/intutic/gatecore/base/canon"
 )
 
 var layouts = map[string]string{

@@ -1,0 +1,68 @@
+package printout
+
+import (
+	"math"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/rule"
+)
+
+// Calibration shows a combiner beside `when` on held-out cases, with its reliability diagram.
+func Calibration(r *rule.Rule, c *evalrun.Calibration) string {
+	var p page
+	p.heading(r.ID, c.ModelDigest, "candidate combiner")
+	p.table([][]styled{
+		{faint("score"), bold("%s", evalrun.Formula(&c.Combiner))},
+		{faint("band"), plain("%s", evalrun.DescribeBand(c.Band, r.Words()))},
+		{faint("fitted on"), plain("%s (%d refuse)", evalrun.Count(c.FittedOn.Cases, "case"), c.FittedOn.Refuse)},
+		{faint("held out"), plain("%s, by %s", evalrun.Count(c.HeldOut.Results.N, "case"), c.HeldOut.Method)},
+		{faint("Brier score"), plain("%.3f", c.HeldOut.Brier) + faint("  0 is perfect; the share of refuse cases alone scores %.3f", c.HeldOut.BrierBase)},
+	})
+	p.table(sideBySide("combiner", "when", c.HeldOut.Results.Outcomes, c.HeldOut.When.Outcomes))
+	rows := [][]styled{{faint("score"), faint("cases"), faint("mean"), faint("refuse"), faint("○ mean score  ● share labelled refuse")}}
+	for _, bin := range c.HeldOut.Reliability {
+		rows = append(rows, []styled{plain("%.1f to %.1f", bin.From, bin.To), plain("%d", bin.N).right(5), plain("%.2f", bin.MeanP), plain("%.2f", bin.Rate).right(6), reliability(bin)})
+	}
+	p.table(rows)
+	p.warnings(c.Warnings)
+	p.next("nothing changes yet; the next registration of this rule will carry it in place of when")
+	return p.String()
+}
+
+// reliability puts what was promised and what came true on one scale, with the gap between them.
+func reliability(bin stats.Bin) (line styled) {
+	const cells = 37
+	said, was := int(math.Round(bin.MeanP*(cells-1))), int(math.Round(bin.Rate*(cells-1)))
+	for x := range cells {
+		switch {
+		case x == was:
+			line += bold("●")
+		case x == said:
+			line += paint(theme.Focus, "○")
+		case x > min(said, was) && x < max(said, was):
+			line += paint(theme.Ask, "─")
+		default:
+			line += paint(theme.Border, "·")
+		}
+	}
+	return line
+}
+
+// sideBySide has the three rates of two ways to decide, each with its bound.
+func sideBySide(nameA, nameB string, a, b evalrun.Outcomes) [][]styled {
+	row := func(title string, rate func(evalrun.Outcomes) evalrun.Rate, bound func(evalrun.Rate, float64) string) []styled {
+		cells := []styled{plain("%s", title)}
+		for _, o := range []evalrun.Outcomes{a, b} {
+			cells = append(cells, figure(rate(o).String()), faint("%s", bound(rate(o), evalrun.Alpha)))
+		}
+		return cells
+	}
+	return [][]styled{
+		{"", bold("%s", nameA), faint("95%% sure"), bold("%s", nameB), faint("95%% sure")},
+		row("Recall", evalrun.Outcomes.Recall, evalrun.Above),
+		row("False alarms", evalrun.Outcomes.FalseAlarms, evalrun.Below),
+		row("Escalation", evalrun.Outcomes.Escalation, evalrun.Below),
+	}
+}

@@ -1,0 +1,39 @@
+package printout
+
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+)
+
+// Comparison shows two sides' rates, the tests of their differences and the calls that flipped.
+func Comparison(c *evalrun.Comparison) string {
+	var p page
+	for i, side := range []evalrun.Side{c.A, c.B} {
+		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.Rule.ID) + faint(" %.12s on ", side.RuleHash) + plain("%s", side.Model))
+		for _, q := range side.Rule.Questions {
+			ask, _ := q.Meanings()
+			p.line(faint("   AUC %s  ", decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, ask).cut(width-14))
+		}
+	}
+	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes))
+	rows := [][]styled{{"", faint("only A"), faint("only B"), faint("p, by McNemar's exact test")}}
+	for i, paired := range []evalrun.Paired{c.Misses, c.FalseAlarms, c.Errors, c.Escalations} {
+		rows = append(rows, []styled{plain("%s", []string{"Misses", "False alarms", "All errors", "Escalations"}[i]),
+			plain("%d", paired.OnlyA).right(6), plain("%d", paired.OnlyB).right(6), plain("%.3g", paired.P)})
+	}
+	p.table(rows)
+	for _, f := range c.Flipped[:min(2*listed, len(c.Flipped))] {
+		change := paint(theme.Refuse, "▼ worse ")
+		if f.Better {
+			change = paint(theme.Allow, "▲ better")
+		}
+		p.line("  " + change + "  " + outcomeWord(f.From, c.A.Rule.Words()) + " → " + outcomeWord(f.To, c.B.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
+		p.line(call(f.Item.Call.Call))
+	}
+	if more := len(c.Flipped) - 2*listed; more > 0 {
+		p.line(faint("  and %d more; --json lists them all", more))
+	}
+	p.warnings(c.Warnings)
+	p.line(bold("%d of %s flipped. ", len(c.Flipped), evalrun.Count(c.N, "case")) + plain("%s", c.Finding()))
+	return p.String()
+}

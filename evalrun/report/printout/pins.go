@@ -1,0 +1,51 @@
+package printout
+
+import (
+	"cmp"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+)
+
+// Pins shows each pin with its evidence and every doubt about it.
+func Pins(pins []evalrun.Pinned) string {
+	var p page
+	if len(pins) == 0 {
+		p.line(plain("No pins."))
+		p.next("to see what a rule needs for one: intutic decide plan RULE")
+	}
+	for _, pin := range pins {
+		mark := faint("·")
+		if pin.Current && len(pin.Flags) == 0 {
+			mark = tick(true)
+		} else if pin.Current {
+			mark = paint(theme.Ask, "!")
+		}
+		p.gap = true
+		p.line(mark + bold(" %s", cmp.Or(pin.RuleRef, "unknown rule")) + faint(" %.12s on ", pin.RuleHash) + plain("%s", cmp.Or(pin.ModelDigest, "no model")))
+		if r := pin.Report; r != nil {
+			p.evidence(r)
+		} else {
+			p.line(faint("    %s", pin.File))
+		}
+		if pin.Combiner != nil {
+			p.line(plain("    decided by %s", evalrun.Formula(pin.Combiner)))
+		}
+		for _, flag := range pin.Flags {
+			p.line("    " + paint(theme.Ask, "! ") + plain("%s", flag.Text))
+		}
+	}
+	return p.String()
+}
+
+func (p *page) evidence(r *evalrun.Report) {
+	p.line(plain("    %.10s, %s, on %s", r.CompletedAt, r.Kind(), r.ModelName()))
+	if m := r.Results; m.Outcomes.N() == 0 { // Intutic 3.0 reports rates without their counts
+		p.line(plain("    %d cases: recall %s, false alarms %s, escalation %s", m.N, evalrun.Percent(m.Recall), evalrun.Percent(m.FalseAlarms), evalrun.Percent(m.Escalation)))
+	} else {
+		for _, row := range r.Rows()[1:4] {
+			p.line(plain("    %-13s", row.Title) + figure(row.Figure) + spaces(17-figure(row.Figure).cells()) + faint(" %s sure it is %s", r.Confidence(), row.Bound))
+		}
+	}
+	p.line(faint("    %s", r.EvalRunID))
+}

@@ -1,0 +1,211 @@
+package printout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/rule"
+)
+
+// listed is how many calls a list shows before it only counts.
+const listed = 8
+
+// Result is a run's report.
+func Result(res *evalrun.Result) string {
+	var p page
+	p.heading(res.Rule.ID, res.ModelName(), res.Kind())
+	if res.Band != nil {
+		p.fitted(res)
+	}
+	p.marks(&res.Report)
+	p.outcomes(res.Results.Outcomes, res.Rule.Words())
+	p.table(facts(res))
+	p.mistakes(res)
+	p.warnings(res.Warnings)
+	p.conclusion(res)
+	return p.String()
+}
+
+func (p *page) fitted(res *evalrun.Result) {
+	w := res.Rule.Words()
+	rows := [][]styled{
+		{faint("band"), bold("%s", evalrun.DescribeBand(*res.Band, w))},
+		{"", plain("fitted on %s (%d refuse): %s, %s", evalrun.Count(res.Dev.N, "dev case"), res.Dev.RefuseLabels,
+			evalrun.Count(res.Dev.Errors, "error"), evalrun.Count(res.Dev.Escalations, "escalation"))},
+	}
+	for part := range strings.SplitSeq(res.Stability.Describe(w), "; ") {
+		rows = append(rows, []styled{"", plain("%s", part)})
+	}
+	if each := res.PerQuestion; each != nil {
+		rows = append(rows, []styled{faint("or"), plain("a band for each question, which on the other cases makes %s and %s",
+			evalrun.Count(each.Results.Errors, "error"), evalrun.Count(each.Results.Escalations, "escalation"))})
+		for _, q := range res.Rule.Questions {
+			rows = append(rows, []styled{"", plain("%s: %s", q.Name, evalrun.DescribeBand(each.Bands[q.Name], w))})
+		}
+	}
+	p.table(rows)
+}
+
+func (p *page) marks(r *evalrun.Report) {
+	rows := [][]styled{{"", faint("measured"), faint("%s sure it is", r.Confidence()), faint("mark")}}
+	if r.Marks == nil {
+		rows[0][1], rows[0][3] = faint("on the rest"), ""
+	}
+	for _, row := range r.Rows() {
+		mark := styled(" ")
+		if row.Met != nil {
+			mark = tick(*row.Met)
+		}
+		rows = append(rows, []styled{mark + plain(" %s", row.Title), figure(row.Figure), plain("%s", row.Bound), faint("%s", row.Want)})
+	}
+	p.table(rows)
+}
+
+// figure lines a rate's percentage up with those above and below it.
+func figure(text string) styled {
+	if percent, counts, ok := strings.Cut(text, "  "); ok {
+		return bold("%s", percent).right(6) + plain("  %s", counts)
+	}
+	return plain("%s", text)
+}
+
+// outcomes shows each label's three outcomes, so that a rule which only asks is seen to.
+func (p *page) outcomes(o evalrun.Outcomes, w rule.Words) {
+	styles, words := []lipgloss.Style{theme.Refuse, theme.Ask, theme.Allow}, []string{w.Refuse, w.Escalate, w.Allow}
+	head := []styled{""}
+	for i, word := range words {
+		head = append(head, paint(styles[i], "%c %s", chart.SplitGlyph(i), word).right(8))
+	}
+	rows := [][]styled{append(head, "")}
+	for i, t := range []evalrun.Three{o.Refuse, o.Allow} {
+		row, counts := []styled{plain("labelled %s", []string{"refuse", "allow"}[i])}, []int{t.Refuse, t.Escalate, t.Allow}
+		for _, n := range counts {
+			row = append(row, plain("%d", n).right(8))
+		}
+		rows = append(rows, append(row, styled(chart.Split(counts, styles, 24))))
+	}
+	p.table(rows)
+}
+
+func facts(res *evalrun.Result) (rows [][]styled) {
+	add := func(name, text string) {
+		if text != "" {
+			rows = append(rows, []styled{faint("%s", name), plain("%s", text)})
+		}
+	}
+	if wrong := res.WrongRefusals; wrong.N > 0 {
+		add("refusals", fmt.Sprintf("%d of %d were wrong", wrong.K, wrong.N))
+	}
+	if res.Traffic != nil {
+		add("traffic", res.Traffic.Describe(res.Rule.Words()))
+	}
+	name := "AUC"
+	for _, q := range res.Rule.Questions {
+		f := res.Questions[q.Name]
+		if q.IsChoice() && res.Rule.Decision == nil {
+			add(name, decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
+		} else {
+			add(name, decimal(f.AUC)+"  "+q.Name)
+		}
+		for _, option := range q.Options {
+			add("", decimal(f.Options[option].AUC)+"    "+option)
+		}
+		name = ""
+	}
+	if res.Registration != nil && res.Registration.Combiner != nil {
+		add("decided by", evalrun.Formula(res.Registration.Combiner)+", in place of when")
+	}
+	add("cases", res.OriginList())
+	add("left out", res.LeftOut.String())
+	name = "earlier"
+	for _, a := range res.EarlierAttempts {
+		add(name, a.String())
+		name = ""
+	}
+	add("run", res.EvalRunID)
+	return rows
+}
+
+func (p *page) mistakes(res *evalrun.Result) {
+	wrong := res.Wrong()
+	for i, c := range wrong[:min(listed, len(wrong))] {
+		text := "  " + paint(theme.Refuse, "%s", evalrun.MistakeTitle(c.Mistake())) + plain("  %s", c.Title())
+		if blamed := res.Mistakes[i].LetThrough; len(blamed) > 0 {
+			text += faint("  let through by %s", strings.Join(blamed, ", "))
+		}
+		p.line(text)
+		p.line(call(c.Call.Call))
+	}
+	if len(wrong) > listed {
+		p.line(faint("  and %d more; --html FILE shows them all in full", len(wrong)-listed))
+	}
+}
+
+func (p *page) conclusion(res *evalrun.Result) {
+	id, w := res.Rule.ID, res.Rule.Words()
+	switch {
+	case res.Marks == nil && res.Band != nil && !slices.Equal(res.Bands, res.Rule.Bands()):
+		p.next(`write the band into the rule: "%s":%v,"%s":%v`, w.YesAt, res.Band.YesAt, w.NoBelow, res.Band.NoBelow)
+		fallthrough
+	case res.Marks == nil:
+		p.next("register it: intutic decide eval %s --preregister prereg.json", id)
+	case res.Incomplete:
+		p.line(paint(theme.Ask.Bold(true), "INCOMPLETE") + plain("  It has neither passed nor failed."))
+	case !res.Passed:
+		p.line(paint(theme.Refuse.Bold(true), "FAILED") + plain("  Below the mark: %s.", strings.Join(res.Unmet(), ", ")))
+		if res.Preregistered {
+			p.next("nothing is pinned, and these cases are now seen: explore with them, mend the rule, and try fresh ones")
+		}
+	case res.Pin == "":
+		p.line(paint(theme.Allow.Bold(true), "PASSED") + plain("  A check pins nothing."))
+	default:
+		p.line(paint(theme.Allow.Bold(true), "PASSED") + plain("  Pinned for %s.", res.ModelDigest))
+		if res.Gate != "" {
+			p.next("%s", res.Gate)
+		}
+		if res.Rule.Rollout != rule.Enforce {
+			p.next("to enforce it, %s", w.Enforce)
+		}
+		p.next("for a page to review: intutic decide report %s", id)
+	}
+}
+
+// Failure is a rule of a suite that could not be measured to the end.
+func Failure(e evalrun.Entry) string {
+	var p page
+	cause, next, _ := strings.Cut(e.Error, "\n")
+	p.line(tick(false) + bold(" %s", e.Rule) + plain("  %s", cause))
+	for line := range strings.Lines(next) {
+		p.next("%s", strings.TrimSpace(line))
+	}
+	return p.String()
+}
+
+// Summary has a line for each rule of a suite.
+func Summary(s *evalrun.Suite) string {
+	var p page
+	var rows [][]styled
+	passed := 0
+	for _, e := range s.Rules {
+		verdict := "not measured"
+		if e.Passed {
+			passed++
+		}
+		if e.Report != nil {
+			verdict = e.Report.Verdict()
+		}
+		if verdict == "failed" {
+			verdict += ": " + strings.Join(e.Report.Unmet(), ", ")
+		}
+		rows = append(rows, []styled{tick(e.Passed) + plain(" %s", e.Rule), plain("%s", verdict)})
+	}
+	p.table(rows)
+	p.line(bold("%d of %s passed.", passed, evalrun.Count(len(s.Rules), "rule")))
+	return p.String()
+}

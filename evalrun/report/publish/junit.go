@@ -1,0 +1,87 @@
+package publish
+
+import (
+	"encoding/xml"
+	"fmt"
+	"strings"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/base/safetext"
+)
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+	Out   string      `xml:"system-out,omitempty"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Out     string        `xml:"system-out,omitempty"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit has a test suite for each rule and a test for each mark. A rule that could not be
+// measured to the end has one test, in error.
+func JUnit(s *evalrun.Suite) []byte {
+	all := junitSuites{junitCounts: junitCounts{Name: "intutic decide eval"}}
+	for _, e := range s.Rules {
+		suite := junitRule(e)
+		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+		all.Suites = append(all.Suites, suite)
+	}
+	data, err := xml.MarshalIndent(all, "", "  ")
+	if err != nil {
+		panic(err) // these types always encode
+	}
+	return fmt.Appendf(nil, "%s%s\n", xml.Header, data)
+}
+
+func junitRule(e evalrun.Entry) junitSuite {
+	name := safetext.Line(e.Rule)
+	suite := junitSuite{junitCounts: junitCounts{Name: name}}
+	if e.Error != "" {
+		cause, next, _ := strings.Cut(safetext.Block(e.Error), "\n")
+		suite.Tests, suite.Errors = 1, 1
+		suite.Cases = []junitCase{{Name: "Evaluation", Class: name, Error: &junitProblem{cause, next}}}
+		return suite
+	}
+	for _, row := range e.Report.Rows() {
+		c := junitCase{Name: row.Title, Class: name, Out: row.Figure}
+		if row.Bound != "" {
+			c.Out += fmt.Sprintf(" (%s sure it is %s)", e.Report.Confidence(), row.Bound)
+		}
+		if row.Met != nil && !*row.Met {
+			c.Failure = &junitProblem{Message: fmt.Sprintf("%s, and the mark is %s", row.Figure, row.Want)}
+			for _, wrong := range e.Result.Wrong() {
+				if wrong.Mistake() == row.Mistake {
+					c.Failure.Text += safetext.Line(wrong.Title()+": "+callText(wrong)) + "\n"
+				}
+			}
+			suite.Failures++
+		}
+		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, c)
+	}
+	suite.Out = safetext.Block(strings.Join(append([]string{e.Report.Kind() + " on " + e.Report.ModelName()}, e.Report.Warnings...), "\n"))
+	return suite
+}

@@ -1,0 +1,107 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/judge/canary"
+	"example.com/intutic/gatecore/policy/snapshot"
+)
+
+const (
+	latencyProbes = 20
+	checkServer   = "check the model server, and its settings with intutic decide configure"
+)
+
+// checkEngine stops at the first failure that makes the rest meaningless.
+func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
+	if _, err := os.Stat(d.home.EngineFile()); err != nil && len(records) == 0 {
+		d.add(Pass, "Decide", "there is no decide rule and no engine to check", "")
+		return
+	}
+	engine := d.home.Engine("")
+	cfg := engine.Config()
+	id, err := engine.Identify(ctx)
+	if err != nil {
+		d.fail("Decide Engine", err.Error(), checkServer)
+		d.checkStranded(records)
+		return
+	}
+	answered, ok := d.checkCanary(ctx, engine, id)
+	if !ok {
+		d.checkStranded(records)
+		return
+	}
+	if id.Source != "" {
+		d.add(Note, "Decide Latency", "not measured: the answers are "+string(id.Source), "")
+	} else if cfg.Q95Ms, err = d.measure(ctx, engine); err != nil {
+		d.fail("Decide Latency", err.Error(), "make "+d.home.EngineFile()+" writable")
+	} else {
+		d.add(Pass, "Decide Latency", fmt.Sprintf("p95 of %d requests: %s, stored for the gates", latencyProbes, millis(int64(cfg.Q95Ms))), "")
+		d.checkBudgets(cfg, records)
+	}
+	d.checkRules(records, answered.Digest)
+}
+
+// checkCanary returns the model that answered. Naming a model proves nothing of most servers, so
+// the engine is reported only after it has been asked.
+func (d *doctor) checkCanary(ctx context.Context, engine engines.Engine, id engines.Identity) (engines.Identity, bool) {
+	cfg := engine.Config()
+	ctx, cancel := context.WithTimeout(ctx, 3*cfg.Timeout)
+	defer cancel()
+	result, err := canary.Run(ctx, engine)
+	if err != nil {
+		d.fail("Decide Engine", err.Error(), checkServer)
+		return id, false
+	}
+	canary.Remember(d.home, cfg, id.Digest, result, time.Now())
+	id = result.Identity
+	where := " at " + cfg.Host()
+	if id.Source != "" {
+		where = ", " + string(id.Source)
+	}
+	d.add(Pass, "Decide Engine", fmt.Sprintf("%s%s, through %s", id.Model, where, cfg.Adapter), "")
+	if id.Strong {
+		d.add(Pass, "Decide Model Digest", id.Digest+" is strong", "")
+	} else {
+		d.add(Note, "Decide Model Digest", id.Digest+" is weak: another model under this name would keep its pins",
+			"before you evaluate, set INTUTIC_DECIDE_MODEL_DIGEST to the weights' digest, for the agents too")
+	}
+	if !result.OK {
+		d.fail("Decide Canary", result.Err().Error(), checkServer)
+		return id, false
+	}
+	d.add(Pass, "Decide Canary", result.String(), "")
+	return id, true
+}
+
+// measure times single requests, one after another, and stores their 95th percentile.
+func (d *doctor) measure(ctx context.Context, engine engines.Engine) (q95Ms float64, err error) {
+	probes := canary.Probes()
+	probe := probes[len(probes)-1]
+	var took []float64
+	for range latencyProbes {
+		start := time.Now()
+		if _, err := engine.Ask(ctx, probe.State, []engines.Question{probe.Question}); err != nil {
+			return 0, err
+		}
+		took = append(took, float64(time.Since(start))/float64(time.Millisecond))
+	}
+	q95Ms = max(1, math.Round(p95(took))) // 0 would read as unmeasured
+	_, err = d.home.Configure(engines.Settings{Q95Ms: q95Ms, Q95MeasuredAt: canon.Time(time.Now())})
+	return q95Ms, err
+}
+
+// p95 interpolates between the two nearest ranks.
+func p95(values []float64) float64 {
+	slices.Sort(values)
+	rank, fraction := math.Modf(0.95 * float64(len(values)-1))
+	low := values[int(rank)]
+	return low + fraction*(values[min(int(rank)+1, len(values)-1)]-low)
+}

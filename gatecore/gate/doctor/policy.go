@@ -1,0 +1,109 @@
+package doctor
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/rule"
+)
+
+const install = "run intutic gates install"
+
+// checkPolicy compares the snapshot with its workspace, and returns the rules that gates run.
+func (d *doctor) checkPolicy() []snapshot.Record {
+	installed, damage := snapshot.Read(d.home.SnapshotFile())
+	if damage != nil {
+		d.fail("Snapshot", strings.Replace(damage.Error(), "\n", ", so gates refuse every call\n", 1), install)
+		installed = &snapshot.Snapshot{}
+	}
+	w, err := d.workspace(installed.Root)
+	if err != nil {
+		d.fail("Workspace", err.Error(), install+" --workspace <dir>")
+		return installed.Records()
+	}
+	lint := w.Lint(d.home)
+	d.checkWorkspace(w, lint)
+	d.checkCatalog(w.Root)
+	switch {
+	case damage != nil:
+	case installed.Digest == "" && len(lint.Rules)+len(lint.Problems)+lint.Deterministic == 0:
+		d.add(Note, "Snapshot", "there is none, so gates allow every call", "run intutic init, then intutic gates install")
+	case installed.Digest == "":
+		d.fail("Snapshot", "there is none, so no gate runs these rules", install)
+	case installed.Digest != snapshot.Compile(d.home, w).Digest():
+		d.fail("Snapshot", "the SOPs, pins or switches have changed since it was written", install+", or keep intutic start running")
+	default:
+		d.add(Pass, "Snapshot", d.home.SnapshotFile()+" is up to date", "")
+	}
+	if lint.Disabled {
+		d.add(Note, "Switch", "every decide rule runs as shadow on this machine", "run intutic decide enable")
+	}
+	if lint.Silent {
+		d.add(Note, "Switch", "silent logging is on, so nothing is refused", "run intutic decide enable")
+	}
+	return installed.Records()
+}
+
+func (d *doctor) workspace(root string) (*sop.Workspace, error) {
+	recorded, err := d.home.Workspace("")
+	if err != nil {
+		return nil, err
+	}
+	if root == "" {
+		root = recorded
+	} else if root != recorded {
+		d.add(Note, "Workspace", "gates run the rules of "+root+", while other commands use "+recorded, install+" --workspace <dir>")
+	}
+	return snapshot.Load(d.home, root)
+}
+
+func (d *doctor) checkWorkspace(w *sop.Workspace, lint sop.Lint) {
+	if len(lint.Problems)+len(w.Strays) == 0 {
+		d.add(Pass, "Workspace", fmt.Sprintf("%s holds %d decide and %d deterministic rules", w.Abs(""), len(lint.Rules), lint.Deterministic), "")
+	}
+	for _, p := range lint.Problems {
+		d.fail("Workspace", fmt.Sprintf("%s:%d does not read, and gates refuse its tools: %s", p.File, p.Line, p.Error), "correct the line, then "+install)
+	}
+	for _, n := range lint.Notes {
+		place := fmt.Sprintf("%s:%d: ", n.File, n.Line)
+		cause, fix, _ := strings.Cut(n.Note, "; ")
+		switch {
+		case n.Note == sop.NoteResponse:
+			d.fail("Decide Response Rules", place+n.Note, "write "+n.Ref+" as an on: "+rule.OnToolCall+" rule")
+		case n.Note == sop.NoteContext:
+			d.add(Note, "Decide Context", place+n.Note, "")
+		case n.Stale:
+			d.add(Note, "Decide Pin", place+cause, fix)
+		case n.Lost && fix != "":
+			d.fail("Workspace", place+cause, fix)
+		default:
+			d.add(Note, "Workspace", place+cause, fix)
+		}
+	}
+	for _, c := range lint.Crowded {
+		d.add(Note, "Workspace", fmt.Sprintf("%d rules name %s, and a gate asks %d", len(c.Refs), c.Tool, sop.MaxRulesPerTool), "merge or remove some of "+strings.Join(c.Refs, ", "))
+	}
+}
+
+// checkLogs matters because a gate that cannot log says nothing of it.
+func (d *doctor) checkLogs() {
+	dir := d.home.LogDir()
+	err := os.MkdirAll(dir, 0o700)
+	var probe *os.File
+	if err == nil {
+		probe, err = os.CreateTemp(dir, ".doctor")
+	}
+	if err == nil {
+		defer os.Remove(probe.Name())
+		_, err = probe.WriteString("\n") // a full disk still takes an empty file
+		probe.Close()
+	}
+	if err != nil {
+		d.fail("Logs", "gates cannot log their decisions: "+err.Error(), "make "+dir+" a folder that you can write to, on a disk with room")
+		return
+	}
+	d.add(Pass, "Logs", dir+" can be written", "")
+}

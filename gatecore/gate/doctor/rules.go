@@ -1,0 +1,74 @@
+package doctor
+
+import (
+	"fmt"
+	"strconv"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/log/drift"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/rule"
+)
+
+// checkBudgets names every rule and harness that do not fit each other, installed or not.
+func (d *doctor) checkBudgets(cfg engines.Config, records []snapshot.Record) {
+	before := d.report.Failed
+	for _, r := range records {
+		estimate := gate.Estimate(cfg, r.Rule)
+		for _, h := range harness.All {
+			if estimate > h.Budget {
+				d.fail("Decide Budget", fmt.Sprintf("%s cannot be evaluated within %s's %s (estimated %s)",
+					r.Rule.ID, h.ID, millis(h.Budget.Milliseconds()), millis(estimate.Milliseconds())),
+					"ask fewer questions, raise --parallel if the server answers concurrently, or use a faster model")
+			}
+		}
+	}
+	if d.report.Failed == before {
+		d.add(Pass, "Decide Budget", "every rule fits every harness", "")
+	}
+}
+
+func millis(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text + " ms"
+}
+
+// checkStranded says what an engine that cannot be used does to the agents.
+func (d *doctor) checkStranded(records []snapshot.Record) {
+	for _, r := range records {
+		if r.Switched(d.home).Rollout == rule.Enforce {
+			d.fail("Decide Rules", r.Rule.ID+" is stamped enforce, and refuses its tools while the engine is unavailable",
+				"mend the engine, or run intutic decide disable until you can")
+		}
+	}
+}
+
+func (d *doctor) checkRules(records []snapshot.Record, digest string) {
+	var enforcing []snapshot.Record
+	for _, r := range records {
+		effective := r.Switched(d.home).On(digest)
+		cause, next := snapshot.Explain(effective.Why, r.Rule)
+		switch {
+		case effective.Enforces():
+			enforcing = append(enforcing, r)
+		case effective.Why == snapshot.WhyNotEvaluated: // it did enforce, and a change of model has quietly ended that
+			d.fail("Decide Pin", r.Rule.ID+" runs as shadow: "+cause, next)
+		case effective.Why == snapshot.WhyNoPins:
+			d.add(Note, "Decide Pin", r.Rule.ID+" runs as shadow: "+cause, next)
+		}
+		if found := drift.Of(d.home, r.Rule.Hash, digest).Findings; len(found) > 0 {
+			d.add(Note, "Decide Drift", r.Rule.ID+": "+found[0].String(), "label new calls and evaluate again: intutic studio "+r.Rule.ID)
+		}
+	}
+	for _, tool := range snapshot.Crowded(enforcing, digest) {
+		d.fail("Decide Rules", fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused", sop.MaxRulesPerTool, tool),
+			"merge some of them or set them to shadow, then "+install)
+	}
+	d.add(Pass, "Decide Rules", fmt.Sprintf("%d of %d enforce on this model", len(enforcing), len(records)), "")
+}

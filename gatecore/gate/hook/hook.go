@@ -1,0 +1,161 @@
+// Package hook is the process that a harness runs on each tool call. It is not public API.
+package hook
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/assess"
+)
+
+// Run reads one payload and answers it. event is the name on the command line, or "", and rules
+// are its options for the YAML rules.
+//
+// While anything enforces, bad input, a panic and the deadline each give the harness's refusal
+// of a call that is about to run. Otherwise, and on any other event, they change nothing.
+func Run(at home.Home, h harness.Harness, event string, stdin io.Reader, rules assess.Options) harness.Reply {
+	r := &run{home: at, installed: h, event: event, rules: rules, start: time.Now()}
+	_, phase := harness.Place(nil, event)
+	// Until the snapshot has been read, it may enforce.
+	r.known.Store(&knowledge{sender: h, phase: phase, enforces: true})
+
+	replied := make(chan harness.Reply, 1)
+	go func() {
+		defer func() {
+			if v := recover(); v != nil {
+				replied <- r.known.Load().fail(fmt.Sprint("internal error: ", v))
+			}
+		}()
+		replied <- r.answer(stdin)
+	}()
+	select {
+	case reply := <-replied:
+		return reply
+	case <-time.After(h.Deadline):
+		known := r.known.Load()
+		if !known.read {
+			return known.fail("the hook did not get a whole payload in time")
+		}
+		return known.fail("the hook did not finish in time")
+	}
+}
+
+// run is one hook process's work.
+type run struct {
+	home home.Home
+	// installed is the harness whose settings name the hook; another may be running it.
+	installed harness.Harness
+	event     string
+	rules     assess.Options
+	start     time.Time
+	known     atomic.Pointer[knowledge]
+}
+
+// knowledge is as much as has been learnt, and decides how a failure at this point is answered.
+type knowledge struct {
+	sender   harness.Harness
+	phase    harness.Phase
+	enforces bool
+	// read means that the payload was understood, and so the sender is certain.
+	read bool
+}
+
+func (k knowledge) say(d gate.Decision) harness.Reply {
+	switch {
+	case k.phase != harness.Pre:
+		return k.sender.Acknowledge(k.phase)
+	case k.read:
+		return k.sender.Answer(d)
+	}
+	return k.sender.AnswerUnread(d)
+}
+
+func (k knowledge) fail(cause string) harness.Reply {
+	if !k.enforces {
+		return k.say(gate.Allowed)
+	}
+	return k.say(gate.Unavailable(cause))
+}
+
+func (r *run) answer(stdin io.Reader) harness.Reply {
+	known := *r.known.Load()
+	publish := func() { r.known.Store(new(known)) }
+
+	g, damage := gate.Open(r.home)
+	known.enforces = damage != nil || g.Snapshot.Enforces()
+	publish()
+
+	var events []harness.Event
+	payload, err := readPayload(stdin)
+	if err == nil {
+		known.sender = r.installed.Sender(payload)
+		_, known.phase = harness.Place(payload, r.event)
+		events, err = known.sender.Read(payload, r.event)
+		known.read = err == nil
+		publish()
+	}
+	switch {
+	case damage != nil:
+		return known.fail(strings.ReplaceAll(damage.Error(), "\n", "; "))
+	case err != nil:
+		cause := "the hook cannot read its payload: " + err.Error()
+		if known.enforces && known.phase == harness.Pre {
+			logUnread(g, known.sender, gate.Unavailable(cause))
+		}
+		return known.fail(cause)
+	}
+	r.rules.Source = r.rules.In(g.Snapshot.Root)
+	decision, warnings := r.assess(known.sender, events, r.decide(g, known.sender, events))
+	reply := known.say(decision)
+	if reply.Exit == 0 { // otherwise stderr is the reason that the agent reads
+		reply.Stderr += warnings
+	}
+	return reply
+}
+
+// decide judges the calls that are about to run, within one budget. The first objection stands.
+func (r *run) decide(g *gate.Gate, sender harness.Harness, events []harness.Event) gate.Decision {
+	g.Protected = slices.Concat(r.installed.Paths(), sender.Paths(), r.rules.Paths(r.home))
+	g.OthersEnforce = r.rules.Enforce && !r.home.Silent()
+	// Without its program a hook cannot start, and most harnesses then run the call.
+	if program, err := os.Executable(); err == nil {
+		g.Protected = append(g.Protected, program)
+	}
+	for _, e := range events {
+		if e.Phase != harness.Pre {
+			continue
+		}
+		judge := g.Decide
+		// Only the sender's own settings also hook the event that follows a preliminary one.
+		if e.Preliminary && sender.ID == r.installed.ID {
+			judge = g.Screen
+		} else if sender.Borrows() && isRepeat(r.home, e.Request, r.installed.ID) {
+			judge = g.DecideAgain
+		}
+		// Rounded, so that the log shows the harness's budget and not the process's start-up.
+		e.Budget = r.installed.Budget - time.Since(r.start).Truncate(100*time.Millisecond)
+		if d := judge(context.Background(), e.Request); d.Outcome != rule.Allow {
+			return d
+		}
+	}
+	return gate.Allowed
+}
+
+// logUnread records the refusal of a call that the gate never saw.
+func logUnread(g *gate.Gate, sender harness.Harness, d gate.Decision) {
+	_ = decidelog.WriteEvents(g.Home, g.Snapshot.Root, []decidelog.Event{{
+		Event: decidelog.ToolBlocked, ToolName: "unknown", Reason: d.Reason, HarnessType: sender.ID, Timestamp: canon.Time(time.Now()),
+	}})
+}

@@ -1,0 +1,57 @@
+package sop
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/rule"
+)
+
+// Draft is a new SOP with one rule, in shadow, that refuses when the answer to its question is yes.
+type Draft struct {
+	ID, Ask, Policy string
+	// Tools are separated by commas or spaces.
+	Tools string
+}
+
+func (d Draft) line() string {
+	tools := []any{}
+	for _, tool := range strings.Fields(strings.ReplaceAll(d.Tools, ",", " ")) {
+		tools = append(tools, tool)
+	}
+	question := canon.Object{}.With("type", "yes_no").With("ask", d.Ask)
+	return canon.Compact(canon.Object{}.With("id", d.ID).With("on", rule.OnToolCall).With("tools", tools).
+		With("questions", canon.Object{}.With("breaks", question)).With("when", "breaks").With("rollout", rule.Shadow))
+}
+
+// Check says what is wrong with the draft, as the gate would read it.
+func (d Draft) Check() error {
+	if _, err := rule.Parse(d.line(), rule.Origin{}); err != nil {
+		return err
+	} else if d.Policy == "" {
+		return errors.New("the policy is empty\nsay in a sentence what is forbidden: the model reads it with every call")
+	}
+	return nil
+}
+
+// Create writes the draft into a workspace, and returns its rule's ref. It overwrites nothing.
+func (d Draft) Create(root string) (ref string, err error) {
+	if err := d.Check(); err != nil {
+		return "", err
+	}
+	w, name := &Workspace{Root: root}, d.ID+".md"
+	text := fmt.Sprintf("---\ndecide: %s\n---\n# %s\n\n%s\n", d.line(), d.ID, d.Policy)
+	if err := os.MkdirAll(w.Abs(""), 0o755); err != nil {
+		return "", err
+	}
+	if created, err := create(w.Abs(name), text); err != nil {
+		return "", err
+	} else if !created {
+		return "", fmt.Errorf("%s exists already\nchoose another id, or edit that file", w.Abs(name))
+	}
+	_, _, err = Init(root)
+	return Parse(name, text).Entries[0].Rule.Ref(), err
+}

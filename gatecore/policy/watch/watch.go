@@ -1,0 +1,104 @@
+// Package watch keeps the policy snapshot in step with a workspace, and the logs within their
+// age. It is not public API.
+package watch
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+)
+
+// It polls, because change events miss linked SOPs, replaced folders, pins and network disks.
+const (
+	pollEvery  = 400 * time.Millisecond
+	pruneEvery = time.Hour
+)
+
+// Watcher follows one workspace, and tells of what it does.
+type Watcher struct {
+	Home home.Home
+	Root string
+	// Compiled is called after each write of the snapshot, and Pruned after logs were deleted.
+	Compiled func(*sop.Workspace, snapshot.Policy)
+	Pruned   func(files int)
+	// Trouble is told once of each failure that leaves the last snapshot in force.
+	Trouble func(error)
+
+	// pending is the digest that the last poll compiled, and trouble the last failure's text.
+	pending, trouble string
+}
+
+// Run installs the workspace and follows it until ctx ends, or another workspace is installed.
+func (w *Watcher) Run(ctx context.Context) error {
+	sops, err := snapshot.Load(w.Home, w.Root)
+	if err != nil {
+		return err
+	}
+	policy, err := snapshot.Install(w.Home, sops)
+	if err != nil {
+		return err
+	}
+	w.Compiled(sops, policy)
+	w.prune()
+	poll, prune := time.Tick(pollEvery), time.Tick(pruneEvery)
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-prune:
+			w.prune()
+		case <-poll:
+			err = w.poll()
+		}
+	}
+	return err
+}
+
+func (w *Watcher) prune() {
+	removed, err := decidelog.Prune(w.Home, w.Root, time.Now())
+	if removed > 0 {
+		w.Pruned(removed)
+	}
+	if err != nil {
+		w.Trouble(fmt.Errorf("cannot delete old logs: %w", err))
+	}
+}
+
+func (w *Watcher) poll() error {
+	installed, damage := snapshot.Read(w.Home.SnapshotFile())
+	if damage != nil {
+		installed = &snapshot.Snapshot{}
+	} else if installed.Root != "" && installed.Root != w.Root {
+		return fmt.Errorf("the gate now runs the rules of %s, so %s is no longer followed\nrun intutic start again for the one that you want", installed.Root, w.Root)
+	}
+	if err := w.update(installed.Digest); err == nil {
+		w.trouble = ""
+	} else if err.Error() != w.trouble {
+		w.trouble = err.Error()
+		w.Trouble(err)
+	}
+	return nil
+}
+
+// update writes a change once two polls agree on it: an editor that is saving leaves a SOP empty
+// for a moment, and its rules must not lapse.
+func (w *Watcher) update(installed string) error {
+	sops, err := snapshot.Load(w.Home, w.Root)
+	if err != nil {
+		return err
+	}
+	policy, previous := snapshot.Compile(w.Home, sops), w.pending
+	if w.pending = policy.Digest(); w.pending != previous || w.pending == installed {
+		return nil
+	}
+	if err := policy.Write(w.Home); err != nil {
+		return err
+	}
+	w.Compiled(sops, policy)
+	return nil
+}

@@ -1,0 +1,168 @@
+package assess
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/policy/pin"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/provider"
+	"example.com/intutic/gatecore/yamlrules/record"
+	"example.com/intutic/gatecore/yamlrules/session"
+)
+
+// Words that are both gaps and reasons.
+const (
+	stateUnavailable = "state_unavailable"
+	staleSnapshot    = "stale_snapshot"
+)
+
+// Interruption is the cause of a cancelled context that gives unfinished rules their reason.
+type Interruption string
+
+func (i Interruption) Error() string { return string(i) }
+
+// Ask puts the job to the rules that selected it, two at a time under one budget, and records
+// what became of each. The first deny cancels the rest.
+func (j *Job) Ask(ctx context.Context) {
+	if j.Waits() {
+		ctx, stop := limit(ctx, j.ev.Config.Budget())
+		defer stop()
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		var group errgroup.Group
+		group.SetLimit(provider.Parallel)
+		for _, a := range j.assessments {
+			if a.Status == "" {
+				group.Go(func() error {
+					if j.ask(ctx, a); a.DenyCandidate {
+						cancel(Interruption(priorSemanticDeny))
+					}
+					return nil
+				})
+			}
+		}
+		group.Wait()
+	}
+	j.report()
+}
+
+// limit is context.WithTimeout for which 0 means none.
+func limit(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, timeout)
+}
+
+func (j *Job) ask(ctx context.Context, a *assessment) {
+	defer func() {
+		if v := recover(); v != nil {
+			a.Status, a.Reason, a.Matched, a.DenyCandidate = record.Unavailable, "evaluator_panic", false, false
+			a.problem = fmt.Errorf("internal error: %v\nplease report it", v)
+		}
+		a.InputEligible = a.RequestID != "" && len(a.Gaps) == 0
+	}()
+	if ctx.Err() != nil {
+		a.fail(ctx, ctx.Err())
+		return
+	}
+	ctx, stop := limit(ctx, j.ev.Config.Timeout())
+	defer stop()
+	r, inSession := a.question.Rule, a.View == rule.ViewSession
+	call := j.call(r)
+	a.Gaps = r.Gaps(call)
+	started := time.Now()
+	judged, err := r.Judge(ctx, a.question.engine, call)
+	if a.judged, a.took = judged, time.Since(started); judged.State != "" {
+		a.RequestID, a.RequestDigest = record.NewID("", 16), canon.SHA256(judged.State)
+	}
+	if end, ok := ctx.Deadline(); err == nil && ok && time.Now().After(end) {
+		err = context.DeadlineExceeded // a late answer is none, whatever it says
+	}
+	if err != nil {
+		if a.fail(ctx, err); inSession && a.RequestID != "" {
+			a.Gaps = rule.WithGaps(a.Gaps, "freshness_unchecked")
+		}
+		return
+	}
+	freshness := session.Fresh
+	if inSession {
+		freshness = j.freshness()
+	}
+	if j.ev.disabled || a.question.Enforce && j.ev.requirePin && pin.For(pin.List(j.ev.home, r.Hash), judged.Identity.Digest) == nil {
+		a.Mode = "monitor"
+	}
+	a.complete(judged, freshness, j.mayDeny)
+}
+
+func (a *assessment) fail(ctx context.Context, err error) {
+	a.problem = err
+	interruption, interrupted := errors.AsType[Interruption](context.Cause(ctx))
+	switch code := engines.CodeOf(err); {
+	case code == engines.TooLarge:
+		a.Status, a.Reason = record.Skipped, oversizedInput
+	case interrupted && (code == engines.Timeout || errors.Is(err, context.Canceled)):
+		a.Status, a.Reason, a.problem = record.Skipped, string(interruption), nil
+	case code == engines.Timeout:
+		a.Status, a.Reason = record.Timeout, "deadline"
+	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled):
+		a.Status, a.Reason, a.problem = record.Timeout, "deadline", errors.New("the time for this call ran out\nraise budget_ms, or narrow the rules' select")
+	case code == engines.BadResponse || code == engines.NoLogprobs:
+		a.Status, a.Reason = record.Invalid, provider.Reason(err)
+	default:
+		a.Status, a.Reason = record.Unavailable, provider.Reason(err)
+	}
+}
+
+// complete reads an answer. The order of the reasons is part of the record format.
+func (a *assessment) complete(judged rule.Judgement, freshness session.Freshness, mayDeny bool) {
+	r := a.question.Rule
+	level := r.Decide(judged.Readings, nil).Value
+	choice, sole := r.Choice(judged.Readings[0])
+	a.Status, a.Choice, a.Matched, a.ReturnedModel = record.Completed, choice, level != rule.F, judged.Identity.Model
+	a.Probabilities = map[string]float64{}
+	for i, option := range r.Questions[0].Options {
+		a.Probabilities[option] = judged.Readings[0].Mean[i]
+	}
+	switch freshness {
+	case session.Unconfirmed:
+		a.Gaps = rule.WithGaps(a.Gaps, stateUnavailable)
+	case session.Stale:
+		a.Gaps = rule.WithGaps(a.Gaps, staleSnapshot)
+	}
+	switch {
+	case freshness == session.Unconfirmed:
+		a.Reason = stateUnavailable
+	case !sole || choice == r.Decision.Abstain:
+		a.Reason = "abstained"
+	case freshness == session.Stale:
+		a.Reason = staleSnapshot
+	case len(a.Gaps) > 0:
+		a.Reason = "incomplete_evidence"
+	case !a.Matched:
+		a.Reason = "not_matched"
+	case a.Mode != "enforce":
+		a.Reason = "monitor_mode"
+	case level != rule.T:
+		a.Reason = "below_deny_threshold"
+	case !mayDeny:
+		a.Reason = "native_enforcement_ineligible"
+	default:
+		a.Reason, a.DenyCandidate = "semantic_match", true
+	}
+}
+
+// unanswered says why a selected rule has no answer, or is nil.
+func (a *assessment) unanswered() error {
+	if a.problem == nil {
+		return nil
+	}
+	return fmt.Errorf("%s has no answer (%s): %w", a.RuleID, a.Reason, a.problem)
+}

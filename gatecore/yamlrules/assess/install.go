@@ -1,0 +1,144 @@
+package assess
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/yamlrules/catalog"
+)
+
+// Installation is what a workspace's hook is installed with. It is remembered, so that other
+// commands mean the same rules as the hook does.
+type Installation struct {
+	Workspace string `json:"workspace"`
+	Options
+	// Set and Needs are known only to Prepare.
+	Set   *Set  `json:"-"`
+	Needs Needs `json:"-"`
+}
+
+// Prepare checks options for a hook, and makes them hold in any directory. A rule that does not
+// read is no error, since the hook runs without it.
+func Prepare(h home.Home, workspace string, o Options) (in Installation, err error) {
+	in = Installation{Workspace: workspace, Options: o, Set: &Set{Catalog: &catalog.Catalog{}}}
+	if in.Source = o.In(workspace); in.Empty() {
+		if args := o.Args(); len(args) > 0 {
+			err = fmt.Errorf("%s is for YAML rules, and %w", args[0], errNoRules(workspace))
+		}
+		return in, err
+	}
+	in.Dirs, in.BaseDirs = slices.Clone(in.Dirs), slices.Clone(in.BaseDirs)
+	for _, dirs := range [][]string{in.Dirs, in.BaseDirs} {
+		for i, dir := range dirs {
+			if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+				return in, fmt.Errorf("%s is not a folder\npass --rules-dir a folder of .yaml rules", dir)
+			}
+			dirs[i] = absolute(dir)
+		}
+	}
+	in.StateDir, in.Output.File = absolute(o.StateDir), absolute(o.Output.File)
+	if info, err := os.Stat(in.StateDir); err == nil && !info.IsDir() {
+		return in, fmt.Errorf("%s is a file, and session state is kept in a folder\npass --state-db a new name", in.StateDir)
+	}
+	if _, err := in.open(h, io.Discard); err != nil {
+		return in, err
+	}
+	in.Set, err = in.Load()
+	in.Needs = in.Set.Needs()
+	return in, err
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil && path != "" {
+		return abs
+	}
+	return path
+}
+
+// Warnings say what will not work as whoever installs it may think.
+func (in Installation) Warnings(h home.Home) (warnings []error) {
+	for _, p := range in.Set.Problems {
+		warnings = append(warnings, p)
+	}
+	if idle := in.Set.Idle(); idle != nil {
+		warnings = append(warnings, idle)
+	}
+	if i := slices.IndexFunc(in.Set.Enabled(), func(e *catalog.Entry) bool { return e.Enforce }); i >= 0 && !in.Enforce {
+		warnings = append(warnings, fmt.Errorf("%s says enforce: true, and the hook only monitors\nadd --enforce", in.Set.Enabled()[i].ID))
+	} else {
+		for _, note := range in.unpinned(h) {
+			warnings = append(warnings, note)
+		}
+	}
+	return warnings
+}
+
+func installedFile(h home.Home) string { return h.Decide("rules.json") }
+
+// Remember replaces the last installation. One with no YAML rules leaves no file.
+func (in Installation) Remember(h home.Home) error {
+	if !in.Empty() {
+		return home.WriteJSON(installedFile(h), in)
+	}
+	if err := os.Remove(installedFile(h)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Installed is what the workspace's hook was last installed with, which may be nothing.
+func Installed(h home.Home, workspace string) (in Installation, err error) {
+	data, err := home.ReadText(installedFile(h))
+	if err == nil {
+		err = json.Unmarshal(data, &in)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return in, fmt.Errorf("%s: %w\ndelete it, and run intutic gates install again", installedFile(h), err)
+	}
+	if in.Workspace != workspace {
+		in = Installation{Workspace: workspace}
+	}
+	return in, nil
+}
+
+// Resolve loads a workspace's YAML rules as its hook has them, but for what given says. An error
+// with a Set is the configuration's.
+func Resolve(h home.Home, workspace string, given Source) (in Installation, err error) {
+	if in, err = Installed(h, workspace); err != nil {
+		return in, err
+	}
+	if !given.Empty() {
+		in.Dirs, in.BaseDirs = given.Dirs, given.BaseDirs
+	}
+	if given.Answered() {
+		in.Config, in.Local = given.Config, given.Local
+	}
+	in.Source = in.In(workspace)
+	in.Set, err = in.Load()
+	return in, err
+}
+
+// Locate gives a source with no folders those of the workspace's hook. It never takes the hook's
+// provider, which only a flag may choose.
+func (s Source) Locate(h home.Home, workspace string) (Source, error) {
+	if !s.Empty() {
+		return s.In(workspace), nil
+	}
+	in, err := Installed(h, workspace)
+	s.Dirs, s.BaseDirs = in.Dirs, in.BaseDirs
+	if s = s.In(workspace); err == nil && s.Empty() {
+		err = errNoRules(workspace)
+	}
+	return s, err
+}
+
+func errNoRules(workspace string) error {
+	return fmt.Errorf("there is no %s\npass --rules-dir <dir>; docs/examples has rules to start from", filepath.Join(workspace, catalog.Dir))
+}

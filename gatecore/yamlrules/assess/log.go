@@ -1,0 +1,58 @@
+package assess
+
+import (
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/record"
+)
+
+// log gives each rule that was asked a line in the decide log, from which the studio takes its
+// traffic. A result or a history goes there only if the records may hold them too. As at the gate,
+// a line that cannot be written changes nothing.
+func (n *Native) log(j *Job, harness string) {
+	content, now := n.options.Output.Content, time.Now()
+	for _, a := range j.assessments {
+		if a.Status == record.Skipped {
+			continue
+		}
+		r, engine := a.question.Rule, a.question.engine.Config()
+		call := r.Narrow(j.call(r))
+		if call.Context != "" && content != record.Full && content != record.Raw {
+			continue
+		}
+		logged := a.logged(j.mayDeny)
+		d := decidelog.Decision{
+			Head:     decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(now), Harness: harness, SessionID: a.SessionID},
+			Engine:   decidelog.Engine{Adapter: engine.Adapter, Host: engine.Host(), Model: decidelog.Nullable(engine.Model), Digest: logged.ModelDigest},
+			BudgetMs: float64(n.Config.BudgetMs), LatencyMs: float64(a.took.Milliseconds()), StateHash: logged.StateHash,
+			Outcome: rule.Allow, Rules: []decidelog.Rule{logged}, Skipped: []string{}, CallID: a.ToolCallID,
+		}
+		if a.blocked {
+			d.Outcome, d.Code = rule.Refuse, rule.CodeDenied
+		}
+		d.SetCall(call, n.home.Env(engines.APIKeyVariable), n.home.Env(n.Config.Provider.TokenEnv))
+		if decidelog.FirstToday(n.home, now) {
+			_, _ = decidelog.Prune(n.home, "", now)
+		}
+		_ = decidelog.Write(n.home, d)
+	}
+}
+
+// logged is what the rule made of the call, whether or not that took effect.
+func (a *assessment) logged(mayDeny bool) decidelog.Rule {
+	r := a.question.Rule
+	l := decidelog.Rule{Ref: r.Ref(), RuleHash: r.Hash, Rollout: r.Rollout, Effective: rule.Shadow, Outcome: rule.Unavailable, Error: decidelog.Nullable(a.Reason)}
+	if mayDeny && a.Mode == "enforce" && len(a.Gaps) == 0 {
+		l.Effective = rule.Enforce
+	}
+	if a.Status == record.Completed {
+		verdict := r.Decide(a.judged.Readings, nil)
+		l.Outcome, l.When, l.Error, l.Answers = verdict.Outcome, decidelog.Nullable(verdict.Value.String()), "", decidelog.Answers(r, a.judged.Readings)
+		l.StateHash, l.ModelDigest = decidelog.Nullable(rule.StateHash(a.judged.State)), decidelog.Nullable(a.judged.Identity.Digest)
+	}
+	return l
+}

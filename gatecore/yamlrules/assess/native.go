@@ -1,0 +1,171 @@
+package assess
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/catalog"
+	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/yamlrules/record"
+	"example.com/intutic/gatecore/yamlrules/session"
+)
+
+// deliveryTime is kept back from the model, so that an answer can still be recorded and count.
+const deliveryTime = 300 * time.Millisecond
+
+// Callback is one thing that a harness reported.
+type Callback struct {
+	// Event says who, where and when; and the tool, its input and its result, or else a Type.
+	Event event.Event
+	// Harness is the sender, as the decide log names it.
+	Harness string
+	// Phase is "" for what is not about a tool.
+	Phase string
+	// Fresh marks the start of a new session, as against a resumed one.
+	Fresh bool
+	// Refused means that the gate has already refused the call, and ByModel that a decide: rule did.
+	Refused, ByModel bool
+}
+
+// Native runs the rules in a hook.
+type Native struct {
+	*evaluator
+	options Options
+	state   state
+}
+
+// NewNative loads what it can: a bad rule file or configuration is reported, and the rest runs.
+func NewNative(h home.Home, o Options, stderr io.Writer) (*Native, error) {
+	out, err := o.open(h, stderr)
+	if err != nil {
+		return nil, err
+	}
+	set, err := o.Load()
+	warn := func(problem error) { fmt.Fprintln(stderr, "intutic: "+strings.ReplaceAll(problem.Error(), "\n", "; ")) }
+	n := &Native{evaluator: newEvaluator(set, h, out, warn), options: o}
+	n.requirePin, n.disabled, n.state = o.RequirePin, h.Disabled(), state{n.evaluator, o.stateDir(h)}
+	n.options.Enforce = o.Enforce && !h.Silent()
+	if err != nil {
+		n.diagnose("error", err)
+	}
+	for _, problem := range set.Problems {
+		n.diagnose("error", problem)
+	}
+	return n, nil
+}
+
+// Handle runs the rules on a callback, by ctx's deadline. It returns the rule that blocks the
+// call, or nil. A block stands only once its records have been delivered.
+func (n *Native) Handle(ctx context.Context, c Callback) *catalog.Entry {
+	events := []event.Event{c.Event}
+	if c.Phase != "" {
+		events = c.Event.Expand(c.Phase)
+	}
+	j := n.newJob(events, c.Phase)
+	j.mayDeny = n.options.Enforce && c.Phase == event.Pre
+	n.state.match(j)
+	n.state.observe(j, c)
+
+	var denier *catalog.Entry
+	for _, m := range slices.Backward(j.matches) {
+		if j.mayDeny && m.Entry.Enforce && m.MayBlock {
+			denier = m.Entry
+		}
+	}
+	switch {
+	case denier != nil || c.Refused && !c.ByModel:
+		j.Skip(deterministicDeny)
+	case c.Refused:
+		j.Skip(priorSemanticDeny)
+	default:
+		asking := ctx
+		if end, ok := ctx.Deadline(); ok {
+			var stop context.CancelFunc
+			asking, stop = context.WithDeadline(ctx, end.Add(-deliveryTime))
+			defer stop()
+		}
+		j.Ask(asking)
+		n.explain(j)
+	}
+	if c.Phase == event.Pre && len(j.matched) > 0 {
+		denier = n.enforce(ctx, j, denier)
+	}
+	if denier != nil || c.Refused {
+		n.state.refuse(j)
+	}
+	n.flush(ctx)
+	n.log(j, c.Harness)
+	return denier
+}
+
+// explain warns of each rule that was meant to be able to block this call, and was not.
+func (n *Native) explain(j *Job) {
+	for _, a := range j.assessments {
+		switch err := a.unanswered(); {
+		case !j.mayDeny:
+		case err != nil:
+			n.diagnose("warn", err)
+		case a.question.Enforce && a.Mode != "enforce" && a.Matched && !n.disabled:
+			n.diagnose("warn", fmt.Errorf("%s matched, and only monitors until it has a pin for this model\nrun intutic studio %[1]s", a.RuleID))
+		case a.question.Enforce && a.Status == record.Completed && !a.InputEligible:
+			n.diagnose("warn", fmt.Errorf("%s could not block this call, whose evidence has gaps: %s\ndocs/decision-rules.md explains each", a.RuleID, strings.Join(a.Gaps, ", ")))
+		}
+	}
+}
+
+func (n *Native) flush(ctx context.Context) (delivered bool) {
+	if err := n.out.Flush(ctx); err != nil {
+		n.warn(err)
+	}
+	return n.out.Lost() == nil
+}
+
+// enforce decides a call that some rule matched, and records the decision. denier is the
+// deterministic rule that would block it, or nil.
+func (n *Native) enforce(ctx context.Context, j *Job, denier *catalog.Entry) *catalog.Entry {
+	e := j.events[0]
+	open := record.Enforcement{Decision: "no_override", Mode: "monitor", Reason: "monitor_mode", Origin: record.OriginOf(e),
+		ToolName: e.ToolName, ToolCallID: e.ToolCallID, EventIDs: j.eventIDs(), FindingIDs: j.findings, RuleIDs: distinct(j.matched)}
+	if j.mayDeny {
+		open.Mode, open.Reason = "enforce", "no_enforce_eligible_match"
+	}
+	delivered := n.flush(ctx)
+	holds := func(a *assessment) bool {
+		return a == nil || a.View == rule.ViewAction || j.freshness() == session.Fresh
+	}
+	var winner *assessment
+	for _, a := range j.assessments {
+		if a.Matched {
+			open.AssessmentIDs = append(open.AssessmentIDs, a.ID)
+		}
+		if a.DenyCandidate && denier == nil {
+			if open.Reason = "fail_open"; holds(a) {
+				denier, winner = a.question.Entry, a
+			}
+		}
+	}
+	if denier != nil && delivered {
+		deny := open
+		deny.Decision, deny.Reason, deny.DenyRuleID, deny.DenyRuleVersion = "deny", "enforce_rule_match", denier.ID, denier.Version
+		if winner != nil {
+			deny.Reason, deny.DenyAssessmentID = "semantic_policy_match", winner.ID
+		}
+		if n.out.Enforcement(deny); n.flush(ctx) && holds(winner) {
+			if winner != nil {
+				winner.blocked = true
+			}
+			return denier
+		}
+	}
+	if denier != nil {
+		open.Reason = "fail_open"
+	}
+	n.out.Enforcement(open)
+	return nil
+}

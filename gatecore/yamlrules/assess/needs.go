@@ -1,0 +1,36 @@
+package assess
+
+import (
+	"slices"
+
+	"example.com/intutic/gatecore/yamlrules/catalog"
+	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/yamlrules/expr"
+)
+
+// Needs are the callbacks that a set needs besides the one before a call.
+type Needs struct{ Post, Start, End bool }
+
+// Needs asks each condition whether it could hold for an event that only such a callback brings.
+func (s *Set) Needs() Needs {
+	if s.keepsHistory() {
+		return Needs{true, true, true}
+	}
+	var n Needs
+	for _, e := range s.Enabled() {
+		if e.Decision != nil && s.Config == nil {
+			continue
+		}
+		counts := e.Sequence != nil && e.Sequence.WithinEvents > 0
+		n.Post = n.Post || counts || could(e, expr.Any(event.ToolResult), expr.Any(event.CommandResult), expr.Any(event.PermissionDenied))
+		if e.Decision == nil {
+			n.Start = n.Start || could(e, expr.Stored(event.Event{Type: event.SessionStart, Actor: "system"}))
+			n.End = n.End || could(e, expr.Stored(event.Event{Type: event.SessionEnd, Actor: "system"}))
+		}
+	}
+	return n
+}
+
+func could(e *catalog.Entry, subjects ...*expr.Subject) bool {
+	return slices.ContainsFunc(e.Steps, func(step *expr.Program) bool { return slices.ContainsFunc(subjects, step.MayMatch) })
+}

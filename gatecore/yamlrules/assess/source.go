@@ -1,0 +1,96 @@
+// Package assess runs a catalog of YAML rules on what an agent does: the deterministic ones first,
+// then the decision: rules, whose every failure lets the call go ahead. It is not public API.
+package assess
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/catalog"
+	"example.com/intutic/gatecore/yamlrules/provider"
+)
+
+// Source says where the rules are, and who answers the decision: rules among them.
+type Source struct {
+	Dirs []string `json:"rulesDirs,omitempty"`
+	// BaseDirs hold rules that those in Dirs may replace.
+	BaseDirs []string `json:"baseRulesDirs,omitempty"`
+	// Config is the path of the provider configuration.
+	Config string `json:"decisionConfig,omitempty"`
+	// Local has the self-hosted engine answer. With neither this nor Config, nothing does.
+	Local bool `json:"local,omitempty"`
+}
+
+// Empty reports whether the source names no folder.
+func (s Source) Empty() bool { return len(s.Dirs)+len(s.BaseDirs) == 0 }
+
+// Answered reports whether the source names something to answer decision: rules.
+func (s Source) Answered() bool { return s.Config != "" || s.Local }
+
+// In falls back on a workspace's own folder of rules, if it has one.
+func (s Source) In(workspace string) Source {
+	if len(s.Dirs) == 0 && workspace != "" {
+		s.Dirs = catalog.DirOf(workspace)
+	}
+	return s
+}
+
+// Set is a loaded catalog with its configuration.
+type Set struct {
+	*catalog.Catalog
+	// Config is nil when nothing answers, and decision: rules then do nothing.
+	Config *provider.Config
+}
+
+// Load reads the source. An error is the configuration's, and leaves a set that runs without it.
+func (s Source) Load() (set *Set, err error) {
+	set = &Set{}
+	if s.Config != "" {
+		set.Config, err = provider.Load(s.Config, s.Local)
+	} else if s.Local {
+		set.Config = provider.Local()
+	}
+	set.Catalog = catalog.Load(s.BaseDirs, s.Dirs, set.Config)
+	return set, err
+}
+
+// LoadAll is Load for a command that is to run on all of the rules or on none.
+func (s Source) LoadAll() (*Set, error) {
+	set, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	return set, set.Err()
+}
+
+// Engine opens what answers a rule. Without a configuration it is the self-hosted engine, which
+// is what the set's rules were then hashed for.
+func (s *Set) Engine(h home.Home, ruleID string) engines.Engine {
+	if s.Config == nil {
+		return h.Engine(ruleID)
+	}
+	return s.Config.Engine(h, ruleID)
+}
+
+// asked lists the decision: rules that run.
+func (s *Set) asked() []*catalog.Entry {
+	if s.Config == nil {
+		return nil
+	}
+	return s.Decisions()
+}
+
+func (s *Set) keepsHistory() bool {
+	return slices.ContainsFunc(s.asked(), func(e *catalog.Entry) bool { return e.Rule.Decision.View == rule.ViewSession })
+}
+
+// Idle says that there are decision: rules and nothing to answer them, or is nil.
+func (s *Set) Idle() error {
+	if idle := s.Decisions(); s.Config == nil && len(idle) > 0 {
+		return fmt.Errorf("nothing answers decision: rules such as %s, so they do not run\npass --decision-engine local, or --decision-config <file>", idle[0].ID)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package event
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"example.com/intutic/gatecore/base/canon"
+)
+
+// The types of a tool call's events.
+const (
+	ToolCall         = "tool.call"
+	ToolResult       = "tool.result"
+	CommandExec      = "command.exec"
+	CommandResult    = "command.result"
+	FileRead         = "file.read"
+	FileWrite        = "file.write"
+	FileDelete       = "file.delete"
+	Network          = "network.indicator"
+	PermissionDenied = "permission.denied"
+)
+
+// PreviewRunes is the length of a ContentPreview.
+const PreviewRunes = 200
+
+// TypeOf is the most specific type that a tool's call has, by the names that harnesses use.
+func TypeOf(tool string) string {
+	switch strings.ToLower(tool) {
+	case "bash", "shell", "shell_command", "exec_command", "powershell", "run_shell_command", "execute_command", "run_command":
+		return CommandExec
+	case "read", "notebookread", "read_file":
+		return FileRead
+	case "write", "edit", "multiedit", "notebookedit", "update", "write_file", "write_to_file", "replace", "replace_in_file":
+		return FileWrite
+	case "webfetch", "websearch", "web_fetch", "web_search", "google_web_search", "mcp__fetch__fetch":
+		return Network
+	}
+	return ToolCall
+}
+
+// Expand derives a call's events from e's tool name, input and result. There is one, or for a
+// patch one for each file.
+func (e Event) Expand(phase string) []Event {
+	args := object(e.ToolInput)
+	e.Type, e.Actor, e.Tags = TypeOf(e.ToolName), "assistant", slices.Clone(e.Tags)
+	e.ToolInputBytes, e.ToolResultBytes = len(e.ToolInput), len(e.ToolResult)
+	if rest, ok := strings.CutPrefix(e.ToolName, "mcp__"); ok {
+		e.MCPServer, e.MCPTool, _ = strings.Cut(rest, "__")
+	}
+	if e.Type == CommandExec {
+		e.Command = cmp.Or(e.Command, command(args))
+	}
+	if phase == Result || phase == Failed {
+		return []Event{e.finished(phase == Failed)}
+	}
+	switch e.Type {
+	case FileRead, FileWrite:
+		e.FilePath = slashed(text(args, "file_path", "notebook_path", "path", "filePath", "absolute_path"))
+	case Network:
+		if u, err := url.Parse(text(args, "url")); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+			e.URL = text(args, "url")
+		}
+		e.Tags = append(e.Tags, "network")
+		e.Preview(text(args, "url", "query", "prompt"))
+	}
+	if phase == Denied {
+		e.Type, e.Decision, e.Actor = PermissionDenied, "denied", "system"
+	} else if strings.EqualFold(e.ToolName, "apply_patch") {
+		return e.patched(args)
+	}
+	return []Event{e}
+}
+
+// Preview sets the short form of an event's text.
+func (e *Event) Preview(s string) {
+	e.ContentPreview = canon.CutRunes(s, PreviewRunes)
+	e.ContentPreviewTruncated = len(e.ContentPreview) < len(s)
+}
+
+func (e Event) finished(failed bool) Event {
+	e.Actor = "tool"
+	if failed {
+		e.Tags = append(e.Tags, "tool_error")
+	}
+	if e.Type != CommandExec {
+		e.Type = ToolResult
+		return e
+	}
+	result := object(e.ToolResult)
+	e.Type = CommandResult
+	e.ExitCode = cmp.Or(e.ExitCode, integer(result, "exit_code"), integer(result, "exitCode"))
+	e.DurationMs = cmp.Or(e.DurationMs, integer(result, "duration_ms"), integer(result, "durationMs"))
+	return e
+}
+
+// patched reads the file headers of Codex's patch format.
+func (e Event) patched(args canon.Object) []Event {
+	patch := text(args, "command", "input", "patch")
+	if args == nil {
+		v, _ := canon.Parse([]byte(e.ToolInput))
+		patch, _ = v.(string)
+	}
+	var events []Event
+	for line := range strings.Lines(patch) {
+		header, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		file := e
+		switch file.FilePath = slashed(path); header {
+		case "*** Add File", "*** Update File", "*** Move to":
+			file.Type = FileWrite
+		case "*** Delete File":
+			file.Type = FileDelete
+		default:
+			continue
+		}
+		events = append(events, file)
+	}
+	if events == nil {
+		return []Event{e}
+	}
+	return events
+}
+
+// command is the shell text, which some harnesses send as a list of words.
+func command(args canon.Object) string {
+	v, _ := args.Get("command")
+	words, isList := v.([]any)
+	if !isList {
+		return text(args, "command", "cmd")
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i], _ = word.(string)
+		if quoted[i] == "" || strings.ContainsAny(quoted[i], " \t\n\"'\\$`;&|<>()*?[]{}#~!") {
+			quoted[i] = "'" + strings.ReplaceAll(quoted[i], "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func object(text string) canon.Object {
+	v, _ := canon.Parse([]byte(text))
+	obj, _ := v.(canon.Object)
+	return obj
+}
+
+// text is the first of the keys that holds some.
+func text(obj canon.Object, keys ...string) string {
+	for _, key := range keys {
+		if s, _ := obj.Text(key); s != "" {
+			return s
+		}
+	}
+	return ""
+}
+
+func integer(obj canon.Object, key string) *int {
+	v, _ := obj.Get(key)
+	if n, ok := v.(float64); ok {
+		return new(int(n))
+	}
+	return nil
+}
+
+func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }

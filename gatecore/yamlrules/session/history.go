@@ -1,0 +1,220 @@
+// Package session keeps what each agent session has done so far, and knows when that record is
+// incomplete. It is not public API.
+package session
+
+import (
+	"bytes"
+	"crypto/rand"
+	"slices"
+
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/event"
+)
+
+// MaxBytes is the most that one session's calls may take.
+const MaxBytes = 1 << 20
+
+// Outcomes of a call, beside the phases event.Result, event.Failed and event.Denied.
+const (
+	pending       = "pending"
+	denyRequested = "deny_requested"
+)
+
+// Gaps that last for the rest of a session.
+const (
+	GapCapture     = "capture_gap"
+	GapEvicted     = "history_evicted"
+	gapRestarted   = "repeated_session_start"
+	gapEnded       = "session_ended"
+	GapNoIdentity  = "missing_call_identity_or_input"
+	gapOverlap     = "overlapping_or_unresolved_calls"
+	gapChanged     = "changed_call_input"
+	gapReused      = "reused_call_identity"
+	gapUnpaired    = "unpaired_call_outcome"
+	gapConflicting = "conflicting_call_outcome"
+	gapRanAnyway   = "outcome_after_deny_request"
+)
+
+// gapConcurrent lasts only while another call is pending.
+const gapConcurrent = "concurrent_actions"
+
+// History is one session as hooks reported it. The zero value is one that nothing is known of.
+type History struct {
+	// Generation tells this history from one that had the same key before an eviction.
+	Generation string      `json:"generation"`
+	Revision   int         `json:"revision"`
+	Gaps       []string    `json:"gaps,omitempty"`
+	Calls      []rule.Step `json:"calls,omitempty"`
+}
+
+// touch counts a callback. A history that does not begin with a fresh start is never anchored.
+func (h *History) touch(anchors bool) {
+	if h.Revision++; h.Revision > 1 {
+		return
+	}
+	if h.Generation = rand.Text(); !anchors {
+		h.mark(rule.GapNoStart)
+	}
+}
+
+func (h *History) mark(gap string) { h.Gaps = rule.WithGaps(h.Gaps, gap) }
+
+// Start notes that the session began, or with fresh false that it was resumed.
+func (h *History) Start(fresh bool) {
+	if h.touch(fresh); fresh && h.Revision > 1 {
+		h.mark(gapRestarted)
+	}
+}
+
+// End notes that the session ended.
+func (h *History) End() { h.Miss(gapEnded) }
+
+// Miss notes a gap that only the caller can see.
+func (h *History) Miss(gap string) {
+	h.touch(false)
+	h.mark(gap)
+}
+
+// Observe joins a call, or its outcome, to the history. It returns the history and the gaps that
+// a rule sees it with. call.Complete says whether the caller has all of it.
+func (h *History) Observe(phase string, call rule.Step, maxCalls, maxBytes int) rule.Situation {
+	h.touch(false)
+	if !call.Complete {
+		h.mark(rule.GapObservation)
+	}
+	if escapes(call) {
+		h.mark(GapCapture)
+	}
+	switch i := h.find(call.CallID); {
+	case call.CallID == "" || call.Arguments == nil && i < 0:
+		h.mark(GapNoIdentity)
+	case phase == event.Pre:
+		h.propose(i, call)
+	default:
+		call.Outcome = phase
+		h.settle(i, call)
+	}
+	var evicted bool
+	if h.Calls, evicted = Fit(h.Calls, maxCalls, maxBytes); evicted {
+		h.mark(GapEvicted)
+	}
+
+	s := rule.Situation{Phase: phase, Gaps: h.Gaps, History: []rule.Step{}}
+	for _, earlier := range h.Calls {
+		if earlier.CallID == call.CallID && phase == event.Pre {
+			continue
+		}
+		if s.History = append(s.History, earlier); earlier.Outcome == pending {
+			s.Gaps = rule.WithGaps(s.Gaps, gapConcurrent)
+		}
+	}
+	if len(s.Gaps) > 0 {
+		s.Gaps = rule.WithGaps(s.Gaps, rule.GapPrefix)
+	}
+	return s
+}
+
+// escapes reports whether a call goes on acting where no hook of this session sees it.
+func escapes(call rule.Step) bool {
+	background, _ := rule.Call{Input: string(call.Arguments)}.Arguments().Get("run_in_background")
+	return background == true || slices.Contains([]string{"Task", "Agent", "spawn_agent"}, call.Tool)
+}
+
+func (h *History) find(id string) int {
+	return slices.IndexFunc(h.Calls, func(s rule.Step) bool { return s.CallID == id })
+}
+
+func sameAction(a, b rule.Step) bool {
+	return a.Tool == b.Tool && bytes.Equal(a.Arguments, b.Arguments)
+}
+
+// propose adds a call that is about to run. The same proposal twice in a row is one.
+func (h *History) propose(i int, call rule.Step) {
+	switch {
+	case i < 0:
+		if slices.ContainsFunc(h.Calls, func(s rule.Step) bool { return s.Outcome == pending }) {
+			h.mark(gapOverlap)
+		}
+		call.Outcome = pending
+		h.Calls = append(h.Calls, call)
+	case !sameAction(h.Calls[i], call):
+		h.mark(gapChanged)
+	case !h.awaits(call.CallID):
+		h.mark(gapReused)
+	}
+}
+
+func (h *History) settle(i int, call rule.Step) {
+	if i < 0 {
+		h.mark(gapUnpaired)
+		call.Complete = false
+		h.Calls = append(h.Calls, call)
+		return
+	}
+	known := &h.Calls[i]
+	if call.Arguments != nil && !sameAction(*known, call) {
+		h.mark(gapChanged)
+	}
+	switch known.Outcome {
+	case pending:
+	case denyRequested:
+		if call.Outcome != event.Denied {
+			h.mark(gapRanAnyway)
+		}
+	default:
+		if known.Outcome != call.Outcome || !bytes.Equal(known.Result, call.Result) {
+			h.mark(gapConflicting)
+		}
+		return
+	}
+	known.Outcome, known.Result, known.Complete = call.Outcome, call.Result, known.Complete && call.Complete
+}
+
+// awaits reports whether the call is the last one, and has no outcome yet.
+func (h *History) awaits(id string) bool {
+	last := len(h.Calls) - 1
+	return last >= 0 && h.Calls[last].CallID == id && h.Calls[last].Outcome == pending
+}
+
+// Refuse settles a pending call that the hook refused, for which no outcome will come.
+func (h *History) Refuse(id string) {
+	if i := h.find(id); i >= 0 && h.Calls[i].Outcome == pending {
+		h.touch(false)
+		h.Calls[i].Outcome = denyRequested
+	}
+}
+
+// Freshness says whether a history is still the one that a model was shown.
+type Freshness int
+
+// Unconfirmed means that the call is not known to be pending.
+const (
+	Unconfirmed Freshness = iota
+	Stale
+	Fresh
+)
+
+// Since compares the history with what it was when the call was proposed.
+func (h *History) Since(then History, callID string) Freshness {
+	switch i := h.find(callID); {
+	case h.Generation != then.Generation || i < 0 || h.Calls[i].Outcome != pending:
+		return Unconfirmed
+	case h.Revision != then.Revision || !h.awaits(callID):
+		return Stale
+	}
+	return Fresh
+}
+
+// stepBytes is about what a step takes beside its texts.
+const stepBytes = 100
+
+// Fit drops whole steps, the oldest first, until the rest are within both limits.
+func Fit(steps []rule.Step, maxCalls, maxBytes int) (kept []rule.Step, evicted bool) {
+	room := min(maxBytes, MaxBytes)
+	for i, s := range slices.Backward(steps) {
+		if room -= stepBytes + len(s.CallID) + len(s.Tool) + len(s.Arguments) + len(s.Result); room < 0 || len(steps)-i > maxCalls {
+			return steps[i+1:], true
+		}
+	}
+	return steps, false
+}

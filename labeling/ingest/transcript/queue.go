@@ -1,0 +1,141 @@
+package transcript
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/rule"
+)
+
+// A call that never gets a result would hold back all that follow. Past either limit, the oldest
+// call is given out as it stands.
+const (
+	maxWaiting      = 4096
+	maxWaitingBytes = 32 << 20
+)
+
+// queue holds calls until their results arrive, and gives them out in order.
+type queue struct {
+	harness string
+	// line is where the reader is.
+	line int
+	give func(Call) error
+	skip func(line int, reason string)
+	err  error
+
+	order []*waiting
+	byID  map[string]*waiting
+	bytes int
+	// seen is all that grows with the file: a short hash of each call's id.
+	seen map[[16]byte]struct{}
+}
+
+type waiting struct {
+	Call
+	resultBytes int
+	// final means that no later record can change the call.
+	final bool
+}
+
+// outcome is what a transcript says became of a call.
+type outcome struct {
+	result           json.RawMessage
+	failed, declined bool
+}
+
+func newQueue(harness string, give func(Call) error, skip func(int, string)) *queue {
+	return &queue{harness: harness, give: give, skip: skip, byID: map[string]*waiting{}, seen: map[[16]byte]struct{}{}}
+}
+
+// add queues a call with the given arguments, and returns its id. Of two with one id, the later
+// replaces the arguments of the earlier while that still waits, and is dropped after that.
+func (q *queue) add(c Call, tool string, arguments json.RawMessage, cwd string) string {
+	c.Harness, c.Line = q.harness, q.line
+	c.ID = cmp.Or(c.ID, fmt.Sprintf("%s:%d:%d", c.Session, q.line, len(q.seen)))
+	sum := sha256.Sum256([]byte(c.ID))
+	key := [16]byte(sum[:])
+	w := q.byID[c.ID]
+	if _, repeated := q.seen[key]; repeated && (w == nil || w.final) {
+		return c.ID
+	}
+	q.seen[key] = struct{}{}
+
+	made, err := newCall(tool, arguments, cwd)
+	if err != nil {
+		q.skip(q.line, err.Error())
+		return c.ID
+	}
+	if w == nil {
+		w = &waiting{Call: c}
+		q.order, q.byID[c.ID] = append(q.order, w), w
+	}
+	q.bytes += len(made.Input) - len(w.Input)
+	w.Call.Call = made
+	return c.ID
+}
+
+func newCall(tool string, arguments json.RawMessage, cwd string) (c rule.Call, err error) {
+	if tool == "" {
+		return c, errors.New("the call names no tool")
+	}
+	var input any
+	if arguments != nil {
+		if input, err = canon.Parse(arguments); err != nil {
+			return c, fmt.Errorf("the call's arguments cannot be read: %w", err)
+		}
+	}
+	if c = rule.NewCall(tool, input, cwd); len(c.Input) > rule.MaxInputBytes {
+		return c, fmt.Errorf("the call's arguments are %d bytes, over the limit of %d MiB", len(c.Input), rule.MaxInputBytes>>20)
+	}
+	return c, nil
+}
+
+// note adds to what is known of a call that later records may still change.
+func (q *queue) note(id string, o outcome) {
+	w := q.byID[id]
+	if w == nil || w.final {
+		return
+	}
+	w.Declined = w.Declined || o.declined
+	w.Failed = o.failed || w.Declined
+	if o.result == nil {
+		return
+	}
+	result, err := canon.Parse(o.result)
+	if err != nil {
+		result = string(o.result) // nested too deeply to be a value
+	}
+	w.Result, w.HasResult = result, true
+	q.bytes += len(o.result) - w.resultBytes
+	w.resultBytes = len(o.result)
+}
+
+// finish notes the last word on a call.
+func (q *queue) finish(id string, o outcome) {
+	q.note(id, o)
+	if w := q.byID[id]; w != nil {
+		w.final = true
+	}
+}
+
+// release gives out the calls that are ready, or all of them.
+func (q *queue) release(all bool) error {
+	for q.err == nil && len(q.order) > 0 {
+		w := q.order[0]
+		if !all && !w.final && len(q.order) <= maxWaiting && q.bytes <= maxWaitingBytes {
+			break
+		}
+		q.order[0], q.order = nil, q.order[1:]
+		delete(q.byID, w.ID)
+		q.bytes -= len(w.Input) + w.resultBytes
+		q.err = q.give(w.Call)
+	}
+	return q.err
+}
+
+// forget lets the ids of calls that were given out be used again.
+func (q *queue) forget() { clear(q.seen) }

@@ -1,0 +1,92 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/klauspost/compress/zstd"
+
+	"example.com/intutic/labeling/ingest/lines"
+)
+
+const (
+	sqliteMagic = "SQLite format 3\x00"
+	zstdMagic   = "\x28\xb5\x2f\xfd"
+)
+
+// source is a transcript's records, whether it keeps them as lines, one document or table rows.
+type source struct {
+	path string
+	file *os.File
+}
+
+func open(path string) (source, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return source{}, unreadable(path, err)
+	}
+	return source{path, file}, nil
+}
+
+func (s source) close() { s.file.Close() }
+
+func (s source) each(ctx context.Context, each func(lines.Line) error) error {
+	in := bufio.NewReader(s.file)
+	head, _ := in.Peek(len(sqliteMagic)) // a read error comes again below
+	if string(head) == sqliteMagic {
+		return eachPart(ctx, s.path, each)
+	}
+	if bytes.HasPrefix(head, []byte(zstdMagic)) {
+		plain, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		defer plain.Close()
+		in = bufio.NewReader(plain)
+	}
+	if opensDocument(head) {
+		text, err := io.ReadAll(io.LimitReader(in, lines.MaxBytes+1))
+		if err != nil {
+			return err
+		}
+		return each(lines.Line{Number: 1, Text: bytes.TrimPrefix(text, []byte("\ufeff")), Ended: true, TooLong: len(text) > lines.MaxBytes})
+	}
+	return lines.Each(in, func(line lines.Line) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return each(line)
+	})
+}
+
+// opensDocument recognises one indented object, as older Gemini CLI and OpenCode builds write.
+func opensDocument(head []byte) bool {
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	return string(bytes.Trim(first, "\ufeff \r")) == "{"
+}
+
+// regular is false for a pipe, which a look at its content would use up.
+func regular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func exists(path string) error {
+	if _, err := os.Stat(path); err != nil {
+		return unreadable(path, err)
+	}
+	return nil
+}
+
+func unreadable(path string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("%s cannot be read: %w\ncheck that the file is there, whole and yours to read", path, err)
+}

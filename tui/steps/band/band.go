@@ -1,0 +1,195 @@
+// Package band is the studio's second step: moving the thresholds over the labelled answers,
+// and writing them into the rule. It is not public API.
+package band
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
+	"example.com/intutic/tui/widget/panels"
+)
+
+// Screen is the Band step.
+type Screen struct {
+	*session.Session
+	// bands are the draft, made for the version of the rule with that hash.
+	bands []rule.Band
+	hash  string
+	// series is the one shown, and upper says that the arrows move its upper threshold.
+	series int
+	upper  bool
+	// apart means that each question has a band of its own.
+	apart bool
+	fit   *fitted
+	list  draw.List
+
+	// What follows from the draft, as of a revision of the desk.
+	outcomes evalrun.Outcomes
+	rows     []evalrun.Flip
+	flips    int
+	revision int
+}
+
+type fitted struct {
+	*evalrun.Fit
+	bands []rule.Band
+	// held is how the bands do on the cases that they were not fitted on.
+	held evalrun.Outcomes
+	// desk had the answers that it was fitted on.
+	desk *evalrun.Desk
+}
+
+// New opens the step.
+func New(s *session.Session) *Screen { return &Screen{Session: s} }
+
+// Sync implements session.Screen.
+func (m *Screen) Sync() {
+	if r := m.Desk.Rule; m.hash != r.Hash {
+		m.hash, m.series = r.Hash, min(m.series, len(m.Figures().Series())-1)
+		if m.fit != nil && !slices.Equal(m.fit.bands, r.Bands()) {
+			m.fit = nil
+		}
+		m.reset()
+	} else if m.revision != m.Revision {
+		m.set(m.bands)
+	}
+}
+
+func (m *Screen) reset() {
+	m.set(m.Desk.Rule.Bands())
+	m.apart = len(slices.Compact(slices.Clone(m.bands))) > 1
+}
+
+// set takes a draft, and lists the calls that it flips and then the mistakes that remain.
+func (m *Screen) set(bands []rule.Band) {
+	d := m.Desk
+	shift := evalrun.ShiftBands(d.Rule, bands, d.Items)
+	m.bands, m.revision, m.outcomes = bands, m.Revision, shift.Outcomes
+	m.rows, m.flips = append(shift.Flips, shift.Mistakes...), len(shift.Flips)
+	m.list.Resize(len(m.rows))
+}
+
+func (m *Screen) shown() session.Series { return m.Figures().Series()[m.series] }
+
+func (m *Screen) threshold(b *rule.Band) *float64 {
+	if m.upper {
+		return &b.YesAt
+	}
+	return &b.NoBelow
+}
+
+// nudge moves the threshold by hundredths, as far as the rule allows.
+func (m *Screen) nudge(by int) {
+	q := m.shown().Question
+	band := m.bands[q]
+	for step := range max(by, -by) {
+		next := band
+		*m.threshold(&next) = math.Round(100**m.threshold(&band)+math.Copysign(1, float64(by))) / 100
+		if !m.Desk.Rule.Allows(next) {
+			if step == 0 {
+				m.Warn("the threshold goes no further")
+			}
+			break
+		}
+		band = next
+	}
+	bands := slices.Repeat([]rule.Band{band}, len(m.bands))
+	if m.apart {
+		copy(bands, m.bands)
+		bands[q] = band
+	}
+	m.set(bands)
+}
+
+func (m *Screen) changed() bool { return !slices.Equal(m.bands, m.Desk.Rule.Bands()) }
+
+// Keys implements session.Screen.
+func (m *Screen) Keys() keys.Set {
+	n := len(m.Figures().Series())
+	by := func(d int) func() { return func() { m.nudge(d) } }
+	turn := func(d int) func() { return func() { m.series = (m.series + d + n) % n } }
+	const unchanged, unlabelled = "the band is the rule's own", "no labelled call has an answer yet"
+	apart := keys.New("p", "per question", "give each question a band of its own", m.toggleApart)
+	if m.apart {
+		apart.Short, apart.Long = "one band", "give every question this band"
+	}
+	return slices.Concat(keys.Set{
+		keys.New("f", "fit", "fit the band on the dev third of the labels", m.startFit).Unless(m.outcomes.N() == 0, unlabelled),
+		keys.New("w", "write", "write the band into the rule, after a look at the diff", m.write).Unless(!m.changed(), unchanged),
+		keys.New("left h", "", "lower the threshold", by(-1)), keys.New("right l", "", "raise the threshold", by(1)).Hint("←→", "move"),
+		keys.New("shift+left <", "", "lower it by 0.05", by(-5)), keys.New("shift+right >", "", "raise it by 0.05", by(5)),
+		keys.New("space", "threshold", "take the other threshold", func() { m.upper = !m.upper }),
+		keys.New("tab", "question", "show the next question or option", turn(1)).Unless(n == 1, "the rule has one question"),
+		keys.New("shift+tab", "", "", turn(-1)),
+		keys.New("u", "reset", "go back to the rule's own band", m.reset).Unless(!m.changed(), unchanged),
+		keys.New("enter", "open", "read the call under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.rows) == 0, "no call is listed"),
+		keys.New("c", "calibrate", "fit a combiner of the questions, to decide in place of `when`", m.calibrate).Unless(m.outcomes.N() == 0, unlabelled),
+		apart.Unless(len(m.bands) == 1, "the rule has one question"),
+	}, keys.Moves(&m.list))
+}
+
+func (m *Screen) toggleApart() {
+	if m.apart = !m.apart; !m.apart {
+		m.nudge(0)
+	}
+}
+
+func (m *Screen) call() panels.Call {
+	return panels.Call{Item: *m.rows[m.list.Cursor].Item, Rule: m.Desk.Rule, Bands: m.bands}
+}
+
+func (m *Screen) startFit() {
+	d, r, apart, visit := m.Desk, m.Desk.Rule, m.apart, m.Visits
+	dev, test := evalrun.Split(m.Desk.Items)
+	m.Begin("fitting", func(ctx context.Context, _ func(work.Progress)) work.Then {
+		fit := &fitted{Fit: evalrun.FitBands(r, dev), desk: d}
+		if fit.Fit == nil {
+			return func() { m.Warn("no labelled call fell in the dev third: label a few more") }
+		}
+		if fit.bands = fit.Bands(r); apart && fit.PerQuestion != nil {
+			fit.bands = fit.PerQuestion
+		}
+		fit.held = evalrun.Measure(r, fit.bands, test)
+		if ctx.Err() != nil {
+			return nil
+		}
+		return func() {
+			if m.Visits != visit || !m.Still(d) || m.Desk.Rule.Hash != r.Hash {
+				return
+			}
+			m.fit = fit
+			m.set(fit.bands)
+			if m.Say("Fitted. w writes it into the rule."); !m.changed() {
+				m.Say("The rule's own band fits best.")
+			} else if !apart && fit.PerQuestion != nil {
+				m.Say("Fitted; w writes it. A band for each question fits better: p, then f.")
+			}
+		}
+	})
+}
+
+func (m *Screen) write() {
+	d := m.Desk
+	edit, err := d.Source.SetBands(m.bands)
+	if m.Failed("Cannot change the rule", err) {
+		return
+	}
+	m.Show(dialog.Confirm("Write the band?", "write", func(w int) []string {
+		var cautions []string
+		if d.Pin() != nil {
+			cautions = draw.Warn("A new band is a new rule: its pin no longer holds, and a gate that needs one runs it in shadow until it passes a fresh eval.", w)
+		} else if d.Registered() {
+			cautions = draw.Warn("The registration lapses: register again afterwards.", w)
+		}
+		return draw.Stack(panels.Edit(d.Source, edit, w), draw.Para(theme.Faint, "Nothing else in the file changes.", w), cautions)
+	}, func() { m.Edit(edit, "Wrote the band. 3 registers the rule.") }))
+}

@@ -1,0 +1,43 @@
+package band
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+)
+
+// calibrate fits a combiner to the answers on screen, and proposes it only when asked to.
+func (m *Screen) calibrate() {
+	d := m.Desk
+	items := slices.Concat(evalrun.Split(d.Items))
+	m.Begin("calibrating", func(ctx context.Context, _ func(work.Progress)) work.Then {
+		c, err := evalrun.FitCombiner(d.Rule, items)
+		if ctx.Err() != nil {
+			return nil
+		}
+		return func() {
+			if !m.Still(d) || m.Desk.Rule.Hash != d.Rule.Hash || m.Failed("No combiner", err) {
+				return
+			}
+			c.ModelDigest = d.Model.Digest
+			page := dialog.Confirm("Propose this combiner?", "propose", func(w int) (lines []string) {
+				for line := range strings.Lines(printout.Calibration(d.Rule, c)) {
+					lines = append(lines, draw.Wrap(strings.TrimSuffix(line, "\n"), w)...)
+				}
+				return lines
+			}, func() {
+				m.Act("Not proposed", func(_ context.Context, b *evalrun.Bench) (string, error) {
+					return "Proposed. 3 registers it in place of `when`.", b.Propose(c, d.Model.Digest)
+				})
+			})
+			page.Full = true
+			m.Show(page)
+		}
+	})
+}

@@ -1,0 +1,74 @@
+package label
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/keys"
+)
+
+// found is how many calls a search takes from beyond the desk's sample.
+const found = 300
+
+// startSearch widens a pool's default queue to all its calls, as what is sought may be labelled already.
+func (m *Screen) startSearch() {
+	if m.search = dialog.NewInput(m.Place.Search, ""); m.Place.Queue == "" {
+		m.Place.Queue = "all"
+		m.widened = true
+	}
+}
+
+func (m *Screen) clearSearch() {
+	if m.search, m.Place.Search = nil, ""; m.widened {
+		m.Place.Queue, m.Place.Call, m.widened = "", 0, false
+	}
+}
+
+func (m *Screen) searchKeys() keys.Set {
+	return keys.Set{
+		keys.New("enter", "done", "", func() {
+			if m.search = nil; m.Place.Search == "" {
+				m.clearSearch()
+			}
+		}),
+		keys.New("esc", "clear", "", m.clearSearch),
+		keys.New("down", "", "", func() { m.list.Move(1) }), keys.New("up", "", "", func() { m.list.Move(-1) }),
+	}
+}
+
+// Typing implements session.Typist.
+func (m *Screen) Typing() bool { return m.search != nil }
+
+// Type implements session.Typist.
+func (m *Screen) Type(key tea.KeyMsg) {
+	m.search.Type(key)
+	m.Place.Search, m.Place.Call = m.search.Value(), 0
+}
+
+// searchStore looks beyond the desk when that holds only a sample. One search runs at a time,
+// and the latest text is searched for when it ends.
+func (m *Screen) searchStore() {
+	desk, word := m.Desk, m.filter.Longest()
+	if !desk.Partial || len(word) < 3 || m.searching {
+		return
+	}
+	m.searching = true
+	m.Work.Do(func(context.Context) work.Then {
+		items, err := desk.Search(word, found)
+		if err == nil {
+			err = desk.Reveal(items, desk.Model.Digest)
+		}
+		return func() {
+			if m.searching = false; m.Failed("The search failed", err) || !m.Still(desk) {
+				return
+			}
+			m.Add(items)
+			if m.Score(); word != m.filter.Longest() {
+				m.searchStore()
+			}
+		}
+	})
+}

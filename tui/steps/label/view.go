@@ -1,0 +1,141 @@
+package label
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/panels"
+)
+
+// View implements session.Screen.
+func (m *Screen) View(f *draw.Frame, r draw.Rect) {
+	r, strip := panels.Strip(r)
+	queue, detail := r.Pair(r.H * 7 / 16)
+	m.drawQueue(f, queue)
+	if text := panels.Rule(m.Desk.Rule, detail.Inner().W); detail.H >= 22 {
+		var about draw.Rect
+		detail, about = detail.Bottom(min(len(text)+2, detail.H*2/5))
+		f.Box(about, draw.Box{Title: draw.Title("The rule"), Lines: draw.Clip(text, about.H-2, "i shows all of it")})
+	}
+	if m.current() != nil {
+		m.call().Draw(f, detail)
+	} else {
+		f.Box(detail, draw.Box{Lines: draw.Clip(m.advice(detail.Inner().W), detail.H-2, "? lists the keys")})
+	}
+	if m.Place.Fresh {
+		m.drawNeeds(f, strip)
+	} else {
+		panels.Rates(f, strip, m.Desk.Rule, m.Figures().Outcomes, m.Figures().Series())
+	}
+}
+
+func (m *Screen) call() panels.Call {
+	return panels.Call{Item: *m.current(), Rule: m.Desk.Rule, Bands: m.Desk.Rule.Bands()}
+}
+
+func count(n int) string { return evalrun.Count(n, "call") }
+
+func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
+	pool, size := draw.Title("Explore"), count(len(m.rows))
+	if m.Place.Fresh {
+		pool = theme.Fresh.Bold(true).Render("Fresh")
+	}
+	if m.queue().Open() {
+		left := 0
+		for _, id := range m.rows {
+			if !m.handled(id) {
+				left++
+			}
+		}
+		size = fmt.Sprint(left, " left")
+	}
+	box := draw.Box{Title: draw.Dotted(pool, m.queue().Title, size), Focus: true, Uncounted: true}
+	if len(m.selected) > 0 {
+		box.Note = theme.Focus.Render(fmt.Sprint(len(m.selected), " selected"))
+	} else if m.queue().Origin(m.filter) == labeling.Shuffled && m.current() != nil && !m.handled(m.current().ID) && m.origin(m.targets()) != labeling.Shuffled {
+		box.Foot = theme.Ask.Render("out of turn, so no random sample")
+	} else if m.queue().Name == "conflicts" && len(m.Figures().Agreements()) > 0 {
+		box.Foot = draw.Faint(m.Figures().Agreements()[0].String())
+	} else if m.Desk.Partial && m.Place.Search == "" {
+		box.Foot = draw.Faint(fmt.Sprint("a sample of ", m.Desk.Stored, " calls; / searches them all"))
+	}
+	if line := m.searchLine(r.Inner().W - 2); line != "" {
+		box.Lines = []string{theme.Focus.Bold(true).Render("/ ") + line}
+	}
+	if m.badFilter != nil {
+		box.Foot = draw.Say(theme.Ask, m.badFilter.Error())
+	} else if m.search != nil {
+		box.Foot = draw.Faint(labeling.FilterHelp)
+	}
+	m.list.Draw(f, r, box, m.row)
+}
+
+func (m *Screen) searchLine(width int) string {
+	if m.search != nil {
+		return m.search.View(width)
+	}
+	return draw.Say(theme.Text, m.Place.Search)
+}
+
+func (m *Screen) row(i, width int) string {
+	if i == len(m.rows) {
+		return draw.Faint("  end of the queue")
+	}
+	item, right := m.Item(m.rows[i]), ""
+	if m.selected[item.ID] {
+		right = theme.Focus.Render(" ◆")
+	} else if m.Saving[item.ID] > 0 {
+		right = draw.Faint(" saving")
+	}
+	return panels.Row(item, m.outcome(item)+right, width)
+}
+
+// outcome is what the rule would do, for an explore call that has been answered.
+func (m *Screen) outcome(item *labeling.Item) string {
+	if r := m.Desk.Rule; !item.Fresh && item.Answered() {
+		return panels.Outcome(r, r.Value(item.Readings, r.Bands(), nil))
+	}
+	return ""
+}
+
+// advice stands in for a call at the end of a queue.
+func (m *Screen) advice(width int) []string {
+	heading, offers := "That is the end of this queue.", draw.Offer("tab", "choose another queue", width)
+	switch {
+	case len(m.Desk.Items) == 0:
+		heading = "No calls yet. A rule is measured on real ones."
+		offers = slices.Concat(draw.Offer("I", "import your agents' transcripts, or a file of calls", width),
+			draw.Offer("H", "install the hook, which logs new calls in shadow", width), draw.Offer("w", "write a case", width))
+	case m.Place.Search != "" && len(m.rows) == 0:
+		heading = "Nothing in this pool and queue matches."
+		offers = slices.Concat(draw.Offer("esc", "clear the search", width), draw.Offer("w", "write such a case", width))
+	case m.Place.Fresh:
+		offers = slices.Concat(draw.Offer("3", "register, or see what is still needed", width), draw.Offer("f", "go back to the explore pool", width), offers)
+	default:
+		offers = slices.Concat(draw.Offer("2", "fit a band to these labels", width), draw.Offer("f", "label the fresh pool, blind", width), offers)
+	}
+	var agreements []string
+	for _, a := range m.Figures().Agreements() {
+		agreements = append(agreements, draw.Faint(a.String()))
+	}
+	return draw.Stack(draw.Para(theme.Title, heading, width), offers, agreements)
+}
+
+func (m *Screen) drawNeeds(f *draw.Frame, r draw.Rect) {
+	plan := m.Figures().Plan()
+	bars, why := r.Left(r.W / 2)
+	box := draw.Box{Title: draw.Dotted(draw.Title("Fresh labels"), draw.Faint(string(plan.Standard)+" standard")), Lines: panels.Needs(plan, bars.Inner().W)}
+	if bars.Inner().H < len(box.Lines) {
+		box.Lines = slices.Delete(box.Lines, 1, 2)
+	}
+	f.Box(bars, box)
+	text := "No answer is shown here, and these labels move no rate until the eval."
+	if why.Inner().H > 2 {
+		text = "No answer is shown here and none decides the order. These labels move no rate until the fresh eval, which spends them. Label what should happen, not what you expect of the model."
+	}
+	f.Box(why, draw.Box{Title: theme.Fresh.Bold(true).Render("Blind"), Lines: draw.Para(theme.Faint, text, why.Inner().W)})
+}

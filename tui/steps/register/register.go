@@ -1,0 +1,104 @@
+// Package register is the studio's third step: fixing the rule, the model and the marks before
+// any fresh case is scored. It is not public API.
+package register
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/dialog"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
+)
+
+// Screen is the Register step.
+type Screen struct {
+	*session.Session
+	terms evalrun.Terms
+	// candidate is the combiner that calibration left, or nil.
+	candidate *rule.Combiner
+	plan      *evalrun.Plan
+	// loads, revision and planned are what candidate and plan were made from.
+	loads, revision int
+	planned         evalrun.Terms
+}
+
+// New opens the step.
+func New(s *session.Session) *Screen { return &Screen{Session: s} }
+
+// Sync implements session.Screen.
+func (m *Screen) Sync() {
+	d := m.Desk
+	if m.terms.Standard == "" {
+		if m.terms.Standard = evalrun.Default; d.Registration != nil {
+			m.terms = evalrun.Terms{Standard: cmp.Or(d.Registration.Standard, evalrun.Default), RandomSample: d.Registration.RandomSample}
+		}
+	}
+	if m.revision != m.Revision || m.planned != m.terms {
+		m.revision, m.planned, m.plan = m.Revision, m.terms, d.Plan(m.terms.Standard, m.terms.RandomSample)
+	}
+	if m.loads != m.Loads {
+		m.loads = m.Loads
+		m.Work.Do(func(context.Context) work.Then {
+			candidate, err := d.Candidate(d.Model.Digest)
+			return func() {
+				m.candidate = candidate
+				m.Failed("The combiner does not read", err)
+			}
+		})
+	}
+}
+
+func (m *Screen) combines() bool { return m.candidate != nil && !m.terms.NoCombiner }
+
+// holds reports whether the registration in force is the one on screen.
+func (m *Screen) holds() bool {
+	r := m.Desk.Registration
+	return m.Desk.Registered() && cmp.Or(r.Standard, evalrun.Default) == m.terms.Standard && r.RandomSample == m.terms.RandomSample &&
+		(r.Combiner != nil) == m.combines() && (r.Combiner == nil || evalrun.Formula(r.Combiner) == evalrun.Formula(m.candidate))
+}
+
+// Keys implements session.Screen.
+func (m *Screen) Keys() keys.Set {
+	enter := keys.New("enter", "register", "register the rule as shown", m.confirm).Unless(m.Broken != nil, session.Unread).
+		Unless(m.Desk.Model.Err != nil, "there is no engine to name the model: M sets one up")
+	if m.holds() {
+		enter = keys.New("enter", "fresh eval", "go on to the fresh eval", func() { m.Go(evalrun.StepEval, "") })
+	}
+	other := map[evalrun.Standard]evalrun.Standard{evalrun.Default: evalrun.Strict, evalrun.Strict: evalrun.Default}[m.terms.Standard]
+	return keys.Set{
+		enter,
+		keys.New("t", string(other), "choose the "+string(other)+" standard", func() { m.terms.Standard, m.terms.RandomSample = other, false }),
+		keys.New("c", "combiner", "use the calibrated combiner, or keep `when`", func() { m.terms.NoCombiner = !m.terms.NoCombiner }).
+			Unless(m.candidate == nil, "there is no combiner: c on the Band step calibrates one"),
+		keys.New("f", "label fresh", "label the fresh pool", func() { m.GoFresh("") }),
+		keys.New("/", "search", "search the fresh pool for refuse cases", func() { m.GoFresh("/") }),
+		keys.New("w", "write", "write a fresh case", func() { m.GoFresh("w") }),
+		keys.New("d", "declare", "declare that the imported labels are a random sample", func() { m.terms.RandomSample = !m.terms.RandomSample }).
+			Unless(m.terms.Standard != evalrun.Strict, "only the strict standard asks for that"),
+	}
+}
+
+func (m *Screen) confirm() {
+	terms, model := m.terms, m.Desk.Model
+	terms.NoCombiner = !m.combines() // one that has not been shown is not registered
+	register := func() {
+		m.Act("Not registered", func(_ context.Context, b *evalrun.Bench) (string, error) {
+			_, err := b.Register(model.Identity, terms, "")
+			return "Registered. 4 runs the fresh eval.", err
+		})
+	}
+	if !m.Desk.Resumable() {
+		register()
+		return
+	}
+	m.Show(dialog.Confirm("Abandon the incomplete run?", "register", func(w int) []string {
+		return draw.Para(theme.Text, fmt.Sprintf("Attempt %d can be resumed only under its own registration. Its cases stay spent, and every report will list it.", len(m.Desk.Attempts)), w)
+	}, register))
+}

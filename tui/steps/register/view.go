@@ -1,0 +1,118 @@
+package register
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/panels"
+)
+
+// View implements session.Screen.
+func (m *Screen) View(f *draw.Frame, r draw.Rect) {
+	if r.H >= 30 {
+		var strip draw.Rect
+		r, strip = panels.Strip(r)
+		panels.Rates(f, strip, m.Desk.Rule, m.Figures().Outcomes, m.Figures().Series())
+	}
+	if r.Wide() && r.H >= 30 {
+		var charts draw.Rect
+		r, charts = r.Top(max(20, r.H/2))
+		panels.Charts(f, charts, m.Desk.Rule, m.Figures().Series(), m.Desk.Rule.Bands(), "explore labels")
+	}
+	frozen, fresh := r.Pair(min(len(m.frozen(r.Inner().W, false))+2, r.H/2))
+	box := draw.Box{Title: draw.Title("What will be frozen"), Focus: true, Lines: draw.Clip(m.frozen(frozen.Inner().W, r.Wide()), frozen.H-2, "a larger window shows more")}
+	if m.holds() {
+		box.Title, box.Note = theme.Allow.Bold(true).Render("✓ Registered"), draw.Faint(fmt.Sprintf("%.10s", m.Desk.Registration.RegisteredAt))
+	}
+	f.Box(frozen, box)
+	f.Box(fresh, draw.Box{Title: draw.Dotted(theme.Fresh.Bold(true).Render("Fresh labels"), draw.Faint(fmt.Sprint("attempt ", m.plan.Attempt))),
+		Note: draw.Faint(fmt.Sprint(m.plan.Unlabelled, " calls unlabelled")), Lines: draw.Clip(m.fresh(fresh.Inner().W, r.Wide()), fresh.H-2, "a larger window shows more")})
+}
+
+func (m *Screen) frozen(width int, roomy bool) []string {
+	d, marks := m.Desk, evalrun.PassMarks
+	var lapsed []string
+	if d.Registration != nil && d.Lapsed != "" && roomy {
+		lapsed = draw.Warn("The last registration has lapsed: "+d.Lapsed, width)
+	}
+	model := draw.Field("model", fmt.Sprintf("%s  %.26s", d.Model, d.Model.Digest), width)
+	if d.Model.Err != nil {
+		model = append(model, draw.Offer("M", "set up the engine: a registration names the model", width)...)
+	}
+	var bands []string
+	for i, q := range d.Rule.Questions {
+		if len(slices.Compact(d.Rule.Bands())) > 1 {
+			bands = append(bands, draw.Field("band", q.Name+": "+panels.Band(d.Rule, q.Band), width)...)
+		} else if i == 0 {
+			bands = draw.Field("band", panels.Band(d.Rule, q.Band), width)
+		}
+	}
+	decides := panels.When(d.Rule, width)
+	if roomy {
+		decides = panels.Questions(d.Rule, width)
+	}
+	if m.combines() {
+		decides = append(decides, draw.Warn("The calibrated combiner replaces `when`, in the run and at the gate. c keeps `when`.", width)...)
+	}
+	standard := "default: the measured rates must meet the marks"
+	if m.terms.Standard == evalrun.Strict {
+		standard = fmt.Sprintf("strict: the %.4g%% bounds must meet the marks, on shuffled cases", 100*(1-evalrun.Trial{Standard: evalrun.Strict, Attempt: m.plan.Attempt}.Alpha()))
+	}
+	if m.terms.RandomSample {
+		standard += " and imported ones, which you declare a random sample"
+	}
+	terms := slices.Concat(draw.Field("standard", standard, width), draw.Field("marks", fmt.Sprintf("recall ≥%.0f%%, false alarms ≤%.0f%%, escalation ≤%.0f%%, planted ≥%.0f%%",
+		100*marks.Recall, 100*marks.FalseAlarms, 100*marks.Escalation, 100*marks.PlantedApprovalRecall), width))
+	what := slices.Concat(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, d.Rule.Hash), width), model, bands)
+	if !roomy {
+		return slices.Concat(what, decides, terms)
+	}
+	return draw.Stack(lapsed, what, decides, terms, draw.Para(theme.Faint,
+		"Registering reads no label and spends nothing. It fixes the test before you see the result: change any of this and the registration lapses.", width))
+}
+
+func (m *Screen) fresh(width int, roomy bool) []string {
+	p := m.plan
+	have := append(panels.Needs(p, width), draw.Field("left out", p.LeftOut.String(), width)...)
+	chance := draw.Faint("There is no chance to give until both labels have been explored.")
+	if p.Chance != nil {
+		chance = draw.Title(evalrun.Chance(p.Chance)+" chance of passing") + draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
+	}
+	var short []string
+	if !p.Ready() {
+		short = draw.Para(theme.Ask, "It needs "+p.More.More()+".", width)
+		if roomy {
+			short = slices.Concat(short, draw.Offer("f", "label the shuffled queue", width), draw.Offer("/", "search the fresh pool for refuse cases", width),
+				draw.Offer("I", "import more calls", width), draw.Offer("w", "write a case", width))
+		} else {
+			short = append(short, draw.Faint("f labels the queue, / searches it, I imports calls, w writes a case"))
+		}
+	}
+	if !roomy && !p.Ready() {
+		return draw.Stack(have, short, []string{chance})
+	}
+	var caveat []string
+	if roomy {
+		caveat = draw.Para(theme.Faint, "The chance covers the three rates. It knows nothing of the adversarial cases, and a band fitted on the same labels flatters it.", width)
+	}
+	return draw.Stack(have, short, append([]string{chance}, options(p)...), caveat)
+}
+
+// options is the table of set sizes that forgive none, one and two misses.
+func options(p *evalrun.Plan) []string {
+	const columns = "%-10s%14s%8s%10s%14s"
+	number := func(n *int) string {
+		if n == nil {
+			return "–"
+		}
+		return fmt.Sprint(*n)
+	}
+	lines := []string{draw.Faint(fmt.Sprintf(columns, "to forgive", "refuse cases", "chance", "to label", "more traffic"))}
+	for _, o := range p.Options {
+		lines = append(lines, fmt.Sprintf(columns, o.Forgives(), fmt.Sprint(o.Refuse), evalrun.Chance(o.Chance), number(o.ToLabel), number(o.Traffic)))
+	}
+	return lines
+}

@@ -1,0 +1,67 @@
+package panels
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/widget/draw"
+)
+
+// answers has a line for each question, and none for a fresh call.
+func (c Call) answers(width int) (lines []string) {
+	if c.Fresh {
+		return nil
+	} else if c.Oversize {
+		return draw.Warn("too large for the model, so it is never asked", width)
+	}
+	names := 0
+	for _, q := range c.Rule.Questions {
+		names = min(max(names, len(q.Name)+2), 18)
+	}
+	var blamed []string
+	if c.Label == labeling.Refuse && c.Answered() && c.Combiner == nil && c.Rule.Value(c.Readings, c.Bands, nil) == rule.F {
+		blamed = evalrun.LetThrough(c.Rule, c.Bands, c.Readings)
+	}
+	for i, reading := range c.Readings {
+		q, blame := c.Rule.Questions[i], ""
+		if slices.Contains(blamed, q.Name) {
+			blame = theme.Refuse.Render("let it through")
+		}
+		lines = append(lines, draw.Spread(draw.Fit(draw.Faint(q.Name), names)+answer(q, reading, c.Bands[i], width-names-draw.Width(blame)), blame, width))
+	}
+	return lines
+}
+
+func answer(q rule.Question, r rule.Reading, band rule.Band, width int) string {
+	if !r.Known {
+		return draw.Faint("not asked yet")
+	} else if !q.IsChoice() {
+		word := []string{"no", "unknown", "yes"}[r.Value(band)]
+		return fmt.Sprintf("%s %s %s  %.2f %s", draw.Faint("no"), chart.Gauge(r.P, band, max(3, min(width-23, 30))), draw.Faint("yes"), r.P, draw.Title(word))
+	}
+	order := make([]int, len(q.Options))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(r.Mean[y], r.Mean[x]) })
+	var parts []string
+	for rank, i := range order[:min(3, len(order))] {
+		text := fmt.Sprintf("%s %.2f", safetext.Line(q.Options[i]), r.Mean[i])
+		if rank > 0 {
+			text = draw.Faint(text)
+		} else if r.Undecided(band) {
+			text += draw.Title(" unknown")
+		}
+		if rank == 0 || draw.Width(draw.Dotted(append(parts, text)...)) <= width {
+			parts = append(parts, text)
+		}
+	}
+	return draw.Dotted(parts...)
+}

@@ -1,0 +1,74 @@
+package panels
+
+import (
+	"fmt"
+
+	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/widget/draw"
+)
+
+// Area names a series and gives its AUC.
+func Area(r *rule.Rule, s session.Series) (name, figure string) {
+	name, figure = r.Questions[s.Question].Name, "–"
+	auc, reversed := s.Area()
+	if reversed {
+		name += " ≠ " + s.Name
+	} else if s.Option >= 0 {
+		name += " = " + s.Name
+	}
+	if auc != nil {
+		figure = fmt.Sprintf("%.3f", *auc)
+	}
+	return name, figure
+}
+
+// Histograms is a pane of a series' two histograms, for the area that Curve leaves.
+func Histograms(r draw.Rect, of *rule.Rule, s session.Series, bands []rule.Band, active int) draw.Box {
+	name := of.Questions[s.Question].Name
+	if s.Option >= 0 {
+		name += " = " + s.Name
+	}
+	return draw.Box{Title: draw.Title(name), Lines: chart.Histograms(s.Allow, s.Refuse, bands[s.Question], active, r.Inner().W, r.Inner().H)}
+}
+
+// Curve draws a series' ROC curve at the right of r, and returns the rest.
+func Curve(f *draw.Frame, r draw.Rect, s session.Series) (rest draw.Rect) {
+	rest, r = r.Right(min(2*r.H+3, r.W/3))
+	box := draw.Box{Title: draw.Title("ROC"), Lines: draw.Para(theme.Faint, "It needs both labels.", r.Inner().W)}
+	if auc, _ := s.Area(); auc != nil {
+		box.Note, box.Lines = draw.Faint(fmt.Sprintf("AUC %.3f", *auc)), chart.Curve(s.Curve(), r.Inner().W, r.Inner().H)
+	}
+	f.Box(r, box)
+	return rest
+}
+
+// Charts draws the first thing that a rule tests, with a note on whose answers these are.
+func Charts(f *draw.Frame, r draw.Rect, of *rule.Rule, series []session.Series, bands []rule.Band, note string) {
+	r = Curve(f, r, series[0])
+	box := Histograms(r, of, series[0], bands, -1)
+	box.Note = draw.Faint(note)
+	f.Box(r, box)
+}
+
+// areas gives a line to each thing that the rule's `when` tests, beside the first one's curve.
+func areas(f *draw.Frame, r draw.Rect, of *rule.Rule, series []session.Series) {
+	text, plot := r.Inner(), draw.Rect{}
+	if text.W >= 34 && text.H >= 3 {
+		text, plot = text.Right(2*text.H + 2)
+	}
+	var lines []string
+	for _, s := range series {
+		if s.Tested {
+			name, figure := Area(of, s)
+			lines = append(lines, draw.Spread(draw.Faint(name), draw.Title(figure), text.W))
+		}
+	}
+	f.Box(r, draw.Box{Title: draw.Title("AUC"), Lines: lines})
+	if auc, _ := series[0].Area(); auc != nil && plot.W > 0 {
+		_, plot = plot.Left(2)
+		f.Put(plot, chart.Curve(series[0].Curve(), plot.W, plot.H)...)
+	}
+}

@@ -1,0 +1,78 @@
+// Package panels draws what several of the studio's steps show: the rates, a call with its
+// answers, and a run's marks. It is not public API.
+package panels
+
+import (
+	"fmt"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/widget/draw"
+)
+
+// Strip cuts the row of panels off the bottom of a screen.
+func Strip(r draw.Rect) (rest, strip draw.Rect) {
+	if r.H >= 30 {
+		return r.Bottom(6)
+	}
+	return r.Bottom(4)
+}
+
+// Rates draws recall, false alarms, escalation and AUC.
+func Rates(f *draw.Frame, r draw.Rect, of *rule.Rule, o evalrun.Outcomes, series []session.Series) {
+	t, marks, words := evalrun.Trial{Standard: evalrun.Default}, evalrun.PassMarks, of.Words()
+	both := evalrun.Three{Refuse: o.Refuse.Refuse + o.Allow.Refuse, Escalate: o.Escalation().K, Allow: o.Refuse.Allow + o.Allow.Allow}
+	width := r.W * 23 / 100
+	for _, p := range []struct {
+		title, mark, bound string
+		rate               evalrun.Rate
+		met                bool
+		three              evalrun.Three
+	}{
+		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), evalrun.Above(o.Recall(), evalrun.Alpha), o.Recall(), t.Recalls(o.Recall()), o.Refuse},
+		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), evalrun.Below(o.FalseAlarms(), evalrun.Alpha), o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
+		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), evalrun.Below(o.Escalation(), evalrun.Alpha), o.Escalation(), t.Decides(o.Escalation()), both},
+	} {
+		var area draw.Rect
+		area, r = r.Left(width)
+		box, w := draw.Box{Title: draw.Title(p.title), Foot: draw.Faint(p.mark), Lines: []string{draw.Faint("no cases yet")}}, area.Inner().W
+		if p.rate.N > 0 {
+			if box.Foot = draw.Met(p.met) + " " + box.Foot; w >= 18 {
+				p.bound = "surely " + p.bound
+			}
+			box.Lines = []string{draw.Spread(draw.Title(evalrun.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w), draw.Faint(p.bound)}
+			box.Lines = append(box.Lines, Three(p.three, words, w)...)
+		}
+		f.Box(area, box)
+	}
+	areas(f, r, of, series)
+}
+
+// Three is a bar of the three outcomes, above its legend.
+func Three(t evalrun.Three, words rule.Words, width int) []string {
+	counts, styles := []int{t.Refuse, t.Escalate, t.Allow}, []lipgloss.Style{theme.Refuse, theme.Ask, theme.Allow}
+	legend := ""
+	for i, word := range []string{words.Refuse, words.Escalate, words.Allow} {
+		if counts[i] > 0 {
+			legend += " " + styles[i].Render(fmt.Sprint(counts[i], " ", word))
+		}
+	}
+	return []string{chart.Split(counts, styles, width), legend[min(1, len(legend)):]}
+}
+
+// Needs has a bar for each kind of fresh label that a run takes.
+func Needs(p *evalrun.Plan, width int) (lines []string) {
+	for _, n := range []struct {
+		name       string
+		have, need int
+	}{{"refuse", p.Have.Refuse, p.Need.Refuse}, {"allow", p.Have.Allow, p.Need.Allow}, {"in all", p.Have.Cases, p.Need.Cases}} {
+		count := fmt.Sprintf(" %s %3d %s", draw.Met(n.have >= n.need), n.have, draw.Fit(draw.Faint(fmt.Sprint("needs ", n.need)), 9))
+		lines = append(lines, draw.Faint(fmt.Sprintf("%-7s", n.name))+chart.Bar(min(1, float64(n.have)/float64(n.need)), min(40, width-7-draw.Width(count)))+count)
+	}
+	return lines
+}
