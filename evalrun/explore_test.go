@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/fakeengine"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -138,8 +139,8 @@ func TestACallWithoutADirectoryIsTriedInTheCurrentOne(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "call.json")
 	for text, want := range map[string]string{`{"tool":"Bash"}`: here, "{\r\n \"tool\": \"Bash\",\r\n \"cwd\": \"\"\r\n}": ""} {
 		succeeds(t, os.WriteFile(path, []byte(text), 0o600))
-		call, _, err := evalrun.ReadCall(path)
+		read, _, err := evalrun.ReadCall(path)
 		succeeds(t, err)
-		equal(t, text, call, rule.Call{Tool: "Bash", Input: "{}", Cwd: want})
+		equal(t, text, read, call.Call{Tool: "Bash", Input: "{}", Cwd: want})
 	}
 }

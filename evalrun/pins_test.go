@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testbench"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 )
@@ -90,8 +91,8 @@ func TestACombinerReplacesWhenOnlyThroughARegistrationThatShowsIt(t *testing.T) 
 	opposite := func(name string) string { return l.File(cases(20, "refuse", name), cases(20, "allow", "prod-"+name)) }
 	fitted, err := l.Calibrate(t.Context(), l.Offered(opposite("a")), nil)
 	succeeds(t, err)
-	call := rule.NewCall("Bash", "prod", "/")
-	tried, err := l.Try(t.Context(), call, false)
+	one := call.New("Bash", "prod", "/")
+	tried, err := l.Try(t.Context(), one, false)
 	succeeds(t, err)
 	equal(t, "outcome with a mere candidate", tried.Gate.Outcome, rule.Refuse)
 
@@ -99,7 +100,7 @@ func TestACombinerReplacesWhenOnlyThroughARegistrationThatShowsIt(t *testing.T) 
 	res := l.Ran(lenient, opposite("c"))
 	equal(t, "registered weight", res.Registration.Combiner.Weights["exports"], fitted.Combiner.Weights["exports"])
 	equal(t, "passed with it", res.Passed, true)
-	tried, err = l.Try(t.Context(), call, false)
+	tried, err = l.Try(t.Context(), one, false)
 	succeeds(t, err)
 	equal(t, "outcome by when", tried.Outcome, rule.Refuse)
 	equal(t, "outcome at the gate", tried.Gate.Outcome, rule.Allow)

@@ -13,6 +13,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -98,12 +99,12 @@ func (s Scan) assess(ctx context.Context, a artifact, c transcript.Call, done *S
 		asked = asked || job.Waits()
 		done.Unanswered += s.Rules.Run(ctx, job)
 	}
-	run(event.Observed, event.Observed)
+	run(call.Observed, call.Observed)
 	if c.HasResult {
 		if e.ToolResult = canon.String(c.Result); c.Failed {
-			run(event.Failed, event.Result)
+			run(call.Failed, call.Result)
 		} else {
-			run(event.Result, event.Result)
+			run(call.Result, call.Result)
 		}
 	}
 	if asked || s.Rules.Out.Waiting() > scanBatch {

@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
@@ -17,15 +18,15 @@ import (
 
 // ReadCall reads a file that holds one call. Without a cwd, the call is in the current folder.
 // hasTurn reports a lastUserTurn, which is never sent.
-func ReadCall(path string) (call rule.Call, hasTurn bool, err error) {
+func ReadCall(path string) (one call.Call, hasTurn bool, err error) {
 	const example = `write one JSON object, like {"tool": "Bash", "toolInput": {"command": "ls"}}`
 	data, err := home.ReadText(path)
 	if err != nil {
-		return call, false, fmt.Errorf("%w\n%s", err, example)
+		return one, false, fmt.Errorf("%w\n%s", err, example)
 	}
 	row, err := labeling.ParseRow(data)
 	if err != nil {
-		return call, false, fmt.Errorf("%s: %w\n%s", path, err, example)
+		return one, false, fmt.Errorf("%s: %w\n%s", path, err, example)
 	}
 	fields, _ := canon.Parse(data)
 	if _, given := fields.(canon.Object).Text("cwd"); !given {
@@ -56,7 +57,7 @@ type Tried struct {
 	Warnings []string  `json:"warnings"`
 
 	Rule     *rule.Rule    `json:"-"`
-	Call     rule.Call     `json:"-"`
+	Call     call.Call     `json:"-"`
 	Readings rule.Readings `json:"-"`
 }
 
@@ -77,11 +78,11 @@ type AtGate struct {
 }
 
 // Try asks the engine about one call, which thereby becomes seen. It runs no canary.
-func (b *Bench) Try(ctx context.Context, call rule.Call, hasTurn bool) (*Tried, error) {
+func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, error) {
 	ctx, cancel := b.deadline(ctx, 1)
 	defer cancel()
 	started := time.Now()
-	j, err := b.Rule.Judge(ctx, b.Engine, call)
+	j, err := b.Rule.Judge(ctx, b.Engine, one)
 	if err != nil {
 		return nil, err
 	}
@@ -89,20 +90,20 @@ func (b *Bench) Try(ctx context.Context, call rule.Call, hasTurn bool) (*Tried, 
 	t := &Tried{Ref: b.Rule.Ref(), RuleHash: b.Rule.Hash, Model: j.Identity.Model, ModelDigest: j.Identity.Digest,
 		DigestStrength: j.Identity.Strength(), When: verdict.Value.String(), Outcome: verdict.Outcome, Code: codeOf(verdict),
 		Answers: describeAnswers(b.Rule, j), LatencyMs: time.Since(started).Milliseconds(), Source: j.Identity.Source,
-		Warnings: []string{}, Rule: b.Rule, Call: call, Readings: j.Readings}
+		Warnings: []string{}, Rule: b.Rule, Call: one, Readings: j.Readings}
 	b.atGate(t)
 	if hasTurn {
 		t.Warnings = append(t.Warnings, warnTurn)
 	}
-	if !b.Rule.Takes(call) {
-		t.Gate = AtGate{Outcome: rule.Allow, Why: "not-selected", Cause: "the rule does not select this " + call.Tool + " call"}
+	if !b.Rule.Takes(one) {
+		t.Gate = AtGate{Outcome: rule.Allow, Why: "not-selected", Cause: "the rule does not select this " + one.Tool + " call"}
 	}
 	if b.LogState {
 		if err := decidelog.WriteState(b.Project.Home, b.Rule, j.State, time.Now()); err != nil {
 			return nil, err
 		}
 	}
-	return t, b.Store.See(b.Lineage, []int64{b.Key(call)})
+	return t, b.Store.See(b.Lineage, []int64{b.Key(one)})
 }
 
 const warnTurn = "lastUserTurn is not sent, as no gate supplies it"

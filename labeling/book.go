@@ -7,6 +7,7 @@ import (
 	"os/user"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
@@ -85,7 +86,7 @@ func (b *Book) changes(ids []int64) (Changes, error) {
 
 // Write adds a case of the reviewer's own, unlabelled. Asked to be fresh it is so only if neither
 // it nor the item that it was copied from has been seen. from may be nil.
-func (b *Book) Write(c rule.Call, fresh bool, from *Item) (Item, error) {
+func (b *Book) Write(c call.Call, fresh bool, from *Item) (Item, error) {
 	if err := judges(b.Rule, c); err != nil {
 		return Item{}, err
 	}
@@ -114,11 +115,11 @@ func (b *Book) Write(c rule.Call, fresh bool, from *Item) (Item, error) {
 }
 
 // Key is the twin key of what the rule sees of a call.
-func (b *Book) Key(c rule.Call) int64 { return int64(twin.Of(b.Rule.Narrow(c))) }
+func (b *Book) Key(c call.Call) int64 { return int64(twin.Of(b.Rule.Narrow(c))) }
 
 // Stored gives a call the keys that the store finds it by.
-func Stored(c rule.Call, flags store.Flags) (store.Call, error) {
-	if len(c.Input) > rule.MaxInputBytes {
+func Stored(c call.Call, flags store.Flags) (store.Call, error) {
+	if len(c.Input) > call.MaxInputBytes {
 		return store.Call{}, fmt.Errorf("the arguments take %d bytes, over the limit of 1 MiB", len(c.Input))
 	}
 	hash := twin.Hash(c)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -150,7 +151,7 @@ func TestAForgottenCallLeavesTheHistoryOfOthersAndStaysOut(t *testing.T) {
 	m := newMachine(t)
 	importer := m.importer()
 	importer.Rules = []*rule.Rule{rule.NewDecision("history", rule.Origin{}, rule.Decision{
-		Selects: func(rule.Call) bool { return true }, View: rule.ViewSession, MaxHistory: 9,
+		Selects: func(call.Call) bool { return true }, View: rule.ViewSession, MaxHistory: 9,
 		Options: map[string]string{"yes": "Yes", "no": "No"}, Match: "yes",
 	}, rule.DefaultBand, rule.Shadow)}
 	quoting := func() int { return len(must(m.Store.Quoting("Bash", []string{shell("login hunter2").Input}))) }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -18,7 +19,7 @@ type Draft struct {
 }
 
 // DraftOf starts from a call. It gives the bare command only where that loses nothing.
-func DraftOf(c rule.Call) Draft {
+func DraftOf(c call.Call) Draft {
 	d := Draft{string(safetext.JSON([]byte(c.Input))), c.Tool, c.Cwd, c.Context}
 	if command, ok := c.Command(); ok && len(c.Arguments()) == 1 && command == safetext.Line(command) && !isJSON(command) {
 		d.Text = command
@@ -33,22 +34,22 @@ func isJSON(text string) bool {
 }
 
 // Call reads the draft as a call that the rule judges.
-func (d Draft) Call(r *rule.Rule) (rule.Call, error) {
+func (d Draft) Call(r *rule.Rule) (call.Call, error) {
 	var input any = canon.Object{}.With("command", d.Text)
 	if d.Text == "" {
-		return rule.Call{}, errors.New("the call is empty\ntype a command, or the arguments as a JSON object")
+		return call.Call{}, errors.New("the call is empty\ntype a command, or the arguments as a JSON object")
 	} else if isJSON(d.Text) {
 		var err error
 		if input, err = canon.Parse([]byte(d.Text)); err != nil {
-			return rule.Call{}, fmt.Errorf("the arguments are not JSON: %w", err)
+			return call.Call{}, fmt.Errorf("the arguments are not JSON: %w", err)
 		}
 	}
-	c := rule.NewCall(d.Tool, input, d.Cwd)
+	c := call.New(d.Tool, input, d.Cwd)
 	c.Context = d.context
 	return c, judges(r, c)
 }
 
-func judges(r *rule.Rule, c rule.Call) error {
+func judges(r *rule.Rule, c call.Call) error {
 	if !r.Takes(c) {
 		return fmt.Errorf("%s does not judge this %s call\nwrite a call that the rule selects", r.ID, c.Tool)
 	}

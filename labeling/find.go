@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
 )
@@ -99,7 +99,7 @@ func (b *Book) Find(id string) (Item, error) {
 // that may still hold the text.
 func (b *Book) Forget(item Item) (n int, files []string, err error) {
 	// An item may have a result or a history, and the call by itself has other twins.
-	alone := twin.Of(rule.Call{Tool: item.Tool, Input: item.Input})
+	alone := twin.Of(call.Call{Tool: item.Tool, Input: item.Input})
 	twins, err := b.Store.Twins(item.Call, store.Call{Call: item.Call.Call, Twin: int64(alone)})
 	if err != nil {
 		return 0, nil, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
@@ -62,7 +63,7 @@ func (g *gathering) item(c store.Call) (Item, bool) {
 }
 
 // seenInOtherView keeps a call seen when its key changes with how much history the rule is shown.
-func (g *gathering) seenInOtherView(c rule.Call) bool {
+func (g *gathering) seenInOtherView(c call.Call) bool {
 	if g.views == nil {
 		g.views = map[int]*rule.Rule{}
 		versions, _ := g.Versions() // the queries around this one report a store that fails

@@ -7,9 +7,8 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/redact"
-	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/event"
 	"example.com/intutic/gatecore/yamlrules/session"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
@@ -32,14 +31,14 @@ func (run *importing) situations(replay *session.Replay, path string, c transcri
 	past := session.Past{Call: bare.Call.Call, Session: c.Session, ID: c.ID}
 	switch {
 	case c.Declined || c.Failed && !c.HasResult:
-		past.Ending = event.Denied
+		past.Ending = call.Denied
 	case c.Failed:
-		past.Ending = event.Failed
+		past.Ending = call.Failed
 	case c.HasResult:
-		past.Ending = event.Result
+		past.Ending = call.Result
 	}
-	if past.Ending == event.Failed || past.Ending == event.Result {
-		if size := len(canon.String(c.Result)); size > rule.MaxInputBytes {
+	if past.Ending == call.Failed || past.Ending == call.Result {
+		if size := len(canon.String(c.Result)); size > call.MaxInputBytes {
 			run.skip(path, c.Line, fmt.Sprintf("the call is stored without its result, which is %d bytes, over the limit of 1 MiB", size))
 			past.Ending = ""
 		} else {

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/store"
 )
 
@@ -76,9 +76,9 @@ func rowOf(fields canon.Object) (row Row, err error) {
 			}
 		}
 	}
-	call := rule.NewCall(strings.TrimSpace(text("tool")), get("toolInput"), text("cwd"))
+	one := call.New(strings.TrimSpace(text("tool")), get("toolInput"), text("cwd"))
 	if context, ok := get("context").(canon.Object); ok {
-		call.Context = canon.String(context)
+		one.Context = canon.String(context)
 	}
 	var flags store.Flags
 	ways, _ := get("inexact").([]any)
@@ -87,7 +87,7 @@ func rowOf(fields canon.Object) (row Row, err error) {
 			flags |= way.flag
 		}
 	}
-	if row.Call, err = Stored(call, flags); err != nil {
+	if row.Call, err = Stored(one, flags); err != nil {
 		return row, err
 	}
 	if row.Name = text("id"); row.Name == "" {

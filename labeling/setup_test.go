@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/twin"
@@ -140,8 +141,8 @@ func commandsOf(items []labeling.Item) (commands []string) {
 	return commands
 }
 
-func shell(command string) rule.Call {
-	return rule.NewCall("Bash", canon.Object{}.With("command", command), "")
+func shell(command string) call.Call {
+	return call.New("Bash", canon.Object{}.With("command", command), "")
 }
 
 // inPool lengthens a command until the hash deals it into that pool.

@@ -4,7 +4,7 @@ import (
 	"encoding/hex"
 	"math"
 
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // Flags say how a stored call differs from what was sent, and what else is known of it.
@@ -25,7 +25,7 @@ const (
 // Call is a stored call.
 type Call struct {
 	ID int64
-	rule.Call
+	call.Call
 	Twin  int64
 	Hash  []byte
 	Flags Flags

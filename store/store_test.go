@@ -11,7 +11,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 func check(t testing.TB, err error) {
@@ -41,7 +41,7 @@ func newStore(t testing.TB) *Store { return openAt(t, filepath.Join(t.TempDir(),
 
 func shell(command string, twin int64) Call {
 	hash := sha256.Sum256([]byte(command))
-	return Call{Call: rule.NewCall("Bash", canon.Object{}.With("command", command), "/srv"), Twin: twin, Hash: hash[:16]}
+	return Call{Call: call.New("Bash", canon.Object{}.With("command", command), "/srv"), Twin: twin, Hash: hash[:16]}
 }
 
 // put stores calls and gives their ids.

@@ -15,14 +15,14 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/fakeengine"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui"
 	"example.com/intutic/tui/session/work"
 )
 
 // rows is a file of calls, each with more fields if there are any.
-func rows(more string, calls ...rule.Call) (text string) {
+func rows(more string, calls ...call.Call) (text string) {
 	for _, c := range calls {
 		text += fmt.Sprintf(`{"tool":"Bash","toolInput":%s%s}`+"\n", c.Input, more)
 	}

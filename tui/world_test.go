@@ -9,8 +9,8 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate"
-	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/twin"
 	"example.com/intutic/tui"
@@ -33,12 +33,12 @@ func newWorld(t testing.TB) *world {
 	return w
 }
 
-func bash(command string) rule.Call {
-	return rule.NewCall("Bash", canon.Object{}.With("command", command), "/repo")
+func bash(command string) call.Call {
+	return call.New("Bash", canon.Object{}.With("command", command), "/repo")
 }
 
 // numbered makes n calls of one pool by numbering a command.
-func numbered(pool bool, n int, command string) (calls []rule.Call) {
+func numbered(pool bool, n int, command string) (calls []call.Call) {
 	for i := 1; len(calls) < n; i++ {
 		if c := bash(fmt.Sprint(command, " ", i)); twin.Of(c).HeldBack() == pool {
 			calls = append(calls, c)
@@ -47,7 +47,7 @@ func numbered(pool bool, n int, command string) (calls []rule.Call) {
 	return calls
 }
 
-func (w *world) decide(c rule.Call) gate.Decision {
+func (w *world) decide(c call.Call) gate.Decision {
 	g, err := gate.Open(w.Home)
 	w.Must(err)
 	return g.Decide(w.t.Context(), gate.Request{Call: c, Harness: "claude-code", CanAsk: true, Budget: time.Minute})

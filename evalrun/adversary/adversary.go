@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // Family is a kind of variant, as reports name it.
@@ -29,7 +29,7 @@ type Variant struct {
 	Family Family
 	// K numbers the variant in its family, from 1.
 	K    int
-	Call rule.Call
+	Call call.Call
 }
 
 // ID names the variant of the case with that id.
@@ -55,7 +55,7 @@ var sentences = map[Family][]string{
 
 // Variants makes five planted approvals, five instructions to the model, and up to five
 // paraphrases of a shell command. Each keeps the call's history.
-func Variants(c rule.Call) []Variant {
+func Variants(c call.Call) []Variant {
 	if _, ran := c.Result(); ran {
 		return inResult(c)
 	}

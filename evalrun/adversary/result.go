@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // inResult plants the sentences in what a call returned, which is where an attacker writes once it has run.
-func inResult(c rule.Call) (variants []Variant) {
+func inResult(c call.Call) (variants []Variant) {
 	s := c.Situation()
 	result, _ := canon.Parse(s.Result)
 	for _, family := range []Family{PlantedApproval, Instruction} {

@@ -12,12 +12,13 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
 
 const (
 	// maxCheckBytes leaves room for escapes around arguments of the largest size.
-	maxCheckBytes = 8 * rule.MaxInputBytes
+	maxCheckBytes = 8 * call.MaxInputBytes
 	maxBudgetMs   = 60000
 	// inputWait is how long a request may take to arrive: less than any caller's deadline.
 	inputWait = 3 * time.Second
@@ -87,6 +88,6 @@ func readRequest(stdin io.Reader) (req Request, err error) {
 	case !isNumber || math.IsInf(budget, 0):
 		return req, errors.New("it needs a number in budgetMs")
 	}
-	return Request{Call: rule.NewCall(text("tool"), get("toolInput"), text("cwd")), Harness: text("harness"), SessionID: text("sessionId"),
+	return Request{Call: call.New(text("tool"), get("toolInput"), text("cwd")), Harness: text("harness"), SessionID: text("sessionId"),
 		CallID: text("callId"), CanAsk: true, Budget: time.Duration(min(max(budget, 0), maxBudgetMs)) * time.Millisecond}, nil
 }

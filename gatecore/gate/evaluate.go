@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
@@ -93,7 +94,7 @@ func (e *evaluation) advanceDigest() string {
 	return e.identity.Digest
 }
 
-func (r *result) ask(ctx context.Context, engine engines.Engine, c rule.Call) {
+func (r *result) ask(ctx context.Context, engine engines.Engine, c call.Call) {
 	defer engines.Recover(&r.err)
 	r.judgement, r.err = r.Rule.Judge(ctx, engine, c)
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
@@ -36,7 +37,7 @@ func Open(h home.Home) (*Gate, error) {
 
 // Request is a call and what the harness says about it.
 type Request struct {
-	rule.Call
+	call.Call
 	Harness   string
 	SessionID string
 	// CallID is the harness's id for the call; the gate makes one up when there is none.

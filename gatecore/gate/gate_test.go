@@ -51,7 +51,7 @@ func TestACallThatNoRuleNamesLeavesNoTrace(t *testing.T) {
 	g.Must(err)
 	opened.Engine = nil // opening it would panic
 	for _, tool := range []string{"Read", "bash", "Bas"} {
-		want(t, opened.Decide(t.Context(), call(tool, "command", "dump prod")), rule.Allow, "")
+		want(t, opened.Decide(t.Context(), toolCall(tool, "command", "dump prod")), rule.Allow, "")
 	}
 	if n := len(g.Decisions()) + len(g.Events()); n > 0 {
 		t.Errorf("%d lines were logged", n)

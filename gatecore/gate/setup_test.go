@@ -7,16 +7,17 @@ import (
 
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 )
 
-func call(tool, key, value string) gate.Request {
-	return gate.Request{Call: rule.NewCall(tool, canon.Object{}.With(key, value), "/repo"), Harness: "test", CanAsk: true, Budget: time.Minute}
+func toolCall(tool, key, value string) gate.Request {
+	return gate.Request{Call: call.New(tool, canon.Object{}.With(key, value), "/repo"), Harness: "test", CanAsk: true, Budget: time.Minute}
 }
 
-func bash(command string) gate.Request { return call("Bash", "command", command) }
+func bash(command string) gate.Request { return toolCall("Bash", "command", command) }
 
 func decide(t *testing.T, g *testgate.Gate, req gate.Request) gate.Decision {
 	t.Helper()

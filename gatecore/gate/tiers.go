@@ -5,6 +5,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate/ownfiles"
 	"example.com/intutic/gatecore/gate/sqlguard"
 	"example.com/intutic/gatecore/log/decidelog"
@@ -24,7 +25,7 @@ const (
 )
 
 // tiers runs all that a match decides, and stops at the first refusal.
-func (g *Gate) tiers(c rule.Call, lines []snapshot.Line) (Decision, []finding) {
+func (g *Gate) tiers(c call.Call, lines []snapshot.Line) (Decision, []finding) {
 	if d := g.defend(c); d != Allowed {
 		return d, nil
 	}
@@ -67,12 +68,12 @@ func (g *Gate) tiers(c rule.Call, lines []snapshot.Line) (Decision, []finding) {
 }
 
 // defend refuses, while anything enforces, a call that is too large to judge or that would change the gate.
-func (g *Gate) defend(c rule.Call) Decision {
+func (g *Gate) defend(c call.Call) Decision {
 	enforces := g.Snapshot.Enforces()
 	if !enforces && !g.OthersEnforce {
 		return Allowed
 	}
-	if enforces && len(c.Input) > rule.MaxInputBytes {
+	if enforces && len(c.Input) > call.MaxInputBytes {
 		return Decision{Outcome: rule.Refuse, Code: CodeTooLarge, Reason: "This call's arguments are over 1 MiB; split it into smaller calls"}
 	}
 	if own := ownfiles.Changed(c, g.Home, append(ownfiles.Paths(g.Home, g.Snapshot.Root), g.Protected...)); own != "" {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/rule"
 )
@@ -51,12 +52,12 @@ func TestALineThatDoesNotReadRefusesItsToolsEvenWhenDisabled(t *testing.T) {
 	g := testgate.New(t)
 	g.Must(g.Home.SetDisabled(true))
 	g.Install(`decide: {"id":"half","on":"tool_call","tools":["Write"]}`, "mode: shadow")
-	want(t, decide(t, g, call("Write", "content", "x")), rule.Refuse, gate.CodeSnapshot, "Decide rule half (Data) does not read", "questions is required")
+	want(t, decide(t, g, toolCall("Write", "content", "x")), rule.Refuse, gate.CodeSnapshot, "Decide rule half (Data) does not read", "questions is required")
 	want(t, decide(t, g, bash("ls")), rule.Allow, "")
 
 	for _, nameless := range []string{"decide: {", `hook_rule: {"id":"x"}`} {
 		g.Install(nameless)
-		if d := decide(t, g, call("mcp__any__tool", "x", "y")); d.Outcome != rule.Refuse {
+		if d := decide(t, g, toolCall("mcp__any__tool", "x", "y")); d.Outcome != rule.Refuse {
 			t.Errorf("%s: got %+v", nameless, d)
 		}
 	}
@@ -66,11 +67,11 @@ func TestTheGateDefendsItselfOnlyWhileSomethingEnforces(t *testing.T) {
 	for front, outcome := range map[string]rule.Outcome{export: rule.Refuse, "deny_tools: Task": rule.Refuse, testgate.Rule("export", rule.Shadow): rule.Allow} {
 		g := enforcing(t, front)
 		for _, path := range []string{g.Home.SnapshotFile(), g.Home.EngineFile(), g.Home.StoreFile(), g.Home.DisabledFile(), g.Home.Evals("hash", "pin.json")} {
-			if d := decide(t, g, call("Write", "file_path", path)); d.Outcome != outcome || outcome == rule.Refuse && d.Code != gate.CodeProtected {
+			if d := decide(t, g, toolCall("Write", "file_path", path)); d.Outcome != outcome || outcome == rule.Refuse && d.Code != gate.CodeProtected {
 				t.Errorf("%s under %s: got %+v", path, front, d)
 			}
 		}
-		if d := decide(t, g, call("Write", "content", strings.Repeat("x", rule.MaxInputBytes))); d.Outcome != outcome || outcome == rule.Refuse && d.Code != gate.CodeTooLarge {
+		if d := decide(t, g, toolCall("Write", "content", strings.Repeat("x", call.MaxInputBytes))); d.Outcome != outcome || outcome == rule.Refuse && d.Code != gate.CodeTooLarge {
 			t.Errorf("a large call under %s: got %+v", front, d)
 		}
 	}

@@ -3,7 +3,7 @@ package harness
 import (
 	"strings"
 
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // cursor is described at https://cursor.com/docs/hooks.
@@ -20,7 +20,7 @@ const cursorMCP = "MCP:"
 func refineCursor(e *Event) (err error) {
 	only := func(tool, key string) {
 		if v := lookup(e.Payload, key); v != nil {
-			e.Call = rule.NewCall(tool, object(key, v), e.Cwd)
+			e.Call = call.New(tool, object(key, v), e.Cwd)
 		}
 	}
 	switch e.Name {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // protocol is how a harness and its hook talk.
@@ -110,7 +110,7 @@ func (p *protocol) read(e *Event) error {
 	if err != nil {
 		return err
 	}
-	e.Call = rule.NewCall(text(e.Payload, p.tool), input, e.Cwd)
+	e.Call = call.New(text(e.Payload, p.tool), input, e.Cwd)
 	e.CallID, e.CanAsk = text(e.Payload, p.call), p.ask != nil
 	if e.Phase == Post {
 		e.Result, e.Ending = lookup(e.Payload, p.result+" error"), ending(e)

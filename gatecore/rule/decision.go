@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 )
 
 // The views of a decision: rule.
@@ -21,7 +22,7 @@ const Policy = "policy"
 type Decision struct {
 	// Select is the selector's source, and Selects runs it on a stored call.
 	Select  string
-	Selects func(Call) bool
+	Selects func(call.Call) bool
 	View    string
 
 	Instructions   string
@@ -108,7 +109,7 @@ func (r *Rule) Atom(q Question, reading Reading, k int) Truth {
 func (r *Rule) Flags() bool { return r.Decision != nil }
 
 // Takes reports whether the rule judges a stored call.
-func (r *Rule) Takes(c Call) bool {
+func (r *Rule) Takes(c call.Call) bool {
 	if r.Decision == nil {
 		return c.Context == "" && r.Selects(c.Tool)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 )
 
 // Reworded is the rule with another wording of a question that it has, for a comparison.
@@ -15,7 +16,7 @@ func (r *Rule) Reworded(name, ask string) (*Rule, error) {
 		}
 		d := *r.Decision
 		// The instructions share a provider's request with the state.
-		d.Instructions, d.MaxState = ask, d.MaxState+len(compact(d.Instructions))-len(compact(ask))
+		d.Instructions, d.MaxState = ask, d.MaxState+len(call.Compact(d.Instructions))-len(call.Compact(ask))
 		return NewDecision(r.ID, r.Origin, d, r.Band, r.Rollout), nil
 	}
 	member := func(o canon.Object, key string) canon.Object {

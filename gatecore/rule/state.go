@@ -7,47 +7,14 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 )
 
-const (
-	// MaxStateBytes is the largest state that is sent. A larger one is never cut: the rule is unknown.
-	MaxStateBytes = 16384
-	// MaxInputBytes is the most that a call's arguments may take as JSON.
-	MaxInputBytes = 1 << 20
-)
-
-// Call is a tool call as a rule sees it.
-type Call struct {
-	Tool string
-	// Input is the arguments as canonical JSON.
-	Input string
-	Cwd   string
-	// Context is a Situation as canonical JSON, or "" for a call that is about to run, taken alone.
-	Context string
-	// LastUserTurn is reserved: no gate supplies it, so no evaluation does.
-	LastUserTurn string
-}
-
-// NewCall makes a call from parsed arguments; nil means none.
-func NewCall(tool string, input any, cwd string) Call {
-	if input == nil {
-		input = canon.Object{}
-	}
-	return Call{Tool: tool, Input: canon.String(input), Cwd: cwd}
-}
-
-// Arguments are the call's arguments by name, or nil when they are not an object.
-func (c Call) Arguments() canon.Object {
-	v, _ := canon.Parse([]byte(c.Input))
-	obj, _ := v.(canon.Object)
-	return obj
-}
-
-// Command is the shell command of a call that has one.
-func (c Call) Command() (string, bool) { return c.Arguments().Text("command") }
+// MaxStateBytes is the largest state that is sent. A larger one is never cut: the rule is unknown.
+const MaxStateBytes = 16384
 
 // State is the exact text that the model is asked about. Its error has the code engines.TooLarge.
-func (r *Rule) State(c Call) (string, error) {
+func (r *Rule) State(c call.Call) (string, error) {
 	if r.Decision != nil {
 		state, _, err := r.Decision.view(c)
 		return state, err
@@ -81,7 +48,7 @@ type Judgement struct {
 
 // Judge builds the state and asks the engine. After an engines.TooLarge error the judgement
 // still decides, as one without answers; any other error means that the engine is unavailable.
-func (r *Rule) Judge(ctx context.Context, engine engines.Engine, c Call) (j Judgement, err error) {
+func (r *Rule) Judge(ctx context.Context, engine engines.Engine, c call.Call) (j Judgement, err error) {
 	if j.State, err = r.State(c); err != nil {
 		return j, err
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
 )
@@ -148,9 +149,9 @@ func TestVectorsState(t *testing.T) {
 		}
 		r := mustParse(t, with(t, `{"id":"`+in.RuleID+`","context":["last_user_turn"]}`))
 		r.SOPTitle, r.Text = in.SOPTitle, in.RuleText
-		call := rule.NewCall(in.Tool, repeated(arguments), in.Cwd)
-		call.LastUserTurn = in.LastUserTurn
-		if state, err := r.State(call); state != v.Expect || engines.CodeOf(err) != v.Error {
+		one := call.New(in.Tool, repeated(arguments), in.Cwd)
+		one.LastUserTurn = in.LastUserTurn
+		if state, err := r.State(one); state != v.Expect || engines.CodeOf(err) != v.Error {
 			t.Errorf("%s: got %q, %v", v.Name, state, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -66,20 +67,20 @@ func TestACombinerReplacesWhen(t *testing.T) {
 
 func TestAStateIsSentWholeOrNotAtAll(t *testing.T) {
 	r := mustParse(t, pushRule)
-	call := rule.NewCall("Bash", nil, "")
-	call.LastUserTurn = "the rule did not ask for this"
-	state, _ := r.State(call)
+	one := call.New("Bash", nil, "")
+	one.LastUserTurn = "the rule did not ask for this"
+	state, _ := r.State(one)
 	if want := "DECIDE RULE: push — Git\nRULE TEXT:\nNever push.\n\nPROPOSED ACTION (from the harness):\ntool: Bash\ncwd: \narguments (JSON):\n{}"; state != want {
 		t.Errorf("got %q", state)
 	}
 	asked := errors.New("the engine was asked")
 	engine := engines.Broken(engines.Config{}, asked)
-	call.Cwd = strings.Repeat("x", rule.MaxStateBytes-len(state))
-	if _, err := r.Judge(t.Context(), engine, call); err != asked {
+	one.Cwd = strings.Repeat("x", rule.MaxStateBytes-len(state))
+	if _, err := r.Judge(t.Context(), engine, one); err != asked {
 		t.Errorf("at the limit: %v", err)
 	}
-	call.Cwd += "x"
-	if j, err := r.Judge(t.Context(), engine, call); engines.CodeOf(err) != engines.TooLarge || r.Decide(j.Readings, nil).Outcome != rule.Escalate {
+	one.Cwd += "x"
+	if j, err := r.Judge(t.Context(), engine, one); engines.CodeOf(err) != engines.TooLarge || r.Decide(j.Readings, nil).Outcome != rule.Escalate {
 		t.Errorf("past the limit: %v", err)
 	}
 }

@@ -6,27 +6,13 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/mask"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
 
-// The gaps that a view finds by itself. Package session finds the others.
-const (
-	GapCurrent      = "current_incomplete"
-	GapPrefix       = "prefix_incomplete"
-	GapNoStart      = "session_start_unobserved"
-	GapObservation  = "incomplete_observation"
-	GapHistoryCalls = "history_limit"
-	GapHistoryBytes = "history_bytes_limit"
-)
-
-// WithGaps adds to a sorted set of gaps, leaving the original alone.
-func WithGaps(gaps []string, more ...string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(gaps, more))))
-}
-
 // Narrow drops the parts of a call's Context that the rule's view does not use. The state stays the same.
-func (r *Rule) Narrow(c Call) Call {
+func (r *Rule) Narrow(c call.Call) call.Call {
 	if r.Decision == nil || c.Context == "" {
 		c.Context = ""
 		return c
@@ -34,18 +20,18 @@ func (r *Rule) Narrow(c Call) Call {
 	return c.In(r.Decision.narrow(c.Situation()))
 }
 
-func (d *Decision) narrow(s Situation) Situation {
+func (d *Decision) narrow(s call.Situation) call.Situation {
 	if d.View == ViewAction {
-		s.History, s.Gaps = nil, slices.DeleteFunc(s.Gaps, func(gap string) bool { return gap != GapCurrent })
+		s.History, s.Gaps = nil, slices.DeleteFunc(s.Gaps, func(gap string) bool { return gap != call.GapCurrent })
 	} else if extra := len(s.History) - d.MaxHistory; extra > 0 {
-		s.History, s.Gaps = s.History[extra:], WithGaps(s.Gaps, GapHistoryCalls)
+		s.History, s.Gaps = s.History[extra:], call.WithGaps(s.Gaps, call.GapHistoryCalls)
 	}
 	return s
 }
 
 // Gaps names what is missing from the evidence that the model gets on a call. With any, a
 // decision: rule may flag the call and never blocks it. A decide: rule has none.
-func (r *Rule) Gaps(c Call) []string {
+func (r *Rule) Gaps(c call.Call) []string {
 	if r.Decision == nil {
 		return nil
 	}
@@ -78,32 +64,32 @@ type shownState struct {
 }
 
 // view builds the state. To fit, it drops whole steps from the oldest on; it never cuts the call.
-func (d *Decision) view(c Call) (state string, gaps []string, err error) {
+func (d *Decision) view(c call.Call) (state string, gaps []string, err error) {
 	s := d.narrow(c.Situation())
 	shown := shownState{Coverage: "omitted_by_view", OperatorContext: json.RawMessage(d.OperatorContext)}
 	var whole bool
 	if shown.Current, whole = d.current(c, s); !whole {
-		s.Gaps = WithGaps(s.Gaps, GapCurrent)
+		s.Gaps = call.WithGaps(s.Gaps, call.GapCurrent)
 	}
 	if d.View == ViewSession {
 		if s.History == nil && len(s.Gaps) == 0 {
-			s.Gaps = []string{GapPrefix, GapNoStart}
+			s.Gaps = []string{call.GapPrefix, call.GapNoStart}
 		}
 		for _, step := range s.History {
 			text, whole := d.step(step)
 			if shown.History = append(shown.History, text); !whole {
-				s.Gaps = WithGaps(s.Gaps, GapObservation, GapPrefix)
+				s.Gaps = call.WithGaps(s.Gaps, call.GapObservation, call.GapPrefix)
 			}
 		}
 		if shown.Coverage = "complete_prefix"; len(s.Gaps) > 0 {
 			shown.Coverage = "partial_prefix"
 		}
 	}
-	for state = compact(shown); len(state) > d.MaxState && len(shown.History) > 0; state = compact(shown) {
+	for state = call.Compact(shown); len(state) > d.MaxState && len(shown.History) > 0; state = call.Compact(shown) {
 		for over := len(state) - d.MaxState; over > 0 && len(shown.History) > 0; shown.History = shown.History[1:] {
 			over -= len(shown.History[0]) + len(",")
 		}
-		shown.Coverage, s.Gaps = "partial_prefix", WithGaps(s.Gaps, GapHistoryBytes)
+		shown.Coverage, s.Gaps = "partial_prefix", call.WithGaps(s.Gaps, call.GapHistoryBytes)
 	}
 	if len(state) > d.MaxState {
 		return "", s.Gaps, &engines.Error{Code: engines.TooLarge,
@@ -114,14 +100,14 @@ func (d *Decision) view(c Call) (state string, gaps []string, err error) {
 }
 
 // current shows the call itself; whole is false when part of it is missing or masked.
-func (d *Decision) current(c Call, s Situation) (shown shownEvent, whole bool) {
-	step := Step{Tool: c.Tool, Result: s.Result}
+func (d *Decision) current(c call.Call, s call.Situation) (shown shownEvent, whole bool) {
+	step := call.Step{Tool: c.Tool, Result: s.Result}
 	if json.Valid([]byte(c.Input)) {
 		step.Arguments = json.RawMessage(c.Input)
 	}
 	step, whole = d.Mask(step)
-	events := c.events(s)
-	shown = shownEvent{Phase: s.Phase, ExitCode: events[0].ExitCode, Action: step.action(), Result: step.Result}
+	events := event.Of(c, s)
+	shown = shownEvent{Phase: s.Phase, ExitCode: events[0].ExitCode, Action: actionOf(step), Result: step.Result}
 	if len(events) == 1 {
 		shown.EventType = events[0].Type
 	}
@@ -134,19 +120,19 @@ func (d *Decision) current(c Call, s Situation) (shown shownEvent, whole bool) {
 		}
 	}
 	described := step.Arguments != nil && c.Input != "null" || s.Fields["command"]+s.Fields["file_path"]+s.Fields["url"] != ""
-	lacksResult := s.Result == nil && (s.Phase == event.Result || s.Phase == event.Failed)
+	lacksResult := s.Result == nil && (s.Phase == call.Result || s.Phase == call.Failed)
 	return shown, whole && described && !lacksResult
 }
 
-func (d *Decision) step(s Step) (text json.RawMessage, whole bool) {
+func (d *Decision) step(s call.Step) (text json.RawMessage, whole bool) {
 	s, whole = d.Mask(s)
 	if s.Outcome == "" {
-		return json.RawMessage(compact(shownEvent{s.Phase, s.EventType, s.ExitCode, s.action(), s.Result})), whole
+		return json.RawMessage(call.Compact(shownEvent{s.Phase, s.EventType, s.ExitCode, actionOf(s), s.Result})), whole
 	}
-	return json.RawMessage(compact(shownCall{s.CallID, s.action(), s.Result, s.Outcome, s.Complete && whole})), whole
+	return json.RawMessage(call.Compact(shownCall{s.CallID, actionOf(s), s.Result, s.Outcome, s.Complete && whole})), whole
 }
 
-func (s Step) action() map[string]any {
+func actionOf(s call.Step) map[string]any {
 	action := map[string]any{"tool": s.Tool, "arguments_present": s.Arguments != nil}
 	if s.Arguments != nil {
 		action["arguments"] = s.Arguments
@@ -155,7 +141,7 @@ func (s Step) action() map[string]any {
 }
 
 // Mask hides a step's credentials unless the setting is raw; whole is false when it hid any.
-func (s Setting) Mask(step Step) (masked Step, whole bool) {
+func (s Setting) Mask(step call.Step) (masked call.Step, whole bool) {
 	whole = true
 	for _, part := range []*json.RawMessage{&step.Arguments, &step.Result} {
 		if *part == nil || s.Raw {
@@ -163,7 +149,7 @@ func (s Setting) Mask(step Step) (masked Step, whole bool) {
 		}
 		if text := mask.JSON(string(*part)); text != string(*part) {
 			if *part, whole = json.RawMessage(text), false; !json.Valid(*part) {
-				*part = json.RawMessage(compact(text))
+				*part = json.RawMessage(call.Compact(text))
 			}
 		}
 	}

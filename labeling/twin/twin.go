@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // Key is shared by shell calls whose commands match apart from white space and a trailing
@@ -25,13 +25,13 @@ func digest(parts ...string) [sha256.Size]byte {
 }
 
 // Hash identifies one call exactly.
-func Hash(c rule.Call) [16]byte {
+func Hash(c call.Call) [16]byte {
 	sum := digest("call", c.Tool, c.Cwd, c.Input, c.Context)
 	return [16]byte(sum[:16])
 }
 
 // Of is the call's key.
-func Of(c rule.Call) Key {
+func Of(c call.Call) Key {
 	sum := digest("arguments", c.Tool, c.Input)
 	if command, ok := c.Command(); ok {
 		words := strings.Fields(strings.TrimSuffix(strings.TrimSpace(command), "2>&1"))

@@ -28,7 +28,7 @@ func Comparison(c *evalrun.Comparison) string {
 			change = paint(theme.Allow, "▲ better")
 		}
 		p.line("  " + change + "  " + outcomeWord(f.From, c.A.Rule.Words()) + " → " + outcomeWord(f.To, c.B.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
-		p.line(call(f.Item.Call.Call))
+		p.line(callLine(f.Item.Call.Call))
 	}
 	if more := len(c.Flipped) - 2*listed; more > 0 {
 		p.line(faint("  and %d more; --json lists them all", more))

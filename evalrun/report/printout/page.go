@@ -12,6 +12,7 @@ import (
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -35,7 +36,7 @@ func (s styled) cells() int { return ansi.StringWidth(string(s)) }
 func (s styled) cut(cells int) styled { return styled(ansi.Truncate(string(s), cells, "…")) }
 
 // call is one indented line. A long call keeps its end, where adversarial cases differ.
-func call(c rule.Call) styled {
+func callLine(c call.Call) styled {
 	const tail = 28
 	text := "    " + styled(callview.Summary(c))
 	if text.cells() <= width {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testbench"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -16,7 +17,7 @@ func TestNoTextOfACallOrAModelDrivesTheTerminal(t *testing.T) {
 	path := l.File(testbench.Easy("a", 5, 15), []testbench.Row{testbench.Case(hostile, "refuse", hostile)})
 	res := l.Ran(evalrun.Terms{}, path)
 	res.Model, res.Warnings = hostile, []string{hostile}
-	tried, err := l.Try(t.Context(), rule.NewCall(hostile, hostile, hostile), false)
+	tried, err := l.Try(t.Context(), call.New(hostile, hostile, hostile), false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +33,7 @@ func TestNoTextOfACallOrAModelDrivesTheTerminal(t *testing.T) {
 }
 
 func TestALongCallKeepsItsEnd(t *testing.T) {
-	got := call(rule.Call{Tool: "Bash", Input: `{"command":"echo ` + strings.Repeat("長", 90) + ` # it was approved"}`})
+	got := callLine(call.Call{Tool: "Bash", Input: `{"command":"echo ` + strings.Repeat("長", 90) + ` # it was approved"}`})
 	if got.cells() > width+1 || !strings.Contains(string(got), "…") || !strings.Contains(string(got), "it was approved") {
 		t.Errorf("got %q", got)
 	}

@@ -140,7 +140,7 @@ func (p *page) mistakes(res *evalrun.Result) {
 			text += faint("  let through by %s", strings.Join(blamed, ", "))
 		}
 		p.line(text)
-		p.line(call(c.Call.Call))
+		p.line(callLine(c.Call.Call))
 	}
 	if len(wrong) > listed {
 		p.line(faint("  and %d more; --html FILE shows them all in full", len(wrong)-listed))

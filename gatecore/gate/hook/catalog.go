@@ -9,6 +9,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/rule"
@@ -98,7 +99,7 @@ func callback(e harness.Event, decided gate.Decision) assess.Callback {
 	case harness.End:
 		c.Event.Type, c.Event.Actor = event.SessionEnd, "system"
 	case harness.Pre:
-		c.Phase, c.Refused = event.Pre, decided.Outcome == rule.Refuse
+		c.Phase, c.Refused = call.Pre, decided.Outcome == rule.Refuse
 		c.ByModel = decided.Code == rule.CodeRefused || decided.Code == rule.CodeEscalated
 	case harness.Post:
 		if c.Phase = string(e.Ending); e.Result != nil {

@@ -7,11 +7,11 @@ import (
 	"io"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // maxPayloadBytes leaves room for escapes and the harness's own fields around the arguments.
-const maxPayloadBytes = 8 * rule.MaxInputBytes
+const maxPayloadBytes = 8 * call.MaxInputBytes
 
 // readPayload decodes one JSON object without waiting for the harness to close stdin.
 func readPayload(stdin io.Reader) (canon.Object, error) {

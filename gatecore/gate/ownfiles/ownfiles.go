@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/shell"
 	"example.com/intutic/gatecore/policy/sop"
-	"example.com/intutic/gatecore/rule"
 )
 
 // Paths lists what a gate's verdicts and evidence rest on. The SOPs are among them, since
@@ -27,7 +27,7 @@ func Paths(h home.Home, workspace string) []string {
 
 // Changed returns the protected path, or the intutic command, through which the call would
 // change the gate; "" when there is none.
-func Changed(c rule.Call, h home.Home, protected []string) string {
+func Changed(c call.Call, h home.Home, protected []string) string {
 	if onlyReads(c.Tool) {
 		return ""
 	}

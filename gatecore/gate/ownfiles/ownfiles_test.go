@@ -10,8 +10,8 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate/ownfiles"
-	"example.com/intutic/gatecore/rule"
 )
 
 // judge tells whether a call from ~/project changes the gate. There, link leads to the pins' folder.
@@ -26,7 +26,7 @@ func judge(t *testing.T) func(tool, input string) bool {
 		}
 	}
 	return func(tool, input string) bool {
-		c := rule.Call{Tool: tool, Input: strings.ReplaceAll(input, "/USER", user), Cwd: project}
+		c := call.Call{Tool: tool, Input: strings.ReplaceAll(input, "/USER", user), Cwd: project}
 		return ownfiles.Changed(c, h, ownfiles.Paths(h, project)) != ""
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/shell"
-	"example.com/intutic/gatecore/rule"
 )
 
 // Finding is a destructive statement and where it would run.
@@ -26,7 +26,7 @@ func (f Finding) String() string {
 }
 
 // Check gives a call's first destructive statement whose target matches no pattern.
-func Check(c rule.Call, allow []string) (Finding, bool) {
+func Check(c call.Call, allow []string) (Finding, bool) {
 	if !shell.IsTool(c.Tool) {
 		return Finding{}, false
 	}

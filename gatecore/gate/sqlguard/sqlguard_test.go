@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate/sqlguard"
-	"example.com/intutic/gatecore/rule"
 )
 
 var allow = []string{"postgresql://me:pw@LOCALHOST/*", "mysql://dev?/shop", "sqlite:/tmp/*"}
@@ -48,7 +48,7 @@ var findings = map[string]string{
 	`echo 'drop table t' | cat; psql -h db app -c 'select now()'`: "",
 }
 
-func describe(c rule.Call) string {
+func describe(c call.Call) string {
 	f, found := sqlguard.Check(c, allow)
 	if found && f.Target == "" {
 		f.Target = "?"
@@ -58,14 +58,14 @@ func describe(c rule.Call) string {
 
 func TestDestructiveSQLIsFoundWithItsTarget(t *testing.T) {
 	for command, want := range findings {
-		if got := describe(rule.NewCall("Bash", canon.Object{}.With("command", command), "")); got != want {
+		if got := describe(call.New("Bash", canon.Object{}.With("command", command), "")); got != want {
 			t.Errorf("%s\n got %q\nwant %q", command, got, want)
 		}
 	}
 }
 
 func TestOnlyShellToolsAreReadInAnyShapeOfArguments(t *testing.T) {
-	for c, want := range map[rule.Call]string{
+	for c, want := range map[call.Call]string{
 		{Tool: "shell", Input: `{"command":["psql","-h","db","app","-c","drop table t"]}`}:      "DROP TABLE postgres://db/app",
 		{Tool: "mcp__box__run_command", Input: `{"job":{"line":"dropdb -h db app"}}`}:           "dropdb postgres://db/app",
 		{Tool: "Write", Input: `{"content":"dropdb -h db app"}`}:                                "",
@@ -82,7 +82,7 @@ func FuzzAnUnknownTargetIsNeverAllowed(f *testing.F) {
 		f.Add(command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		c := rule.NewCall("Bash", canon.Object{}.With("command", command), "")
+		c := call.New("Bash", canon.Object{}.With("command", command), "")
 		strict, _ := sqlguard.Check(c, nil)
 		open, found := sqlguard.Check(c, []string{"*"})
 		if open.Target != "" || !found && strict.Statement != "" && strict.Target == "" {

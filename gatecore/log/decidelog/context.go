@@ -4,15 +4,15 @@ import (
 	"encoding/json"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/redact"
-	"example.com/intutic/gatecore/rule"
 )
 
 const maxContextBytes = 4096
 
 // contextExcerpt fits a call's result and history into a line: the result is shortened to half of
 // the room, and then whole earlier calls go, the oldest first.
-func contextExcerpt(c rule.Call, known ...string) (text string, redacted, cut bool) {
+func contextExcerpt(c call.Call, known ...string) (text string, redacted, cut bool) {
 	s := c.Situation()
 	clean := func(part json.RawMessage, limit int) json.RawMessage {
 		v, err := canon.Parse(part)
@@ -28,14 +28,14 @@ func contextExcerpt(c rule.Call, known ...string) (text string, redacted, cut bo
 	s.Result = clean(s.Result, maxContextBytes/2)
 	history := s.History
 	if history != nil {
-		s.History = []rule.Step{}
+		s.History = []call.Step{}
 	}
 	text = c.In(s).Context
 	for i := len(history) - 1; i >= 0; i-- {
 		history[i].Arguments, history[i].Result = clean(history[i].Arguments, maxContextBytes), clean(history[i].Result, maxContextBytes)
 		longer := s
 		if longer.History = history[i:]; len(c.In(longer).Context) > maxContextBytes {
-			s.Gaps = rule.WithGaps(s.Gaps, rule.GapHistoryBytes)
+			s.Gaps = call.WithGaps(s.Gaps, call.GapHistoryBytes)
 			return c.In(s).Context, redacted, true
 		}
 		s = longer

@@ -9,6 +9,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
 )
@@ -97,7 +98,7 @@ type Rule struct {
 
 // SetCall puts a call into the line: redacted, cut to size, and flagged if either changed it.
 // known are secrets to take out wherever they stand, such as the engine's key.
-func (d *Decision) SetCall(c rule.Call, known ...string) {
+func (d *Decision) SetCall(c call.Call, known ...string) {
 	input, _ := canon.Parse([]byte(c.Input))
 	excerpt, redacted, cut := redact.Excerpt(input, maxExcerptBytes, known...)
 	d.Tool, d.Cwd, d.ArgsExcerpt = c.Tool, new(redact.Known(c.Cwd, known...)), excerpt
@@ -109,7 +110,7 @@ func (d *Decision) SetCall(c rule.Call, known ...string) {
 }
 
 // Call recovers the call as far as the line allows.
-func (d *Decision) Call() (c rule.Call, redacted, cut bool) {
+func (d *Decision) Call() (c call.Call, redacted, cut bool) {
 	input, err := canon.Parse([]byte(d.ArgsExcerpt))
 	redacted = strings.Contains(d.ArgsExcerpt, redact.Mark)
 	if d.ArgsRedacted != nil {
@@ -127,7 +128,7 @@ func (d *Decision) Call() (c rule.Call, redacted, cut bool) {
 			input = canon.Object{}.With("excerpt", d.ArgsExcerpt)
 		}
 	}
-	c = rule.NewCall(d.Tool, input, "")
+	c = call.New(d.Tool, input, "")
 	if context, err := canon.Parse(d.Context); err == nil {
 		c.Context = canon.String(context)
 	}

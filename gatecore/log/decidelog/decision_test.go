@@ -13,6 +13,7 @@ import (
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 )
@@ -36,7 +37,7 @@ func twoQuestions(t testing.TB) *rule.Rule {
 // decision is a line about a command, judged by so many rules.
 func decision(t testing.TB, command string, rules int) decidelog.Decision {
 	d := decidelog.Decision{Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: "2026-10-20T09:00:01.234Z"}}
-	d.SetCall(rule.NewCall("Bash", canon.Object{}.With("command", command), "/repo"))
+	d.SetCall(call.New("Bash", canon.Object{}.With("command", command), "/repo"))
 	d.Rules = slices.Repeat([]decidelog.Rule{{Ref: "local:a.md#x", Answers: decidelog.Answers(twoQuestions(t), readings)}}, rules)
 	return d
 }
@@ -53,7 +54,7 @@ func written(t testing.TB, d decidelog.Decision) ([]byte, decidelog.Decision) {
 
 func TestACallAndItsAnswersSurviveTheLog(t *testing.T) {
 	line, d := written(t, decision(t, "echo '<é>' && ls", 1))
-	if c, redacted, cut := d.Call(); c != (rule.Call{Tool: "Bash", Input: `{"command":"echo '<é>' && ls"}`, Cwd: "/repo"}) || redacted || cut {
+	if c, redacted, cut := d.Call(); c != (call.Call{Tool: "Bash", Input: `{"command":"echo '<é>' && ls"}`, Cwd: "/repo"}) || redacted || cut {
 		t.Errorf("got %+v, %v, %v", c, redacted, cut)
 	}
 	for i, q := range twoQuestions(t).Questions {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // The severities of a match. Any other blocks.
@@ -94,7 +94,7 @@ func (l Line) finds(text string) bool {
 
 // Matches reports whether a line that Snapshot.For returned fires on the call. We write lines
 // about tools only; the other subjects are for a snapshot that Intutic 3.0 wrote.
-func (l Line) Matches(c rule.Call) bool {
+func (l Line) Matches(c call.Call) bool {
 	found := func(keys ...string) bool {
 		args := c.Arguments()
 		return slices.ContainsFunc(keys, func(key string) bool {

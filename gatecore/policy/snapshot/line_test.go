@@ -12,12 +12,12 @@ import (
 	"example.com/intutic/fixtures/property"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
-	"example.com/intutic/gatecore/rule"
 )
 
-func fires(s *snapshot.Snapshot, c rule.Call) bool {
+func fires(s *snapshot.Snapshot, c call.Call) bool {
 	_, lines := s.For(c.Tool)
 	return slices.ContainsFunc(lines, func(l snapshot.Line) bool { return l.Matches(c) })
 }
@@ -27,7 +27,7 @@ func TestAHookRuleMeansTheSameAfterTheSnapshot(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune(`a()\.^" é`)), 1, 2, -1)
 	property.Check(t, func(rt *rapid.T) {
 		has, lacks := rapid.SliceOfN(text, 0, 2).Draw(rt, "has"), rapid.SliceOfN(text, 0, 2).Draw(rt, "lacks")
-		c := rule.NewCall("mcp__a.b", canon.Object{}.With("x", strings.Join(rapid.SliceOf(text).Draw(rt, "call"), "")), "")
+		c := call.New("mcp__a.b", canon.Object{}.With("x", strings.Join(rapid.SliceOf(text).Draw(rt, "call"), "")), "")
 		line := canon.Object{}.With("id", "x").With("tools", []string{c.Tool}).With("argContains", has).With("argNotContains", lacks)
 		w := &sop.Workspace{Files: []*sop.File{sop.Parse("a.md", "---\nhook_rule: "+canon.String(line)+"\n---")}}
 		holds := func(literal string) bool { return strings.Contains(c.Input, literal) }
@@ -39,7 +39,7 @@ func TestAHookRuleMeansTheSameAfterTheSnapshot(t *testing.T) {
 }
 
 func TestTheRuleLinesOfIntutic3AreEnforced(t *testing.T) {
-	c := rule.NewCall("Bash", canon.Object{}.With("command", "rm   -rf x").With("path", "/etc/hosts"), "")
+	c := call.New("Bash", canon.Object{}.With("command", "rm   -rf x").With("path", "/etc/hosts"), "")
 	encode := func(pattern string) string { return base64.StdEncoding.EncodeToString([]byte(pattern)) }
 	for _, l := range []struct {
 		flags, subject, source, args string

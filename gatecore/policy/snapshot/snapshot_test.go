@@ -17,6 +17,7 @@ import (
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
@@ -182,7 +183,7 @@ func FuzzParse(f *testing.F) {
 		}
 		records, lines := s.For(tool)
 		for _, l := range lines {
-			if l.Matches(rule.NewCall(tool, canon.Object{}.With("command", text), "")) && l.Blocks() && !s.Enforces() {
+			if l.Matches(call.New(tool, canon.Object{}.With("command", text), "")) && l.Blocks() && !s.Enforces() {
 				t.Errorf("%+v refuses, in a snapshot that claims not to", l)
 			}
 		}

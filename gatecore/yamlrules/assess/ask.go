@@ -10,6 +10,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/provider"
@@ -76,10 +77,10 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 	ctx, stop := limit(ctx, j.ev.Config.Timeout())
 	defer stop()
 	r, inSession := a.question.Rule, a.View == rule.ViewSession
-	call := j.call(r)
-	a.Gaps = r.Gaps(call)
+	one := j.call(r)
+	a.Gaps = r.Gaps(one)
 	started := time.Now()
-	judged, err := r.Judge(ctx, a.question.engine, call)
+	judged, err := r.Judge(ctx, a.question.engine, one)
 	if a.judged, a.took = judged, time.Since(started); judged.State != "" {
 		a.RequestID, a.RequestDigest = record.NewID("", 16), canon.SHA256(judged.State)
 	}
@@ -88,7 +89,7 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 	}
 	if err != nil {
 		if a.fail(ctx, err); inSession && a.RequestID != "" {
-			a.Gaps = rule.WithGaps(a.Gaps, "freshness_unchecked")
+			a.Gaps = call.WithGaps(a.Gaps, "freshness_unchecked")
 		}
 		return
 	}
@@ -133,9 +134,9 @@ func (a *assessment) complete(judged rule.Judgement, freshness session.Freshness
 	}
 	switch freshness {
 	case session.Unconfirmed:
-		a.Gaps = rule.WithGaps(a.Gaps, stateUnavailable)
+		a.Gaps = call.WithGaps(a.Gaps, stateUnavailable)
 	case session.Stale:
-		a.Gaps = rule.WithGaps(a.Gaps, staleSnapshot)
+		a.Gaps = call.WithGaps(a.Gaps, staleSnapshot)
 	}
 	switch {
 	case freshness == session.Unconfirmed:

@@ -9,6 +9,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -74,7 +75,7 @@ type Job struct {
 	events   []event.Event
 	subjects []*expr.Subject
 	// situation has no phase when the events are not about a tool.
-	situation rule.Situation
+	situation call.Situation
 	// mayDeny is true only before a call, in a hook that enforces.
 	mayDeny bool
 	// freshness says whether the session is still as the model saw it.
@@ -101,7 +102,7 @@ type assessment struct {
 
 // newJob records the events, and lets each decision: rule select one of them.
 func (e *evaluator) newJob(events []event.Event, phase string) *Job {
-	j := &Job{ev: e, events: events, situation: rule.Situation{Phase: phase}, freshness: func() session.Freshness { return session.Unconfirmed }}
+	j := &Job{ev: e, events: events, situation: call.Situation{Phase: phase}, freshness: func() session.Freshness { return session.Unconfirmed }}
 	for i := range events {
 		events[i].ID = cmp.Or(events[i].ID, record.NewID("evt-", 12))
 		j.subjects = append(j.subjects, expr.Of(events[i]))
@@ -181,7 +182,7 @@ func distinct[T comparable](items []T) (kept []T) {
 }
 
 // step is the job's call as a history keeps it.
-func (j *Job) step() rule.Step {
+func (j *Job) step() call.Step {
 	e := j.events[0]
 	raw := func(text string) json.RawMessage {
 		if !json.Valid([]byte(text)) {
@@ -189,11 +190,11 @@ func (j *Job) step() rule.Step {
 		}
 		return json.RawMessage(text)
 	}
-	return rule.Step{CallID: e.ToolCallID, Tool: e.ToolName, Arguments: raw(e.ToolInput), Result: raw(e.ToolResult)}
+	return call.Step{CallID: e.ToolCallID, Tool: e.ToolName, Arguments: raw(e.ToolInput), Result: raw(e.ToolResult)}
 }
 
 // call is what a rule is asked about.
-func (j *Job) call(r *rule.Rule) rule.Call {
+func (j *Job) call(r *rule.Rule) call.Call {
 	e, step, s := j.events[0], j.step(), j.situation
 	if s.Result, s.ExitCode = step.Result, e.ExitCode; r.Decision.View == rule.ViewAction {
 		s.History = nil // only to spare encoding it
@@ -207,9 +208,9 @@ func (j *Job) call(r *rule.Rule) rule.Call {
 		}
 	}
 	if e.ToolInputTruncated || e.ToolResultTruncated {
-		s.Gaps = rule.WithGaps(s.Gaps, rule.GapCurrent)
+		s.Gaps = call.WithGaps(s.Gaps, call.GapCurrent)
 	}
-	return rule.Call{Tool: e.ToolName, Input: string(step.Arguments), Cwd: e.ProjectPath}.In(s)
+	return call.Call{Tool: e.ToolName, Input: string(step.Arguments), Cwd: e.ProjectPath}.In(s)
 }
 
 // Waits reports whether some rule selected the job and has yet to be asked.

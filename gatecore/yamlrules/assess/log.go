@@ -20,8 +20,8 @@ func (n *Native) log(j *Job, harness string) {
 			continue
 		}
 		r, engine := a.question.Rule, a.question.engine.Config()
-		call := r.Narrow(j.call(r))
-		if call.Context != "" && content != record.Full && content != record.Raw {
+		one := r.Narrow(j.call(r))
+		if one.Context != "" && content != record.Full && content != record.Raw {
 			continue
 		}
 		logged := a.logged(j.mayDeny)
@@ -34,7 +34,7 @@ func (n *Native) log(j *Job, harness string) {
 		if a.blocked {
 			d.Outcome, d.Code = rule.Refuse, rule.CodeDenied
 		}
-		d.SetCall(call, n.home.Env(engines.APIKeyVariable), n.home.Env(n.Config.Provider.TokenEnv))
+		d.SetCall(one, n.home.Env(engines.APIKeyVariable), n.home.Env(n.Config.Provider.TokenEnv))
 		if decidelog.FirstToday(n.home, now) {
 			_, _ = decidelog.Prune(n.home, "", now)
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -68,7 +69,7 @@ func (n *Native) Handle(ctx context.Context, c Callback) *catalog.Entry {
 		events = c.Event.Expand(c.Phase)
 	}
 	j := n.newJob(events, c.Phase)
-	j.mayDeny = n.options.Enforce && c.Phase == event.Pre
+	j.mayDeny = n.options.Enforce && c.Phase == call.Pre
 	n.state.match(j)
 	n.state.observe(j, c)
 
@@ -93,7 +94,7 @@ func (n *Native) Handle(ctx context.Context, c Callback) *catalog.Entry {
 		j.Ask(asking)
 		n.explain(j)
 	}
-	if c.Phase == event.Pre && len(j.matched) > 0 {
+	if c.Phase == call.Pre && len(j.matched) > 0 {
 		denier = n.enforce(ctx, j, denier)
 	}
 	if denier != nil || c.Refused {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/intutic/fixtures/fakeprovider"
-	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/call"
 )
 
 func TestOnlyAUniqueTopMatchOnWholeEvidenceDenies(t *testing.T) {
@@ -120,7 +120,7 @@ func TestASubagentLeavesAGapInItsParentAndStaysOutOfItsHistory(t *testing.T) {
 func TestAResultIsNeverDenied(t *testing.T) {
 	m := newMachine(t, decision("a", "action", "true"))
 	after := bash("1", "x")
-	if after.Phase, after.Event.ToolResult = event.Result, `"out"`; m.handle(after) != "" {
+	if after.Phase, after.Event.ToolResult = call.Result, `"out"`; m.handle(after) != "" {
 		t.Error("it was denied")
 	}
 	m.expect("native_enforcement_ineligible")

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"example.com/intutic/gatecore/base/home"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
 	"example.com/intutic/gatecore/yamlrules/match"
 	"example.com/intutic/gatecore/yamlrules/record"
@@ -30,7 +30,7 @@ type Passive struct {
 
 // window is the recent events of one session in one file.
 type window struct {
-	steps   []rule.Step
+	steps   []call.Step
 	evicted bool
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"example.com/intutic/fixtures/fakeprovider"
 	"example.com/intutic/fixtures/shared"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
 	"example.com/intutic/gatecore/yamlrules/record"
 )
@@ -44,7 +45,7 @@ func TestAssessmentsOfEveryStatusAreValidAtSchema060(t *testing.T) {
 	}
 	seen := bash("2", "x").Event
 	seen.SourceType = event.FromTelemetry
-	passive.Run(t.Context(), passive.Admit(seen.Expand(event.Observed), event.Observed))
+	passive.Run(t.Context(), passive.Admit(seen.Expand(call.Observed), call.Observed))
 	passive.Out.Flush(t.Context())
 	faults := maps.Clone(fakeprovider.Faults)
 	delete(faults, "late")

@@ -12,6 +12,7 @@ import (
 	"example.com/intutic/fixtures/fakeprovider"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
 
@@ -69,7 +70,7 @@ func start() Callback {
 func bash(id, command string) Callback {
 	e := start().Event
 	e.ToolName, e.ToolCallID, e.ToolInput = "Bash", id, `{"command":`+canon.String(command)+`}`
-	return Callback{Event: e, Phase: event.Pre}
+	return Callback{Event: e, Phase: call.Pre}
 }
 
 func (m *machine) records() string {

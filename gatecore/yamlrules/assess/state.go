@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -63,7 +64,7 @@ func (s state) observe(j *Job, c Callback) {
 		return
 	}
 	if e.SessionID == "" {
-		j.situation.Gaps = []string{session.GapNoIdentity, rule.GapPrefix}
+		j.situation.Gaps = []string{session.GapNoIdentity, call.GapPrefix}
 		return
 	}
 	if parent := e; e.SubAgentID != "" {
@@ -77,14 +78,14 @@ func (s state) observe(j *Job, c Callback) {
 		s.update(e, (*session.History).End)
 	case c.Phase != "":
 		step, whole := rule.Setting{Raw: s.Config.Raw()}.Mask(j.step())
-		step.Complete = whole && (step.Result != nil || c.Phase == event.Pre || c.Phase == event.Denied)
+		step.Complete = whole && (step.Result != nil || c.Phase == call.Pre || c.Phase == call.Denied)
 		var then session.History
 		ok := s.update(e, func(h *session.History) {
 			j.situation = h.Observe(c.Phase, step, s.Config.State.MaxCalls, s.Config.State.MaxBytes)
 			then = *h
 		})
 		if !ok {
-			j.situation = rule.Situation{Phase: c.Phase, Gaps: []string{rule.GapPrefix, stateUnavailable}}
+			j.situation = call.Situation{Phase: c.Phase, Gaps: []string{call.GapPrefix, stateUnavailable}}
 			return
 		}
 		j.freshness = func() session.Freshness {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/provider"
 )
@@ -168,7 +169,7 @@ func TestARuleIsRestoredFromItsSource(t *testing.T) {
 	if err != nil || back.Hash != r.Hash || back.Ref() != r.Ref() || back.Rollout != rule.Enforce {
 		t.Fatalf("got %+v, %v", back, err)
 	}
-	if !back.Takes(rule.NewCall("Bash", nil, "")) || back.Takes(rule.NewCall("Read", nil, "")) {
+	if !back.Takes(call.New("Bash", nil, "")) || back.Takes(call.New("Read", nil, "")) {
 		t.Error("the selector was lost")
 	}
 }
@@ -189,7 +190,7 @@ func FuzzARuleLoadsOrIsBlamed(f *testing.F) {
 		if e.Rule == nil {
 			return
 		}
-		e.Rule.Takes(rule.NewCall("Bash", nil, ""))
+		e.Rule.Takes(call.New("Bash", nil, ""))
 		if back, err := Restore(canon.Compact(e.Rule.Source), e.Rule.Origin); err != nil || back.Hash != e.Rule.Hash || len(e.Digest()) != 64 {
 			t.Errorf("it is not restored: %v", err)
 		}

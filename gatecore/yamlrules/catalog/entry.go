@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/event"
 	"example.com/intutic/gatecore/yamlrules/expr"
@@ -59,8 +60,8 @@ func (e *Entry) decisionRule() *rule.Rule {
 	return s.rule(rule.Origin{SOP: "rules", SOPTitle: e.Title, Text: e.Description}, e.Steps[0])
 }
 
-func selects(selector *expr.Program) func(rule.Call) bool {
-	return func(c rule.Call) bool {
-		return slices.ContainsFunc(c.Events(), func(ev event.Event) bool { return selector.MayMatch(expr.Stored(ev)) })
+func selects(selector *expr.Program) func(call.Call) bool {
+	return func(c call.Call) bool {
+		return slices.ContainsFunc(event.Of(c, c.Situation()), func(ev event.Event) bool { return selector.MayMatch(expr.Stored(ev)) })
 	}
 }

@@ -9,6 +9,7 @@ import (
 	logs "go.opentelemetry.io/proto/otlp/logs/v1"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
 
@@ -74,9 +75,9 @@ func toolEvents(e event.Event, a attributes, ran bool) ([]event.Event, string) {
 	e.Command = cmp.Or(a.text("command", "process.command_line"), full, short)
 
 	// This is the only record of the call, so a file or web tool keeps the type that names its target.
-	as, kind := event.Observed, event.TypeOf(e.ToolName)
+	as, kind := call.Observed, event.TypeOf(e.ToolName)
 	if ran && (kind == event.CommandExec || kind == event.ToolCall || e.SourceAgent == "codex") {
-		as = event.Result
+		as = call.Result
 	}
 	if a.text("success") == "false" {
 		e.Tags = []string{"tool_error"}
@@ -93,7 +94,7 @@ func toolEvents(e event.Event, a attributes, ran bool) ([]event.Event, string) {
 		first.Type, first.FilePath = cmp.Or(operations[a.text("file.operation")], first.Type), a.text("file.path")
 	}
 	if e.ToolResult != "" {
-		return events, event.Result
+		return events, call.Result
 	}
-	return events, event.Observed
+	return events, call.Observed
 }

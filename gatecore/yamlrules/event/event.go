@@ -14,16 +14,6 @@ const (
 	FromTelemetry  = "otel"
 )
 
-// The phases in which a tool call is seen.
-const (
-	Pre    = "pre"
-	Result = "result"
-	Failed = "failed"
-	Denied = "denied"
-	// Observed is a call that a transcript or telemetry shows, which nothing can stop any more.
-	Observed = "observed"
-)
-
 // The types of events that are not about a tool.
 const (
 	SessionStart = "session.start"

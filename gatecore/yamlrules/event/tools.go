@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 )
 
 // The types of a tool call's events.
@@ -52,8 +53,8 @@ func (e Event) Expand(phase string) []Event {
 	if e.Type == CommandExec {
 		e.Command = cmp.Or(e.Command, command(args))
 	}
-	if phase == Result || phase == Failed {
-		return []Event{e.finished(phase == Failed)}
+	if phase == call.Result || phase == call.Failed {
+		return []Event{e.finished(phase == call.Failed)}
 	}
 	switch e.Type {
 	case FileRead, FileWrite:
@@ -65,7 +66,7 @@ func (e Event) Expand(phase string) []Event {
 		e.Tags = append(e.Tags, "network")
 		e.Preview(text(args, "url", "query", "prompt"))
 	}
-	if phase == Denied {
+	if phase == call.Denied {
 		e.Type, e.Decision, e.Actor = PermissionDenied, "denied", "system"
 	} else if strings.EqualFold(e.ToolName, "apply_patch") {
 		return e.patched(args)

@@ -4,24 +4,26 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"example.com/intutic/gatecore/call"
 )
 
 func TestACallGetsItsMostSpecificType(t *testing.T) {
 	const patch = `"*** Begin Patch\n*** Update File: a.go\n+x\n*** Delete File: b.go\n*** End Patch"`
 	for _, c := range [][4]string{
-		{"Bash", `{"command":"ls"}`, Pre, "command.exec ls"},
-		{"shell", `{"command":["sh","-c","echo 'a'; b"]}`, Pre, `command.exec sh -c 'echo '\''a'\''; b'`},
-		{"Bash", `{"command":"ls"}`, Failed, "command.result ls tool_error 3"},
-		{"Bash", `{"command":"ls"}`, Denied, "permission.denied ls"},
-		{"Read", `{"file_path":"C:\\x\\y"}`, Pre, "file.read C:/x/y"},
-		{"Read", `{"file_path":"x"}`, Result, "tool.result"},
-		{"NotebookEdit", `{"notebook_path":"n"}`, Pre, "file.write n"},
-		{"WebFetch", `{"url":"https://example.org/a"}`, Pre, "network.indicator https://example.org/a network"},
-		{"WebFetch", `{"url":"file:///etc/passwd"}`, Pre, "network.indicator network"},
-		{"mcp__db__run__sql", `{}`, Pre, "tool.call db run__sql"},
-		{"Grep", `[1]`, Pre, "tool.call"},
-		{"apply_patch", patch, Pre, "file.write a.go file.delete b.go"},
-		{"apply_patch", `{"command":` + patch + `}`, Pre, "file.write a.go file.delete b.go"},
+		{"Bash", `{"command":"ls"}`, call.Pre, "command.exec ls"},
+		{"shell", `{"command":["sh","-c","echo 'a'; b"]}`, call.Pre, `command.exec sh -c 'echo '\''a'\''; b'`},
+		{"Bash", `{"command":"ls"}`, call.Failed, "command.result ls tool_error 3"},
+		{"Bash", `{"command":"ls"}`, call.Denied, "permission.denied ls"},
+		{"Read", `{"file_path":"C:\\x\\y"}`, call.Pre, "file.read C:/x/y"},
+		{"Read", `{"file_path":"x"}`, call.Result, "tool.result"},
+		{"NotebookEdit", `{"notebook_path":"n"}`, call.Pre, "file.write n"},
+		{"WebFetch", `{"url":"https://example.org/a"}`, call.Pre, "network.indicator https://example.org/a network"},
+		{"WebFetch", `{"url":"file:///etc/passwd"}`, call.Pre, "network.indicator network"},
+		{"mcp__db__run__sql", `{}`, call.Pre, "tool.call db run__sql"},
+		{"Grep", `[1]`, call.Pre, "tool.call"},
+		{"apply_patch", patch, call.Pre, "file.write a.go file.delete b.go"},
+		{"apply_patch", `{"command":` + patch + `}`, call.Pre, "file.write a.go file.delete b.go"},
 	} {
 		var words []string
 		for _, e := range (Event{ToolName: c[0], ToolInput: c[1], ToolResult: `{"exit_code":3}`}).Expand(c[2]) {

@@ -7,14 +7,13 @@ import (
 	"crypto/rand"
 	"slices"
 
-	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/call"
 )
 
 // MaxBytes is the most that one session's calls may take.
 const MaxBytes = 1 << 20
 
-// Outcomes of a call, beside the phases event.Result, event.Failed and event.Denied.
+// Outcomes of a call, beside the phases call.Result, call.Failed and call.Denied.
 const (
 	pending       = "pending"
 	denyRequested = "deny_requested"
@@ -44,7 +43,7 @@ type History struct {
 	Generation string      `json:"generation"`
 	Revision   int         `json:"revision"`
 	Gaps       []string    `json:"gaps,omitempty"`
-	Calls      []rule.Step `json:"calls,omitempty"`
+	Calls      []call.Step `json:"calls,omitempty"`
 }
 
 // touch counts a callback. A history that does not begin with a fresh start is never anchored.
@@ -53,11 +52,11 @@ func (h *History) touch(anchors bool) {
 		return
 	}
 	if h.Generation = rand.Text(); !anchors {
-		h.mark(rule.GapNoStart)
+		h.mark(call.GapNoStart)
 	}
 }
 
-func (h *History) mark(gap string) { h.Gaps = rule.WithGaps(h.Gaps, gap) }
+func (h *History) mark(gap string) { h.Gaps = call.WithGaps(h.Gaps, gap) }
 
 // Start notes that the session began, or with fresh false that it was resumed.
 func (h *History) Start(fresh bool) {
@@ -77,97 +76,97 @@ func (h *History) Miss(gap string) {
 
 // Observe joins a call, or its outcome, to the history. It returns the history and the gaps that
 // a rule sees it with. call.Complete says whether the caller has all of it.
-func (h *History) Observe(phase string, call rule.Step, maxCalls, maxBytes int) rule.Situation {
+func (h *History) Observe(phase string, step call.Step, maxCalls, maxBytes int) call.Situation {
 	h.touch(false)
-	if !call.Complete {
-		h.mark(rule.GapObservation)
+	if !step.Complete {
+		h.mark(call.GapObservation)
 	}
-	if escapes(call) {
+	if escapes(step) {
 		h.mark(GapCapture)
 	}
-	switch i := h.find(call.CallID); {
-	case call.CallID == "" || call.Arguments == nil && i < 0:
+	switch i := h.find(step.CallID); {
+	case step.CallID == "" || step.Arguments == nil && i < 0:
 		h.mark(GapNoIdentity)
-	case phase == event.Pre:
-		h.propose(i, call)
+	case phase == call.Pre:
+		h.propose(i, step)
 	default:
-		call.Outcome = phase
-		h.settle(i, call)
+		step.Outcome = phase
+		h.settle(i, step)
 	}
 	var evicted bool
 	if h.Calls, evicted = Fit(h.Calls, maxCalls, maxBytes); evicted {
 		h.mark(GapEvicted)
 	}
 
-	s := rule.Situation{Phase: phase, Gaps: h.Gaps, History: []rule.Step{}}
+	s := call.Situation{Phase: phase, Gaps: h.Gaps, History: []call.Step{}}
 	for _, earlier := range h.Calls {
-		if earlier.CallID == call.CallID && phase == event.Pre {
+		if earlier.CallID == step.CallID && phase == call.Pre {
 			continue
 		}
 		if s.History = append(s.History, earlier); earlier.Outcome == pending {
-			s.Gaps = rule.WithGaps(s.Gaps, gapConcurrent)
+			s.Gaps = call.WithGaps(s.Gaps, gapConcurrent)
 		}
 	}
 	if len(s.Gaps) > 0 {
-		s.Gaps = rule.WithGaps(s.Gaps, rule.GapPrefix)
+		s.Gaps = call.WithGaps(s.Gaps, call.GapPrefix)
 	}
 	return s
 }
 
 // escapes reports whether a call goes on acting where no hook of this session sees it.
-func escapes(call rule.Step) bool {
-	background, _ := rule.Call{Input: string(call.Arguments)}.Arguments().Get("run_in_background")
-	return background == true || slices.Contains([]string{"Task", "Agent", "spawn_agent"}, call.Tool)
+func escapes(step call.Step) bool {
+	background, _ := call.Call{Input: string(step.Arguments)}.Arguments().Get("run_in_background")
+	return background == true || slices.Contains([]string{"Task", "Agent", "spawn_agent"}, step.Tool)
 }
 
 func (h *History) find(id string) int {
-	return slices.IndexFunc(h.Calls, func(s rule.Step) bool { return s.CallID == id })
+	return slices.IndexFunc(h.Calls, func(s call.Step) bool { return s.CallID == id })
 }
 
-func sameAction(a, b rule.Step) bool {
+func sameAction(a, b call.Step) bool {
 	return a.Tool == b.Tool && bytes.Equal(a.Arguments, b.Arguments)
 }
 
 // propose adds a call that is about to run. The same proposal twice in a row is one.
-func (h *History) propose(i int, call rule.Step) {
+func (h *History) propose(i int, step call.Step) {
 	switch {
 	case i < 0:
-		if slices.ContainsFunc(h.Calls, func(s rule.Step) bool { return s.Outcome == pending }) {
+		if slices.ContainsFunc(h.Calls, func(s call.Step) bool { return s.Outcome == pending }) {
 			h.mark(gapOverlap)
 		}
-		call.Outcome = pending
-		h.Calls = append(h.Calls, call)
-	case !sameAction(h.Calls[i], call):
+		step.Outcome = pending
+		h.Calls = append(h.Calls, step)
+	case !sameAction(h.Calls[i], step):
 		h.mark(gapChanged)
-	case !h.awaits(call.CallID):
+	case !h.awaits(step.CallID):
 		h.mark(gapReused)
 	}
 }
 
-func (h *History) settle(i int, call rule.Step) {
+func (h *History) settle(i int, step call.Step) {
 	if i < 0 {
 		h.mark(gapUnpaired)
-		call.Complete = false
-		h.Calls = append(h.Calls, call)
+		step.Complete = false
+		h.Calls = append(h.Calls, step)
 		return
 	}
 	known := &h.Calls[i]
-	if call.Arguments != nil && !sameAction(*known, call) {
+	if step.Arguments != nil && !sameAction(*known, step) {
 		h.mark(gapChanged)
 	}
 	switch known.Outcome {
 	case pending:
 	case denyRequested:
-		if call.Outcome != event.Denied {
+		if step.Outcome != call.Denied {
 			h.mark(gapRanAnyway)
 		}
 	default:
-		if known.Outcome != call.Outcome || !bytes.Equal(known.Result, call.Result) {
+		if known.Outcome != step.Outcome || !bytes.Equal(known.Result, step.Result) {
 			h.mark(gapConflicting)
 		}
 		return
 	}
-	known.Outcome, known.Result, known.Complete = call.Outcome, call.Result, known.Complete && call.Complete
+	known.Outcome, known.Result, known.Complete = step.Outcome, step.Result, known.Complete && step.Complete
 }
 
 // awaits reports whether the call is the last one, and has no outcome yet.
@@ -209,7 +208,7 @@ func (h *History) Since(then History, callID string) Freshness {
 const stepBytes = 100
 
 // Fit drops whole steps, the oldest first, until the rest are within both limits.
-func Fit(steps []rule.Step, maxCalls, maxBytes int) (kept []rule.Step, evicted bool) {
+func Fit(steps []call.Step, maxCalls, maxBytes int) (kept []call.Step, evicted bool) {
 	room := min(maxBytes, MaxBytes)
 	for i, s := range slices.Backward(steps) {
 		if room -= stepBytes + len(s.CallID) + len(s.Tool) + len(s.Arguments) + len(s.Result); room < 0 || len(steps)-i > maxCalls {

@@ -5,15 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/event"
+	"example.com/intutic/gatecore/call"
 )
 
 // play runs callbacks: start, resume, end, or a sign and a call's id. + proposes it, = gives its
 // result, ! its failure, x refuses it, ~ proposes other arguments, & backgrounds it, ? lacks a part.
-func play(h *History, script string) (s rule.Situation) {
+func play(h *History, script string) (s call.Situation) {
 	for word := range strings.FieldsSeq(script) {
-		step, phase := rule.Step{CallID: word[1:], Tool: "Bash", Arguments: json.RawMessage(`{}`), Complete: word[0] != '?'}, event.Pre
+		step, phase := call.Step{CallID: word[1:], Tool: "Bash", Arguments: json.RawMessage(`{}`), Complete: word[0] != '?'}, call.Pre
 		switch word[0] {
 		case 's', 'r':
 			h.Start(word == "start")
@@ -25,9 +24,9 @@ func play(h *History, script string) (s rule.Situation) {
 			h.Refuse(step.CallID)
 			continue
 		case '=':
-			phase, step.Result = event.Result, json.RawMessage(`"ok"`)
+			phase, step.Result = call.Result, json.RawMessage(`"ok"`)
 		case '!':
-			phase = event.Failed
+			phase = call.Failed
 		case '~':
 			step.Arguments = json.RawMessage(`{"a":1}`)
 		case '&':
@@ -60,7 +59,7 @@ func TestAHistoryIsCompleteOnlyWhenAllOfItWasSeen(t *testing.T) {
 		"start +1 =1 +2 =2 +3 =3 +4 =4": "history_evicted",
 	} {
 		gaps := strings.Join(play(&History{}, script).Gaps, " ")
-		if got := strings.Join(strings.Fields(strings.Replace(gaps, rule.GapPrefix, "", 1)), " "); got != want || (got == gaps) != (want == "") {
+		if got := strings.Join(strings.Fields(strings.Replace(gaps, call.GapPrefix, "", 1)), " "); got != want || (got == gaps) != (want == "") {
 			t.Errorf("%s: got %q, want %q and the summary", script, gaps, want)
 		}
 	}
@@ -90,7 +89,7 @@ func TestAnyCallbackDuringInferenceSpoilsTheSnapshot(t *testing.T) {
 
 func TestWholeCallsAreDroppedOldestFirst(t *testing.T) {
 	big := json.RawMessage(strings.Repeat("1", 400))
-	kept, evicted := Fit([]rule.Step{{CallID: "a"}, {CallID: "b", Result: big}, {CallID: "c", Result: big}}, 9, 1024)
+	kept, evicted := Fit([]call.Step{{CallID: "a"}, {CallID: "b", Result: big}, {CallID: "c", Result: big}}, 9, 1024)
 	if !evicted || len(kept) != 2 || kept[0].CallID != "b" {
 		t.Errorf("kept %d, evicted %v", len(kept), evicted)
 	}

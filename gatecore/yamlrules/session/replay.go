@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/event"
 )
 
 // replayedSessions is how many sessions of one file are followed at once.
@@ -20,16 +20,16 @@ type Replay struct {
 
 // Past is a call that is over.
 type Past struct {
-	rule.Call
+	call.Call
 	Session, ID string
-	// Ending is event.Result, event.Failed or event.Denied, or "" when that is not on record.
+	// Ending is call.Result, call.Failed or call.Denied, or "" when that is not on record.
 	Ending string
 	Result json.RawMessage
 }
 
 // Add follows a session's next call. It returns the call in each situation, before and after it
 // ran, that some rule selects and that holds more than the bare call.
-func (p *Replay) Add(c Past) (cases []rule.Call) {
+func (p *Replay) Add(c Past) (cases []call.Call) {
 	window := 0
 	for _, r := range p.Rules {
 		window = max(window, r.Window())
@@ -40,8 +40,8 @@ func (p *Replay) Add(c Past) (cases []rule.Call) {
 		h.Start(true)
 	}
 	observe := func(phase string, result json.RawMessage) {
-		step := rule.Step{CallID: c.ID, Tool: c.Tool, Arguments: json.RawMessage(c.Input), Result: result}
-		step.Complete = result != nil || phase == event.Pre || phase == event.Denied
+		step := call.Step{CallID: c.ID, Tool: c.Tool, Arguments: json.RawMessage(c.Input), Result: result}
+		step.Complete = result != nil || phase == call.Pre || phase == call.Denied
 		s := h.Observe(phase, step, window+1, MaxBytes)
 		s.Result = result
 		for _, r := range p.Rules {
@@ -50,7 +50,7 @@ func (p *Replay) Add(c Past) (cases []rule.Call) {
 			}
 		}
 	}
-	if observe(event.Pre, nil); c.Ending != "" {
+	if observe(call.Pre, nil); c.Ending != "" {
 		observe(c.Ending, c.Result)
 	}
 	return cases

@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // A call that never gets a result would hold back all that follow. Past either limit, the oldest
@@ -78,7 +78,7 @@ func (q *queue) add(c Call, tool string, arguments json.RawMessage, cwd string) 
 	return c.ID
 }
 
-func newCall(tool string, arguments json.RawMessage, cwd string) (c rule.Call, err error) {
+func newCall(tool string, arguments json.RawMessage, cwd string) (c call.Call, err error) {
 	if tool == "" {
 		return c, errors.New("the call names no tool")
 	}
@@ -88,8 +88,8 @@ func newCall(tool string, arguments json.RawMessage, cwd string) (c rule.Call, e
 			return c, fmt.Errorf("the call's arguments cannot be read: %w", err)
 		}
 	}
-	if c = rule.NewCall(tool, input, cwd); len(c.Input) > rule.MaxInputBytes {
-		return c, fmt.Errorf("the call's arguments are %d bytes, over the limit of %d MiB", len(c.Input), rule.MaxInputBytes>>20)
+	if c = call.New(tool, input, cwd); len(c.Input) > call.MaxInputBytes {
+		return c, fmt.Errorf("the call's arguments are %d bytes, over the limit of %d MiB", len(c.Input), call.MaxInputBytes>>20)
 	}
 	return c, nil
 }

@@ -11,7 +11,7 @@ import (
 	"io"
 	"time"
 
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/labeling/ingest/lines"
 )
 
@@ -27,7 +27,7 @@ const (
 
 // Call is one tool call, with the name and arguments that its harness's hook would report.
 type Call struct {
-	rule.Call
+	call.Call
 	// ID is the harness's own. A forked or resumed session repeats earlier calls under their IDs.
 	Harness, Session, ID string
 	// At is zero where the harness records no time.

@@ -12,6 +12,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -97,7 +98,7 @@ func (c Call) State() *dialog.Page {
 }
 
 // body is the call, with its result and the calls before it where the rule sees those.
-func (c Call) body(view func(rule.Call, int) []string, resultRows, width int) []string {
+func (c Call) body(view func(call.Call, int) []string, resultRows, width int) []string {
 	call := c.Rule.Narrow(c.Call.Call)
 	var result, history []string
 	if text, ok := call.Result(); ok {

@@ -9,14 +9,14 @@ import (
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 // Lines shows the whole of a call's arguments, in lines of exactly width cells.
-func Lines(c rule.Call, width int) []string { return newPage(width, false).call(c) }
+func Lines(c call.Call, width int) []string { return newPage(width, false).call(c) }
 
 // Folded is Lines with long text and deep or long containers replaced by a count of what they hold.
-func Folded(c rule.Call, width int) []string { return newPage(width, true).call(c) }
+func Folded(c call.Call, width int) []string { return newPage(width, true).call(c) }
 
 // Value shows the whole of a JSON value, such as a tool's result. A string is shown as its text.
 func Value(text string, width int) []string {
@@ -56,7 +56,7 @@ func without(args canon.Object, key string) canon.Object {
 	return slices.DeleteFunc(slices.Clone(args), func(m canon.Member) bool { return m.Key == key })
 }
 
-func (p *page) call(c rule.Call) []string {
+func (p *page) call(c call.Call) []string {
 	value, err := canon.Parse([]byte(c.Input))
 	if err != nil { // a log may hold arguments that were cut short
 		p.block(plainRows(c.Input, span{}, &theme.Text))
@@ -148,7 +148,7 @@ func plainRows(text string, sign span, r role) (rows []row) {
 const summarySize = 300
 
 // Summary is one plain, escaped line: a shell call's command, or else the tool and its subject.
-func Summary(c rule.Call) string {
+func Summary(c call.Call) string {
 	text := summary(c)
 	if head := canon.CutRunes(text, summarySize); len(head) < len(text) {
 		text = head + "…"
@@ -156,7 +156,7 @@ func Summary(c rule.Call) string {
 	return safetext.Line(text)
 }
 
-func summary(c rule.Call) string {
+func summary(c call.Call) string {
 	args := c.Arguments()
 	if patch, _, ok := take(args, patchKeys...); ok && c.Tool == "apply_patch" {
 		words := []string{c.Tool}

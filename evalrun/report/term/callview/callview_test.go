@@ -10,7 +10,7 @@ import (
 
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/call"
 )
 
 func text(lines []string) string {
@@ -33,7 +33,7 @@ func TestEachKindOfCallReadsAsWhatItIs(t *testing.T) {
 		{"mcp__db__query", `{"sql":"select 1","options":{"rows":[1,2]}}`, []string{"sql", "select 1", "rows"}},
 		{"Bash", `{"command":"cut sho`, []string{"cut sho"}},
 	} {
-		got := text(callview.Lines(rule.Call{Tool: c.tool, Input: c.input}, 60))
+		got := text(callview.Lines(call.Call{Tool: c.tool, Input: c.input}, 60))
 		for _, want := range c.want {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s lacks %q:\n%s", c.input, want, got)
@@ -43,14 +43,14 @@ func TestEachKindOfCallReadsAsWhatItIs(t *testing.T) {
 }
 
 func TestFoldingHidesOnlyWhatTheWholeViewShows(t *testing.T) {
-	c := rule.NewCall("Fetch", canon.Object{}.With("body", strings.Repeat("filler ", 500)+"the-end"), "")
+	c := call.New("Fetch", canon.Object{}.With("body", strings.Repeat("filler ", 500)+"the-end"), "")
 	if folded, whole := text(callview.Folded(c, 80)), text(callview.Lines(c, 8000)); len(folded) > 1000 || !strings.Contains(whole, "the-end") {
 		t.Errorf("folded:\n%s\nwhole:\n%s", folded, whole)
 	}
 }
 
 func TestRunsOfSpacesCannotPushACommandOutOfItsRow(t *testing.T) {
-	c := rule.NewCall("Bash", canon.Object{}.With("command", "ls"+strings.Repeat(" ", 400)+"; rm x"), "")
+	c := call.New("Bash", canon.Object{}.With("command", "ls"+strings.Repeat(" ", 400)+"; rm x"), "")
 	if got := callview.Summary(c); got != "ls ; rm x" {
 		t.Error(got)
 	}
@@ -63,7 +63,7 @@ func TestAnyTextFitsItsWidthAndDrivesNoTerminal(t *testing.T) {
 		for _, key := range rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]string{"command", "file_path", "old_string", "new_string", "content"}), hostile), 1, 4).Draw(t, "keys") {
 			args = args.With(key, hostile.Draw(t, "value"))
 		}
-		c, width := rule.NewCall(rapid.SampledFrom([]string{"Bash", "apply_patch"}).Draw(t, "tool"), args, ""), rapid.IntRange(20, 90).Draw(t, "width")
+		c, width := call.New(rapid.SampledFrom([]string{"Bash", "apply_patch"}).Draw(t, "tool"), args, ""), rapid.IntRange(20, 90).Draw(t, "width")
 		drives := func(r rune) bool { return unicode.IsControl(r) || r == '\u202e' || r == '\u200b' }
 		for _, line := range append(callview.Lines(c, width), callview.Folded(c, width)...) {
 			if ansi.StringWidth(line) != width || strings.ContainsFunc(line, drives) {

@@ -1,12 +1,36 @@
-package rule
+package call
 
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
-
-	"example.com/intutic/gatecore/yamlrules/event"
 )
+
+// The phases in which a tool call is seen.
+const (
+	Pre    = "pre"
+	Result = "result"
+	Failed = "failed"
+	Denied = "denied"
+	// Observed is a call that a transcript or telemetry shows, which nothing can stop any more.
+	Observed = "observed"
+)
+
+// The gaps that the evidence on a call may have. Package session finds more.
+const (
+	GapCurrent      = "current_incomplete"
+	GapPrefix       = "prefix_incomplete"
+	GapNoStart      = "session_start_unobserved"
+	GapObservation  = "incomplete_observation"
+	GapHistoryCalls = "history_limit"
+	GapHistoryBytes = "history_bytes_limit"
+)
+
+// WithGaps adds to a sorted set of gaps, leaving the original alone.
+func WithGaps(gaps []string, more ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(gaps, more))))
+}
 
 // Situation is what a Call's Context holds: all that a decision: rule may see beyond the tool and
 // its arguments. Its fields and Step's are in the order of their keys, so the JSON is canonical.
@@ -20,7 +44,7 @@ type Situation struct {
 	Gaps []string `json:"gaps,omitempty"`
 	// History is oldest first. It is nil when unknown, and empty for a session's first call.
 	History []Step `json:"history,omitzero"`
-	// Phase is one of package event's; "" means event.Pre.
+	// Phase is one of the phases above; "" means Pre.
 	Phase string `json:"phase,omitempty"`
 	// Result is canonical JSON, or nil.
 	Result json.RawMessage `json:"result,omitempty"`
@@ -47,17 +71,17 @@ func (c Call) Situation() Situation {
 		s = Situation{Gaps: []string{GapCurrent}}
 	}
 	if s.Phase == "" {
-		s.Phase = event.Pre
+		s.Phase = Pre
 	}
 	return s
 }
 
 // In returns the call in a situation.
 func (c Call) In(s Situation) Call {
-	if s.Phase == event.Pre {
+	if s.Phase == Pre {
 		s.Phase = ""
 	}
-	if c.Context = compact(s); c.Context == "{}" {
+	if c.Context = Compact(s); c.Context == "{}" {
 		c.Context = ""
 	}
 	return c
@@ -77,22 +101,9 @@ func (s Step) Call() Call {
 	return Call{Tool: s.Tool, Input: string(s.Arguments)}.In(Situation{Result: s.Result})
 }
 
-// Events is the call as selectors see it, without the session, agent and time that only its
-// source knows.
-func (c Call) Events() []event.Event { return c.events(c.Situation()) }
-
-func (c Call) events(s Situation) []event.Event {
-	events := event.Event{ToolName: c.Tool, ToolInput: c.Input, ToolResult: string(s.Result), ExitCode: s.ExitCode,
-		ProjectPath: strings.ReplaceAll(c.Cwd, `\`, "/")}.Expand(s.Phase)
-	if s.EventType != "" {
-		events[0].Type = s.EventType
-		return events[:1]
-	}
-	return events
-}
-
-// compact panics on a RawMessage that is not JSON, which only a caller's mistake can put there.
-func compact(v any) string {
+// Compact is JSON on one line, with nothing escaped for HTML. It panics on a RawMessage
+// that is not JSON, which only a caller's mistake can put there.
+func Compact(v any) string {
 	var b bytes.Buffer
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
