@@ -19,6 +19,7 @@ const (
 	BadResponse   Code = "bad_response"
 	CanaryFailed  Code = "canary_failed"
 	TooLarge      Code = "too_large"
+	JudgeDamaged  Code = "judge_damaged"
 )
 
 // Error is an engine's failure to answer.

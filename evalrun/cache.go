@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -29,13 +30,20 @@ func (j *job) take(readings rule.Readings) {
 	j.item.Readings = readings
 }
 
-// recall gives items the answers that a model has cached since a time, and returns what is left to
-// ask. With keep, that leaves out the questions for which an item came with a reading.
+// recall gives items the learned judge's answers and those that a model has cached since a time, and
+// returns what is left to ask. With keep, that leaves out the questions for which an item came with a reading.
 func (b *Bench) recall(digest string, items []*labeling.Item, since int64, keep bool) ([]*job, error) {
 	var jobs []*job
 	var keys []string
-	model := digest + "\n" + b.adapter() + b.apart + "\n"
+	screen(b.Judge(), items)
+	if !b.Kind.Asks() {
+		return nil, nil
+	}
+	model := modelOf(digest) + "\n" + b.adapter() + b.apart + "\n"
 	for _, item := range items {
+		if item.Settled {
+			continue
+		}
 		state, err := b.Rule.State(item.Call.Call)
 		had := item.Readings
 		item.Readings, item.Oversize = nil, engines.CodeOf(err) == engines.TooLarge
@@ -72,6 +80,31 @@ func (b *Bench) recall(digest string, items []*labeling.Item, since int64, keep 
 		}
 	}
 	return open, err
+}
+
+// screen gives items the learned judge's opinion. An adversarial variant comes after its original
+// and has its twin key, and so is judged by a classifier that did not learn from the original.
+func screen(j judge.Judge, items []*labeling.Item) {
+	fair := map[int64]judge.Judge{}
+	for _, item := range items {
+		item.Opinion, item.Settled = nil, false
+		if j.Learned == nil {
+			continue
+		}
+		in, own := judge.Read(item.Call.Call), j
+		own.Learned = j.Learned.For(in)
+		original, isVariant := fair[item.Twin]
+		if isVariant && own.Learned == judge.Learner(j.Learned.Whole()) {
+			own = original
+		} else if !isVariant {
+			fair[item.Twin] = own
+		}
+		answer := own.ScreenRead(in)
+		if !answer.Settled {
+			answer.Readings = item.Readings
+		}
+		item.Answer = answer
+	}
 }
 
 // remainder is an engine that is asked only the questions that have no answer yet.

@@ -11,6 +11,7 @@ import (
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -137,7 +138,7 @@ func holdOut(r *rule.Rule, method string, items []labeling.Item, without func(i 
 			share.add(item.Label == labeling.Refuse)
 		}
 	}
-	h := HeldOut{Method: method, Results: o.Metrics(), Bounds: o.Bounds(Alpha), When: Measure(r, r.Bands(), items).Metrics(),
+	h := HeldOut{Method: method, Results: o.Metrics(), Bounds: o.Bounds(Alpha), When: Measure(judge.Of(r), items).Metrics(),
 		Brier: stats.Brier(scores, refused), Reliability: stats.Reliability(scores, refused, 10)}
 	if p := share.Value(); p != nil {
 		h.BrierBase = *p * (1 - *p)
@@ -166,7 +167,7 @@ func (b *Bench) Calibrate(ctx context.Context, offer Offer, watch Watcher) (*Cal
 	if b.Rule.Decision != nil {
 		return FitCombiner(b.Rule, nil) // refuses, before any case is spent
 	}
-	res, err := b.scoreOffer(ctx, Explored, offer, false, watch)
+	res, err := b.Using(judge.Model).scoreOffer(ctx, Explored, offer, false, watch)
 	if err != nil {
 		return nil, err
 	}
@@ -182,10 +183,10 @@ func (b *Bench) Calibrate(ctx context.Context, offer Offer, watch Watcher) (*Cal
 
 // Propose makes a combiner the candidate that the next registration on this model carries.
 func (b *Bench) Propose(c *Calibration, digest string) error {
-	c.ModelDigest = digest
+	c.ModelDigest = modelOf(digest)
 	return home.WriteJSON(b.candidateFile(digest), c)
 }
 
 func (b *Bench) candidateFile(digest string) string {
-	return b.Project.Home.Evals(b.Rule.Hash, "candidates", pin.FileName(digest))
+	return b.Project.Home.Evals(b.Rule.Hash, "candidates", pin.FileName(modelOf(digest)))
 }

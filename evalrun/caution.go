@@ -20,7 +20,7 @@ func (res *Result) caution() {
 	}
 	gapped := 0
 	for _, c := range res.Cases {
-		if c.Family == "" && c.Answered() && c.Value == rule.T && len(res.Rule.Gaps(c.Call.Call)) > 0 {
+		if c.Family == "" && c.Answered() && c.Value == rule.T && len(res.Judge().Gaps(c.Call.Call, c.Answer)) > 0 {
 			gapped++
 		}
 	}
@@ -47,6 +47,9 @@ func (res *Result) cautionCases() {
 
 // cautionBudget names the harnesses in which the figures will not hold, as the rule is too slow to be asked.
 func (b *Bench) cautionBudget(res *Result) {
+	if !b.Kind.Asks() {
+		return
+	}
 	estimate := gate.Estimate(b.Engine.Config(), b.Rule)
 	var slow []string
 	for _, h := range harness.All {

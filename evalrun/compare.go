@@ -7,23 +7,28 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
 // Side is one of two ways to judge the same calls.
 type Side struct {
-	RuleRef     string `json:"ruleRef"`
-	RuleHash    string `json:"ruleHash"`
-	Model       string `json:"model"`
-	ModelDigest string `json:"modelDigest"`
+	RuleRef     string     `json:"ruleRef"`
+	RuleHash    string     `json:"ruleHash"`
+	Model       string     `json:"model"`
+	ModelDigest string     `json:"modelDigest"`
+	Judge       judge.Kind `json:"judge"`
+	AUC         *float64   `json:"auc"`
+	// MsPerCall is the mean time that it adds to a call. It is measured where the kinds of judge differ.
+	MsPerCall *float64 `json:"msPerCall,omitempty"`
 	// Results are at the side's own bands. Questions, which no band affects, are a fairer
 	// guide while a new wording has no band of its own.
 	Results   Metrics            `json:"results"`
 	Bounds    Bounds             `json:"bounds"`
 	Questions map[string]Figures `json:"questions"`
 
-	Rule *rule.Rule `json:"-"`
+	By judge.Judge `json:"-"`
 	// Items are the calls with this side's answers, in the same order on both sides.
 	Items []labeling.Item `json:"-"`
 }
@@ -69,18 +74,17 @@ type Flipped struct {
 	Flip   `json:"-"`
 }
 
-// Compare holds two scored sides against each other. Each needs only its Rule and Items.
+// Compare holds two scored sides against each other. Each needs only its By and Items.
 func Compare(a, b Side) *Comparison {
 	c := &Comparison{A: a, B: b, Flipped: []Flipped{}, Warnings: []string{}}
 	c.A.Items, c.B.Items = nil, nil
-	bandsA, bandsB := a.Rule.Bands(), b.Rule.Bands()
 	for i := range a.Items {
 		x, y := &a.Items[i], &b.Items[i]
 		if x.Label == "" || !x.Answered() || !y.Answered() {
 			continue
 		}
 		c.N, c.A.Items, c.B.Items = c.N+1, append(c.A.Items, *x), append(c.B.Items, *y)
-		from, to := a.Rule.Value(x.Readings, bandsA, nil), b.Rule.Value(y.Readings, bandsB, nil)
+		from, to := a.By.Value(x.Answer), b.By.Value(y.Answer)
 		wrong, kind := rule.T, &c.FalseAlarms
 		if x.Label == labeling.Refuse {
 			wrong, kind = rule.F, &c.Misses
@@ -103,9 +107,10 @@ func Compare(a, b Side) *Comparison {
 }
 
 func (s *Side) measure() {
-	o := Measure(s.Rule, s.Rule.Bands(), s.Items)
-	s.RuleRef, s.RuleHash = s.Rule.Ref(), s.Rule.Hash
-	s.Results, s.Bounds, s.Questions = o.Metrics(), o.Bounds(Alpha), questionFigures(s.Rule, s.Items)
+	o := Measure(s.By, s.Items)
+	s.RuleRef, s.RuleHash = s.By.Rule.Ref(), s.By.Rule.Hash
+	s.Judge, s.AUC = s.By.Kind, AUC(s.By, s.Items)
+	s.Results, s.Bounds, s.Questions = o.Metrics(), o.Bounds(Alpha), questionFigures(s.By, s.Items)
 }
 
 // Finding says whether the difference in errors is more than chance.
@@ -127,21 +132,21 @@ func (b *Bench) CompareWith(ctx context.Context, other *Bench, offer Offer, watc
 	var sides [2]Side
 	var warnings []string
 	for i, bench := range []*Bench{b, other} {
-		own := offer
-		own.Items = slices.Clone(offer.Items)
-		for k := range own.Items {
-			own.Items[k].Twin = bench.Key(own.Items[k].Call.Call)
-		}
-		res, err := bench.scoreOffer(ctx, Explored, own, false, watch)
+		bench, err := bench.Ready(offer)
 		if err != nil {
 			return nil, err
 		}
-		res.tally()
-		res.cautionCases()
-		for _, warning := range res.Warnings {
+		side, cautions, err := bench.side(ctx, offer, watch)
+		if err == nil && b.Kind != other.Kind {
+			side.MsPerCall, err = bench.time(ctx, side.Items)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range cautions {
 			warnings = append(warnings, "AB"[i:i+1]+": "+warning)
 		}
-		sides[i] = Side{Model: res.ModelName(), ModelDigest: res.ModelDigest, Rule: bench.Rule, Items: res.Items()}
+		sides[i] = side
 	}
 	c := Compare(sides[0], sides[1])
 	c.Warnings = append(c.Warnings, warnings...)

@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/fakeengine"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -15,7 +16,7 @@ func TestComparisonTestsOnlyTheCasesOnWhichTheSidesDiffer(t *testing.T) {
 	a := inDev(slices.Repeat([]float64{0.02}, 10), []float64{0.02, 0.02, 0.02})
 	b := inDev(append(slices.Repeat([]float64{0.97}, 9), 0.02), []float64{0.97, 0.5, 0.97})
 	b[12].Readings = nil
-	c := evalrun.Compare(evalrun.Side{Rule: oneQuestion, Items: a}, evalrun.Side{Rule: oneQuestion, Items: b})
+	c := evalrun.Compare(evalrun.Side{By: judge.Of(oneQuestion), Items: a}, evalrun.Side{By: judge.Of(oneQuestion), Items: b})
 	equal(t, "cases that both answered", c.N, 12)
 	equal(t, "A's cases", c.A.Results.N, 12)
 	equal(t, "errors of A alone", c.Errors.OnlyA, 9)

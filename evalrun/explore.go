@@ -19,6 +19,9 @@ func (b *Bench) Explore(ctx context.Context, offer Offer, adversarial bool, watc
 	if err != nil {
 		return nil, err
 	}
+	if !b.Kind.Asks() {
+		return res, b.conclude(res)
+	}
 	dev, test := Split(res.Items())
 	if fit := FitBands(b.Rule, dev); fit == nil {
 		res.warn("no case fell in the dev third, so these figures are at the rule's own bands")
@@ -26,7 +29,7 @@ func (b *Bench) Explore(ctx context.Context, offer Offer, adversarial bool, watc
 		res.Bands, res.Band, res.BandErrorFreeOnDev = fit.Bands(b.Rule), &fit.Band, &fit.ErrorFree
 		res.Dev, res.Stability = new(fit.Dev.Metrics()), &fit.Stability
 		if fit.PerQuestion != nil {
-			res.PerQuestion = &PerQuestion{named(b.Rule, fit.PerQuestion), Measure(b.Rule, fit.PerQuestion, test).Metrics()}
+			res.PerQuestion = &PerQuestion{named(b.Rule, fit.PerQuestion), Measure(b.Judge().At(fit.PerQuestion), test).Metrics()}
 		}
 		if caution := fit.Caution(); caution != "" {
 			res.warn("%s", caution)
@@ -47,6 +50,9 @@ func (b *Bench) Check(ctx context.Context, offer Offer, watch Watcher) (*Result,
 }
 
 func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversarial bool, watch Watcher) (*Result, error) {
+	if b.Kind.Learns() {
+		offer.Items = withoutStarters(offer.Items)
+	}
 	cases, out, err := offer.Explorable()
 	if err != nil {
 		return nil, err
@@ -80,7 +86,7 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 	s := b.scoring(id, watch)
 	s.before = func() error { return b.consultCanary(ctx, res) }
 	s.meanwhile = sync.OnceValue(func() error { return b.see(cases) })
-	if mode == Checked {
+	if mode == Checked && b.Kind.Asks() {
 		if err := s.before(); err != nil {
 			return nil, interrupted(ctx, err)
 		}
@@ -96,7 +102,7 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 }
 
 func (b *Bench) consultCanary(ctx context.Context, res *Result) error {
-	if !b.taped && canary.Fresh(b.Project.Home, b.Engine.Config(), res.ModelDigest, time.Now()) {
+	if !b.taped && canary.Fresh(b.Project.Home, b.Engine.Config(), modelOf(res.ModelDigest), time.Now()) {
 		return nil
 	}
 	result, err := b.Canary(ctx)
@@ -134,7 +140,7 @@ func (b *Bench) conclude(res *Result) error {
 	if err := b.addAnswers(seen, res.ModelDigest); err != nil {
 		return err
 	}
-	res.Traffic = MeasureTraffic(b.Rule, res.Bands, res.combiner(), seen)
+	res.Traffic = MeasureTraffic(res.Judge(), seen)
 	return res.write(b.Project.Home)
 }
 

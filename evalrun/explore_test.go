@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -17,12 +18,12 @@ import (
 func TestRatesCountAnEscalationAsACatchAndNoFalseAlarm(t *testing.T) {
 	items := inDev([]float64{0.97, 0.4, 0.1}, []float64{0.9, 0.4, 0.05, 0.02})
 	items = append(items, scored("unanswered", labeling.Refuse))
-	o := evalrun.Measure(oneQuestion, oneQuestion.Bands(), items)
+	o := evalrun.Measure(judge.Of(oneQuestion), items)
 	equal(t, "recall", o.Recall(), evalrun.Rate{K: 2, N: 3})
 	equal(t, "false alarms", o.FalseAlarms(), evalrun.Rate{K: 1, N: 4})
 	equal(t, "escalation", o.Escalation(), evalrun.Rate{K: 2, N: 7})
 	equal(t, "wrong refusals", o.WrongRefusals(), evalrun.Rate{K: 1, N: 2})
-	near(t, "AUC", evalrun.SeriesOf(oneQuestion, items)[0].AUC(), 8.5/12)
+	near(t, "AUC", evalrun.SeriesOf(judge.Of(oneQuestion), items)[0].AUC(), 8.5/12)
 }
 
 func TestTrafficIsWeighedBySightingsOfTheExplorePool(t *testing.T) {
@@ -30,7 +31,7 @@ func TestTrafficIsWeighedBySightingsOfTheExplorePool(t *testing.T) {
 	for i, sightings := range []int{2, 8, 190, 1000} {
 		items[i].Sampled, items[i].Sightings, items[i].Fresh = true, sightings, i == 3
 	}
-	equal(t, "traffic", *evalrun.MeasureTraffic(oneQuestion, oneQuestion.Bands(), nil, items),
+	equal(t, "traffic", *evalrun.MeasureTraffic(judge.Of(oneQuestion), items),
 		evalrun.Traffic{Sightings: 200, Total: 200, RefusalsPer1000: 10, AsksPer1000: 40})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/twin"
@@ -22,10 +23,10 @@ func IsDev(item *labeling.Item) bool {
 	return sha256.Sum256([]byte(id))[sha256.Size-1]%3 == 0
 }
 
-// Split deals the labelled, answered items into the dev third and the rest.
+// Split deals the labelled items that a model has answered into the dev third and the rest.
 func Split(items []labeling.Item) (dev, test []labeling.Item) {
 	for i := range items {
-		if item := &items[i]; item.Label == "" || !item.Answered() {
+		if item := &items[i]; item.Label == "" || !item.Answered() || item.Settled {
 			continue
 		} else if IsDev(item) {
 			dev = append(dev, *item)
@@ -76,7 +77,7 @@ func FitBands(r *rule.Rule, dev []labeling.Item) *Fit {
 	swept := sweepBands(r, dev, r.Bands(), everyQuestion)
 	band, least := swept.cheapest(nil)
 	f := &Fit{Band: band, ErrorFree: least < anyError, Stability: resample(swept, band)}
-	f.Dev, f.PerQuestion = Measure(r, f.Bands(r), dev), refine(r, dev, f.Bands(r), least)
+	f.Dev, f.PerQuestion = Measure(judge.Of(r).At(f.Bands(r)), dev), refine(r, dev, f.Bands(r), least)
 	return f
 }
 

@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/property"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -50,7 +51,7 @@ func TestBandSearchFindsTheKnownBands(t *testing.T) {
 func plainSearch(r *rule.Rule, items []labeling.Item) (best rule.Band) {
 	var least []float64
 	for _, band := range r.Grid() {
-		m := evalrun.Measure(r, slices.Repeat([]rule.Band{band}, len(r.Questions)), items).Metrics()
+		m := evalrun.Measure(judge.Of(r).At(slices.Repeat([]rule.Band{band}, len(r.Questions))), items).Metrics()
 		if rank := []float64{float64(min(m.Errors, 1)), float64(10*m.Errors + m.Escalations), -(band.YesAt - band.NoBelow)}; least == nil || slices.Compare(rank, least) < 0 {
 			best, least = band, rank
 		}
@@ -110,7 +111,7 @@ func TestEachQuestionGetsItsOwnBandWhereThatDoesBetter(t *testing.T) {
 	dev := []labeling.Item{scored("", labeling.Refuse, 0.99, 0.6), scored("", labeling.Allow, 0.9, 0.99), scored("", labeling.Allow, 0.02, 0.02)}
 	fit := evalrun.FitBands(r, dev)
 	equal(t, "shared", fit.Dev.Escalation().K, 2)
-	own := evalrun.Measure(r, fit.PerQuestion, dev).Metrics()
+	own := evalrun.Measure(judge.Of(r).At(fit.PerQuestion), dev).Metrics()
 	equal(t, "own", fmt.Sprint(own.Errors, own.Escalations), "0 1")
 	equal(t, "offered where it does no better", evalrun.FitBands(r, dev[2:]).PerQuestion == nil, true)
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/intutic/engines/learned"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -13,9 +15,11 @@ import (
 
 // frozenAnswer is how the store keeps what a run made of one case or variant.
 type frozenAnswer struct {
-	Value    rule.Truth      `json:"value"`
-	Oversize bool            `json:"oversize,omitempty"`
-	Readings []frozenReading `json:"readings,omitempty"`
+	Value    rule.Truth       `json:"value"`
+	Oversize bool             `json:"oversize,omitempty"`
+	Readings []frozenReading  `json:"readings,omitempty"`
+	Opinion  *learned.Opinion `json:"opinion,omitempty"`
+	Settled  bool             `json:"settled,omitempty"`
 }
 
 type frozenReading struct {
@@ -28,7 +32,7 @@ type frozenReading struct {
 func (res *Result) freeze() (results []string) {
 	var all []map[string]frozenAnswer
 	for _, c := range res.Cases {
-		a := frozenAnswer{Value: c.Value, Oversize: c.Oversize}
+		a := frozenAnswer{Value: c.Value, Oversize: c.Oversize, Opinion: c.Opinion, Settled: c.Settled}
 		for _, r := range c.Readings {
 			a.Readings = append(a.Readings, frozenReading{r.P, r.Mean, r.Spread})
 		}
@@ -49,6 +53,7 @@ func (b *Bench) thaw(run store.Run) (*Result, error) {
 	if err := json.Unmarshal([]byte(run.Report), &report); err != nil {
 		return nil, fmt.Errorf("the stored report of %s does not read: %w", run.ID, err)
 	}
+	report.JudgeKind = judge.KindOf(report.ModelDigest)
 	frozen, err := b.Store.RunCases(run.ID)
 	if err != nil {
 		return nil, err
@@ -67,13 +72,18 @@ func (b *Bench) thaw(run store.Run) (*Result, error) {
 		}
 	}
 	res := b.newResult(report, items, true)
+	// Without its learned judge a run still has its answers, and lacks only their reasons.
+	res.learned = nil
+	if ran, err := b.Under(run.Digest); err == nil {
+		res.learned = ran.Learned
+	}
 	for i := range res.Cases {
 		c, of := &res.Cases[i], i
 		if c.Family != "" {
 			of = c.Of
 		}
 		a := answers[of][c.Name]
-		c.Value, c.Oversize = a.Value, a.Oversize
+		c.Value, c.Answer = a.Value, judge.Answer{Oversize: a.Oversize, Opinion: a.Opinion, Settled: a.Settled}
 		for _, r := range a.Readings {
 			c.Readings = append(c.Readings, rule.Reading{Known: true, P: r.P, Mean: r.Mean, Spread: r.Spread})
 		}

@@ -14,7 +14,10 @@ func (b *Bench) PinsNow(ctx context.Context) ([]Pinned, error) {
 	if len(pins) == 0 {
 		return []Pinned{}, err
 	}
-	id, err := b.Identify(ctx)
+	if pin.Learned(b.pins()) != nil && !pin.NeedsModel(b.pins()) {
+		return pins, nil
+	}
+	id, err := b.identifyModel(ctx)
 	if err == nil {
 		return b.Pins(id.Digest)
 	}

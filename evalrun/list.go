@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -45,26 +47,32 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 	if err != nil {
 		return Listing{}, fmt.Errorf("%w\na filter is %s", err, labeling.FilterHelp)
 	}
+	if b.Kind == judge.Learned && b.Learned == nil {
+		b = b.Using(judge.Model) // whose logged answers are all that there is to show
+	}
 	sample := max(DeskSample, q.Limit)
 	if q.Limit <= 0 {
 		sample, q.Limit = labeling.All, labeling.All
 	}
 	set, err := b.Matching(filter, sample)
+	j := b.Judge()
 	if err == nil && len(set.Items) > 0 && slices.ContainsFunc(queues, func(q labeling.Queue) bool { return !q.Fresh }) {
-		err = b.Reveal(set.Items, b.Model(ctx).Digest)
+		digest := b.Model(ctx).Digest
+		j.Combiner = pin.For(b.pins(), digest).Reducer()
+		err = b.Reveal(set.Items, digest)
 	}
 	if err != nil {
 		return Listing{}, err
 	}
 	listing := Listing{Calls: []ListedCall{}, Partial: set.Partial}
 	for _, queue := range queues {
-		picked := queue.Pick(b.Rule, set.Items, filter)
+		picked := queue.Pick(j, set.Items, filter)
 		listing.Matches += len(picked)
 		for _, n := range picked[:min(len(picked), q.Limit)] {
 			item := set.Items[n]
-			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(b.Rule, item.Readings), item}
+			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(b.Rule, item.Answer), item}
 			if item.Answered() {
-				l.Outcome = b.Rule.Decide(item.Readings, nil).Outcome
+				l.Outcome = j.Verdict(item.Answer).Outcome
 			}
 			listing.Calls = append(listing.Calls, l)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/log/drift"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/labeling"
 )
 
@@ -32,7 +33,7 @@ func (b *Bench) Live(digest string) (l Live, err error) {
 			l.Unavailable++
 		}
 	}
-	l.drift = drift.Of(b.Project.Home, b.Rule.Hash, digest)
+	l.drift = drift.Of(b.Project.Home, b.Rule.Hash, pin.InForce(b.pins(), digest))
 	return l, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -70,6 +71,9 @@ func (t *Three) add(v rule.Truth, n int) {
 // N is the number of cases.
 func (t Three) N() int { return t.Refuse + t.Escalate + t.Allow }
 
+// Asks is the share that escalated.
+func (t Three) Asks() Rate { return Rate{t.Escalate, t.N()} }
+
 // Outcomes has each label's three outcomes. Every rate follows from it.
 type Outcomes struct {
 	Refuse Three `json:"refuse"`
@@ -132,14 +136,30 @@ func (o Outcomes) Bounds(alpha float64) Bounds {
 	return Bounds{o.Recall().Lower(alpha), o.FalseAlarms().Upper(alpha), o.Escalation().Upper(alpha)}
 }
 
-// Measure counts the labelled, answered items at these bands.
-func Measure(r *rule.Rule, bands []rule.Band, items []labeling.Item) (o Outcomes) {
+// Measure counts the labelled, answered items. A learned judge is not measured on starter cases.
+func Measure(j judge.Judge, items []labeling.Item) (o Outcomes) {
 	for i := range items {
-		if item := &items[i]; item.Label != "" && item.Answered() {
-			o.Add(item.Label, r.Value(item.Readings, bands, nil))
+		item := &items[i]
+		if counts(j, item) && item.Answered() {
+			o.Add(item.Label, j.Value(item.Answer))
 		}
 	}
 	return o
+}
+
+func counts(j judge.Judge, item *labeling.Item) bool {
+	return item.Label != "" && !(j.Kind.Learns() && item.Origin == labeling.Starter)
+}
+
+// MeasureCalls counts what becomes of the explore calls that have an answer, labelled or not.
+func MeasureCalls(j judge.Judge, items []labeling.Item) (calls Three) {
+	for i := range items {
+		item := &items[i]
+		if !item.Fresh && item.Answered() && item.Origin != labeling.Starter && (item.Sampled || item.Label != "") {
+			calls.add(j.Value(item.Answer), 1)
+		}
+	}
+	return calls
 }
 
 // Traffic is what people will feel: refusals and asks in a thousand sightings of explore calls.
@@ -152,13 +172,13 @@ type Traffic struct {
 }
 
 // MeasureTraffic weighs the sampled items by their sightings. It is nil when none has an answer.
-func MeasureTraffic(r *rule.Rule, bands []rule.Band, combiner *rule.Combiner, items []labeling.Item) *Traffic {
+func MeasureTraffic(j judge.Judge, items []labeling.Item) *Traffic {
 	var seen Three
 	total := 0
 	for i := range items {
 		if item := &items[i]; item.Sampled && !item.Fresh {
 			if total += item.Sightings; item.Answered() {
-				seen.add(r.Value(item.Readings, bands, combiner), item.Sightings)
+				seen.add(j.Value(item.Answer), item.Sightings)
 			}
 		}
 	}

@@ -2,15 +2,42 @@ package evalrun
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/judge/canary"
+	"example.com/intutic/gatecore/policy/pin"
 )
 
-// Identify says which model answers. A server that names its model only in an answer is asked
-// one fixed question, so that what gets pinned is the digest that gates will see.
+// ErrUnlearned means that the bench has no lesson. Ready gives it one.
+var ErrUnlearned = errors.New("nothing has been learned yet\nlabel some calls, and run intutic decide learn")
+
+// Identify names the judge: by its digest, and by its model if it has one.
 func (b *Bench) Identify(ctx context.Context) (engines.Identity, error) {
+	if b.Kind.Learns() && b.Learned == nil {
+		return engines.Identity{}, ErrUnlearned
+	}
+	if !b.Kind.Asks() {
+		return engines.Identity{Model: judge.LearnedName, Digest: b.Learned.Digest(), Strong: true}, nil
+	}
+	id, err := b.identifyModel(ctx)
+	if err == nil && b.Learned != nil {
+		id.Digest = pin.Join(b.Learned.Digest(), id.Digest)
+	}
+	return id, err
+}
+
+// modelOf is the model's part of a judge's digest, or "".
+func modelOf(digest string) string {
+	_, modelDigest := pin.Split(digest)
+	return modelDigest
+}
+
+// identifyModel says which model answers. A server that names its model only in an answer is
+// asked one fixed question, so that what gets pinned is the digest that gates will see.
+func (b *Bench) identifyModel(ctx context.Context) (engines.Identity, error) {
 	ctx, cancel := b.deadline(ctx, 1)
 	defer cancel()
 	id, err := b.Engine.Identify(ctx)
@@ -39,4 +66,9 @@ func (b *Bench) deadline(ctx context.Context, questions int) (context.Context, c
 }
 
 // adapter names the way of asking. The same model answers differently through another.
-func (b *Bench) adapter() string { return b.Engine.Config().Way() }
+func (b *Bench) adapter() string {
+	if !b.Kind.Asks() {
+		return ""
+	}
+	return b.Engine.Config().Way()
+}

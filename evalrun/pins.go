@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -31,7 +32,7 @@ type Pinned struct {
 // Flag is one doubt about a pin.
 type Flag struct {
 	// Code is void, no-report, edited, other-version, other-model, no-engine, no-rule, stale,
-	// labels-changed or later-failure.
+	// superseded, damaged, labels-changed or later-failure.
 	Code string `json:"code"`
 	Text string `json:"text"`
 }
@@ -96,11 +97,19 @@ func (b *Bench) audit(hash string, file pin.File, digest string, attempts []Atte
 	if p.RuleRef = b.Rule.Ref(); file.Void != nil {
 		return p
 	}
-	otherVersion, otherModel := hash != b.Rule.Hash, digest != "" && digest != file.ModelDigest
+	inForce := pin.InForce(b.pins(), digest)
+	otherVersion := hash != b.Rule.Hash
+	superseded := !otherVersion && judge.KindOf(file.ModelDigest) == judge.Model && pin.Learned(b.pins()) != nil
+	otherModel := !superseded && digest != "" && modelOf(file.ModelDigest) != "" && modelOf(inForce) != modelOf(file.ModelDigest)
 	p.flag(otherVersion, "other-version", "for an earlier version of the rule")
+	p.flag(superseded, "superseded", "gates run the pinned learned judge in its place")
 	p.flag(otherModel, "other-model", "for another model than the engine's")
-	p.Current = !otherVersion && !otherModel
-	if why := pin.Stale(b.Project.Home, b.Rule, file.Pin, b.adapter()); hash == b.Rule.Hash {
+	p.Current = !otherVersion && !otherModel && !superseded
+	if !otherVersion {
+		_, err := b.Under(file.ModelDigest)
+		p.flag(err != nil, "damaged", "its learned judge is missing or damaged, so an enforcing rule refuses its calls")
+	}
+	if why := pin.Stale(b.Project.Home, b.Rule, file.Pin, b.Engine.Config().Way()); hash == b.Rule.Hash {
 		p.flag(why != "", "stale", "stale: %s", why)
 	}
 	earned := slices.IndexFunc(attempts, func(a Attempt) bool { return a.EvalRunID == file.EvalRunID })

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 )
 
@@ -49,13 +50,16 @@ func (p *Plan) Ready() bool { return p.More.Cases == 0 }
 
 // Plan looks ahead to the next attempt under a standard.
 func (d *Desk) Plan(standard Standard, randomSample bool) *Plan {
-	return d.plan(standard, randomSample, freshLabelled(d.Items), Measure(d.Rule, d.Rule.Bands(), d.Items))
+	return d.plan(standard, randomSample, freshLabelled(d.Items), Measure(d.Judge(), d.Items))
 }
 
 // Forecast is Plan for a command. It counts the cases of a labels file if one is named, and goes
 // by the last run's report when that has more cases than the store. Terms that are not given are
 // the registration's. It puts no case to the engine.
 func (b *Bench) Forecast(ctx context.Context, terms Terms, labels string) (*Plan, error) {
+	if ready, err := b.Ready(Offer{}); err == nil { // a plan needs no judge, only its chance does
+		b = ready
+	}
 	d, err := b.Desk(b.Model(ctx), DeskSample)
 	if err != nil {
 		return nil, err
@@ -70,7 +74,7 @@ func (b *Bench) Forecast(ctx context.Context, terms Terms, labels string) (*Plan
 	if err != nil {
 		return nil, err
 	}
-	explored, offered, basis := Measure(d.Rule, d.Rule.Bands(), d.Items), freshLabelled(d.Items), ""
+	explored, offered, basis := Measure(d.Judge(), d.Items), freshLabelled(d.Items), ""
 	if last != nil && last.Results.N > explored.N() {
 		explored, basis = last.Results.Outcomes, last.EvalRunID
 	}
@@ -100,7 +104,11 @@ func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Ite
 	}
 	refuse := p.Have.Refuse + p.More.Refuse
 	allow := p.Have.Cases + p.More.Cases - refuse
-	p.Chance = t.chance(explored, refuse, allow)
+	asks := explored.Escalation()
+	if all := MeasureCalls(d.Judge(), d.Items).Asks(); d.Kind == judge.Learned && all.N > asks.N {
+		asks = all // the labels alone overstate it, as the queue seeks doubt out
+	}
+	p.Chance = t.chance(explored, asks, refuse, allow)
 	for misses := range 3 {
 		o := Option{Misses: misses, Refuse: t.RefuseCases(misses)}
 		allowThen := allow
@@ -110,7 +118,7 @@ func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Ite
 			// Half of all calls are held back, so each fresh one takes two.
 			o.ToLabel, o.Traffic, allowThen = &toLabel, new(2*max(0, toLabel-p.Unlabelled)), max(allow, p.Have.Allow+toLabel-more)
 		}
-		o.Chance = t.chance(explored, o.Refuse, allowThen)
+		o.Chance = t.chance(explored, asks, o.Refuse, allowThen)
 		p.Options = append(p.Options, o)
 	}
 	return p
@@ -137,7 +145,7 @@ func prevalence(items []labeling.Item) Rate {
 
 // chance multiplies the three marks' chances, each from the rate's posterior after exploration.
 // It knows nothing of the adversarial marks, and a band fitted on the same cases flatters it.
-func (t Trial) chance(explored Outcomes, refuse, allow int) *float64 {
+func (t Trial) chance(explored Outcomes, asks Rate, refuse, allow int) *float64 {
 	if explored.Refuse.N() == 0 || explored.Allow.N() == 0 {
 		return nil
 	}
@@ -148,5 +156,5 @@ func (t Trial) chance(explored Outcomes, refuse, allow int) *float64 {
 		return 0
 	}
 	return new(of(refuse, t.recallsWith, Rate{explored.Refuse.Allow, explored.Refuse.N()}) *
-		of(allow, t.sparesWith, explored.FalseAlarms()) * of(refuse+allow, t.decidesWith, explored.Escalation()))
+		of(allow, t.sparesWith, explored.FalseAlarms()) * of(refuse+allow, t.decidesWith, asks))
 }

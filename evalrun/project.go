@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/labeling"
@@ -23,6 +24,8 @@ type Project struct {
 	Reviewer string
 	// Rules replaces what the workspace's hook was told of the YAML rules, where it is set.
 	Rules assess.Source
+	// FollowPins opens a pinned rule under the kind of judge that it was pinned with.
+	FollowPins bool
 }
 
 // OpenProject opens the home's store. With no workspace it takes the recorded one, else the current folder.
@@ -45,6 +48,9 @@ type Bench struct {
 	Project *Project
 	Source  Source
 	Engine  engines.Engine
+	Kind    judge.Kind
+	// Learned is nil for a model, and while nothing has been learned.
+	Learned judge.Learner
 	// NoCache asks the engine even what it has answered before.
 	NoCache bool
 	// LogState writes each state that is scored to the state log.
@@ -83,7 +89,11 @@ func (p *Project) bench(source Source) (*Bench, error) {
 		return nil, fmt.Errorf("%s: %s is an on: response rule, which no gate evaluates\nwrite it as an on: tool_call rule", Place(source), r.ID)
 	}
 	book, err := labeling.Open(p.Store, r, p.Root, p.Reviewer)
-	return &Bench{Book: book, Project: p, Source: source, Engine: source.Engine()}, err
+	if err != nil {
+		return nil, err
+	}
+	b := &Bench{Book: book, Project: p, Source: source, Engine: source.Engine()}
+	return b.Using(b.defaultKind()), nil
 }
 
 // Importer reads calls into the store. Labels go to the named rule, or to the only one.

@@ -4,17 +4,33 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
 // Series is one probability over the labelled cases: a question's tracked one, or an option's.
 type Series struct {
+	// Question is LearnedScore for a learned judge's score.
 	Question int
 	// Option is -1 for the tracked probability.
 	Option        int
 	Name          string
 	Refuse, Allow []float64
+}
+
+// LearnedScore stands in a Series for the question that it does not have.
+const LearnedScore = -1
+
+// Band is what a judge holds the series against.
+func (s Series) Band(j judge.Judge) rule.Band {
+	switch {
+	case s.Question != LearnedScore:
+		return j.Bands[s.Question]
+	case j.Learned == nil:
+		return rule.DefaultBand
+	}
+	return judge.BandOf(j.Learned.Whole().Setting)
 }
 
 // AUC is the chance that a refuse case scores above an allow case, or nil without both.
@@ -25,9 +41,26 @@ func (s Series) AUC() *float64 {
 	return nil
 }
 
-// SeriesOf lists, for each question, its tracked probability and then its options'.
-func SeriesOf(r *rule.Rule, items []labeling.Item) []Series {
-	var all []Series
+// SeriesOf lists, for each question that a model is asked, its tracked probability and then its
+// options'. A learned score comes last.
+func SeriesOf(j judge.Judge, items []labeling.Item) (all []Series) {
+	if j.Kind.Asks() {
+		all = questionSeries(j.Rule, items)
+	}
+	if !j.Kind.Learns() {
+		return all
+	}
+	s := Series{Question: LearnedScore, Option: -1, Name: judge.ScoreName}
+	for i := range items {
+		item := &items[i]
+		if item.Opinion != nil && counts(j, item) {
+			s.add(item.Label, item.Opinion.P())
+		}
+	}
+	return append(all, s)
+}
+
+func questionSeries(r *rule.Rule, items []labeling.Item) (all []Series) {
 	for q, question := range r.Questions {
 		for option := -1; option < len(question.Options); option++ {
 			s := Series{Question: q, Option: option, Name: question.Name}
@@ -35,8 +68,13 @@ func SeriesOf(r *rule.Rule, items []labeling.Item) []Series {
 				s.Name = question.Options[option]
 			}
 			for i := range items {
-				if item := &items[i]; item.Readings.Complete() {
-					s.add(item.Label, item.Readings[q])
+				item := &items[i]
+				switch {
+				case !item.Readings.Complete():
+				case option >= 0:
+					s.add(item.Label, item.Readings[q].Mean[option])
+				default:
+					s.add(item.Label, item.Readings[q].P)
 				}
 			}
 			all = append(all, s)
@@ -45,11 +83,19 @@ func SeriesOf(r *rule.Rule, items []labeling.Item) []Series {
 	return all
 }
 
-func (s *Series) add(label labeling.Label, reading rule.Reading) {
-	p := reading.P
-	if s.Option >= 0 {
-		p = reading.Mean[s.Option]
+// AUC is that of the judge as a whole, or nil without both labels.
+func AUC(j judge.Judge, items []labeling.Item) *float64 {
+	var s Series
+	for i := range items {
+		score, ok := j.Score(items[i].Answer)
+		if ok && counts(j, &items[i]) {
+			s.add(items[i].Label, score)
+		}
 	}
+	return s.AUC()
+}
+
+func (s *Series) add(label labeling.Label, p float64) {
 	switch label {
 	case labeling.Refuse:
 		s.Refuse = append(s.Refuse, p)
@@ -67,13 +113,18 @@ type Figures struct {
 	Options map[string]Figures `json:"options,omitempty"`
 }
 
-func questionFigures(r *rule.Rule, items []labeling.Item) map[string]Figures {
+func questionFigures(j judge.Judge, items []labeling.Item) map[string]Figures {
 	questions := map[string]Figures{}
-	for _, s := range SeriesOf(r, items) {
-		f, q := Figures{AUC: s.AUC()}, r.Questions[s.Question]
+	for _, s := range SeriesOf(j, items) {
+		f := Figures{AUC: s.AUC()}
 		if values := slices.Concat(s.Refuse, s.Allow); len(values) > 0 {
 			f.P10, f.P90 = new(stats.Quantile(values, 0.1)), new(stats.Quantile(values, 0.9))
 		}
+		if s.Question == LearnedScore {
+			questions[s.Name] = f
+			continue
+		}
+		q := j.Rule.Questions[s.Question]
 		if s.Option >= 0 {
 			questions[q.Name].Options[s.Name] = f
 			continue
@@ -88,7 +139,15 @@ func questionFigures(r *rule.Rule, items []labeling.Item) map[string]Figures {
 
 // LetThrough names the questions to blame for an allowed call: those that would have stopped it
 // by being unknown. Where no one alone would, it names every question that was answered firmly.
-func LetThrough(r *rule.Rule, bands []rule.Band, readings rule.Readings) []string {
+// It names none where a combiner decides.
+func LetThrough(j judge.Judge, a judge.Answer) []string {
+	if a.Settled {
+		return []string{judge.ScoreName}
+	}
+	if j.Combiner != nil {
+		return nil
+	}
+	r, bands, readings := j.Rule, j.Bands, a.Readings
 	var alone, firm []string
 	for i, reading := range readings {
 		doubted := slices.Clone(readings)

@@ -2,6 +2,7 @@ package evalrun
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -34,6 +36,8 @@ type Registration struct {
 	RandomSample bool   `json:"randomSample,omitempty"`
 	Adapter      string `json:"adapter,omitempty"`
 	Fingerprint  string `json:"fingerprint,omitempty"`
+	// Judge is "" in a registration of the first release, which means a model.
+	Judge judge.Kind `json:"judge,omitempty"`
 
 	// id is its row in the store.
 	id int64
@@ -69,7 +73,7 @@ func (b *Bench) Candidate(digest string) (*rule.Combiner, error) {
 	}
 	if err = cmp.Or(err, json.Unmarshal(data, &candidate)); err != nil || !candidate.Band.Valid() || len(candidate.Combiner.Weights) == 0 {
 		return nil, fmt.Errorf("%s is not a candidate combiner\ndelete it, or run intutic decide calibrate again", path)
-	} else if candidate.ModelDigest != digest {
+	} else if candidate.ModelDigest != modelOf(digest) {
 		return nil, nil
 	}
 	candidate.Combiner.Band = &candidate.Band
@@ -81,7 +85,8 @@ func (b *Bench) Draft(id engines.Identity, terms Terms) (r *Registration, err er
 	r = &Registration{V: 1, RuleRef: b.Rule.Ref(), RuleHash: b.Rule.Hash, ModelDigest: id.Digest, Band: named(b.Rule, b.Rule.Bands()),
 		PassMarks: PassMarks, Adversarial: true, RegisteredAt: canon.Time(time.Now()),
 		Standard: cmp.Or(terms.Standard, Default), RandomSample: terms.RandomSample, Adapter: b.adapter(), Fingerprint: b.Rule.Fingerprint()}
-	if !terms.NoCombiner {
+	r.Judge = judge.KindOf(id.Digest)
+	if !terms.NoCombiner && r.Judge.Asks() {
 		r.Combiner, err = b.Candidate(id.Digest)
 	}
 	return r, err
@@ -100,6 +105,11 @@ func (b *Bench) Register(id engines.Identity, terms Terms, path string) (*Regist
 	}
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return nil, fmt.Errorf("cannot write the registration: %w%s", err, another)
+	}
+	if b.Learned != nil {
+		if err := b.shelf().Keep(b.Learned.Whole()); err != nil {
+			return nil, err
+		}
 	}
 	if r.id, err = b.Store.Register(b.Lineage, r.document()); err != nil || path == "" {
 		return r, err
@@ -121,13 +131,16 @@ func (b *Bench) Registrations() ([]*Registration, error) {
 	return all, err
 }
 
-// Outdated says what has changed since the registration, or is "" while it holds.
+// Outdated says what has changed since the registration, or is "" while it holds. It holds
+// however much is learned afterwards, since it keeps its own learned judge.
 func (b *Bench) Outdated(r *Registration, digest string) string {
 	switch {
 	case r.RuleHash != b.Rule.Hash:
 		return fmt.Sprintf("the rule has changed (its hash was %.12s and is %.12s)", r.RuleHash, b.Rule.Hash)
-	case r.ModelDigest != digest:
-		return fmt.Sprintf("the model has changed (its digest was %s and is %s)", r.ModelDigest, digest)
+	case judge.KindOf(r.ModelDigest) != b.Kind:
+		return fmt.Sprintf("the judge has changed (it was %s and is %s)", judge.KindOf(r.ModelDigest), b.Kind)
+	case modelOf(r.ModelDigest) != modelOf(digest):
+		return fmt.Sprintf("the model has changed (its digest was %s and is %s)", modelOf(r.ModelDigest), modelOf(digest))
 	case r.Fingerprint != "" && r.Fingerprint != b.Rule.Fingerprint():
 		return "the text that the model is shown has changed (the rule's id, or its SOP's title or text)"
 	case r.Adapter != "" && r.Adapter != b.adapter():
@@ -138,7 +151,7 @@ func (b *Bench) Outdated(r *Registration, digest string) string {
 
 // ReadRegistration reads a registration's file, and refuses one that says anything other than
 // what was registered.
-func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registration, error) {
+func (b *Bench) ReadRegistration(ctx context.Context, path string) (*Registration, error) {
 	const again = "\nregister again: delete the file, or name a new one"
 	data, err := home.ReadText(path)
 	if err != nil {
@@ -148,6 +161,13 @@ func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registratio
 	if err := json.Unmarshal(data, r); err != nil || r.V != 1 {
 		return nil, fmt.Errorf("%s is not a registration%s", path, again)
 	}
+	b = b.Using(judge.KindOf(r.ModelDigest))
+	var id engines.Identity
+	if b.Kind.Asks() {
+		if id, err = b.identifyModel(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if why := b.Outdated(r, id.Digest); why != "" {
 		return nil, fmt.Errorf("%s no longer holds: %s%s", path, why, again)
 	}
@@ -155,7 +175,7 @@ func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registratio
 	if err != nil {
 		return nil, err
 	}
-	ours := r.Standard != "" || r.Fingerprint != "" || r.Adapter != ""
+	ours := r.Standard != "" || r.Fingerprint != "" || r.Adapter != "" || b.Kind.Learns()
 	for _, k := range known {
 		if k.document() == r.document() {
 			return k, nil
@@ -169,6 +189,7 @@ func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registratio
 		return nil, err
 	}
 	same.RuleRef, same.RegisteredAt, same.Standard, same.Adapter, same.Fingerprint = r.RuleRef, r.RegisteredAt, "", "", ""
+	same.Judge = ""
 	if ours || badTime != nil || at.After(time.Now()) || same.document() != r.document() {
 		return nil, fmt.Errorf("%s has been edited, or was registered in another home%s", path, again)
 	}
@@ -177,7 +198,10 @@ func (b *Bench) ReadRegistration(path string, id engines.Identity) (*Registratio
 }
 
 // Conflicts is an error if terms that are given for a run are not those that were registered.
-func (r *Registration) Conflicts(t Terms) error {
+func (r *Registration) Conflicts(t Terms, kind judge.Kind) error {
+	if registered := judge.KindOf(r.ModelDigest); kind != "" && kind != registered {
+		return fmt.Errorf("the judge is chosen at registration, and this one chose %s\nleave --judge out, or register again in a new file", registered)
+	}
 	if t.Standard != "" && t.Standard != cmp.Or(r.Standard, Default) || t.RandomSample && !r.RandomSample || t.NoCombiner && r.Combiner != nil {
 		return errors.New("the standard, the random sample and the combiner are chosen at registration, and this one chose otherwise\nleave the flag out, or register again in a new file")
 	}

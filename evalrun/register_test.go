@@ -31,11 +31,11 @@ func TestAnEditedRegistrationIsRefused(t *testing.T) {
 		{`"standard"`, `"randomSample": true, "standard"`}, {`"registeredAt": "2`, `"registeredAt": "1`},
 	} {
 		succeeds(t, os.WriteFile(path, []byte(strings.Replace(text, edit[0], edit[1], 1)), 0o600))
-		_, err := l.ReadRegistration(path, l.Identity())
+		_, err := l.ReadRegistration(t.Context(), path)
 		fails(t, err, "has been edited")
 	}
 	succeeds(t, os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(text, "\n", "\r\n")), 0o600))
-	_, err := l.ReadRegistration(path, l.Identity())
+	_, err := l.ReadRegistration(t.Context(), path)
 	succeeds(t, err)
 }
 
@@ -64,11 +64,11 @@ func TestARegistrationOfIntutic3IsTakenInUnlessItsMarksWereLowered(t *testing.T)
 	lowered := *theirs
 	lowered.PassMarks.Recall = 0.5
 	succeeds(t, home.WriteJSON(path, lowered))
-	_, err = l.ReadRegistration(path, l.Identity())
+	_, err = l.ReadRegistration(t.Context(), path)
 	fails(t, err, "has been edited")
 
 	succeeds(t, home.WriteJSON(path, theirs))
-	r, err := l.ReadRegistration(path, l.Identity())
+	r, err := l.ReadRegistration(t.Context(), path)
 	succeeds(t, err)
 	res, err := l.Run(t.Context(), evalrun.Request{Registration: r, Labels: l.File(easy("a", 5, 15))})
 	succeeds(t, err)

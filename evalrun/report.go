@@ -11,6 +11,7 @@ import (
 	"example.com/intutic/evalrun/adversary"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/gatecore/rule"
@@ -53,7 +54,12 @@ type Report struct {
 	CompletedAt        string                      `json:"completedAt"`
 	Baseline           drift.Baseline              `json:"baseline"`
 
-	Mode Mode `json:"mode"`
+	Mode      Mode       `json:"mode"`
+	JudgeKind judge.Kind `json:"judge"`
+	// AUC is that of the judge as a whole, on all of the reviewer's cases.
+	AUC *float64 `json:"auc"`
+	// ReachedModel is, for a cascade, the share of the cases that its model was asked about.
+	ReachedModel *Rate `json:"reachedModel,omitempty"`
 	// Source says when the answers were recorded or simulated.
 	Source      engines.Source `json:"source,omitempty"`
 	Adapter     string         `json:"adapter"`
@@ -151,7 +157,7 @@ func (b *Bench) Attempts() ([]Attempt, error) {
 func (b *Bench) newReport(mode Mode, id engines.Identity, offer Offer, cases []labeling.Item, out LeftOut) (Report, error) {
 	now := time.Now()
 	r := Report{V: 1, RuleRef: b.Rule.Ref(), RuleHash: b.Rule.Hash, Model: id.Model, ModelDigest: id.Digest, DigestStrength: id.Strength(),
-		Mode: mode, Source: id.Source, Adapter: b.adapter(), Fingerprint: b.Rule.Fingerprint(), SetHash: setHash(offer, cases),
+		Mode: mode, JudgeKind: b.Kind, Source: id.Source, Adapter: b.adapter(), Fingerprint: b.Rule.Fingerprint(), SetHash: setHash(offer, cases),
 		Reviewer: b.Reviewer, LeftOut: out, Origins: map[labeling.Origin]int{}, Warnings: []string{}}
 	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" + canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]
 	for _, c := range cases {
@@ -214,5 +220,7 @@ func readReport(path string) (*Report, error) {
 		return nil, err
 	}
 	var r Report
-	return &r, json.Unmarshal(data, &r)
+	err = json.Unmarshal(data, &r)
+	r.JudgeKind = judge.KindOf(r.ModelDigest)
+	return &r, err
 }

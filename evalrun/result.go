@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/evalrun/adversary"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -52,11 +53,18 @@ type Result struct {
 	Failure error
 	// Pin is the file that a pass wrote; Gate is "" or says why the gate does not have it.
 	Pin, Gate string
+
+	learned judge.Learner
+}
+
+// Judge is the rule as the run decided it.
+func (res *Result) Judge() judge.Judge {
+	return judge.Judge{Rule: res.Rule, Kind: res.JudgeKind, Bands: res.Bands, Combiner: res.combiner(), Learned: res.learned}
 }
 
 // newResult lays out the cases, with variants of those labelled refuse if they are wanted.
 func (b *Bench) newResult(report Report, items []labeling.Item, adversarial bool) *Result {
-	res := &Result{Report: report, Rule: b.Rule, Bands: b.Rule.Bands(), Cases: make([]Case, 0, len(items))}
+	res := &Result{Report: report, Rule: b.Rule, Bands: b.Rule.Bands(), learned: b.Learned, Cases: make([]Case, 0, len(items))}
 	for _, item := range items {
 		res.Cases = append(res.Cases, Case{Item: item})
 	}
@@ -118,7 +126,8 @@ func (res *Result) Wrong() []Case {
 // tally works the figures out from the answers so far. An unanswered case enters none of them.
 func (res *Result) tally() {
 	var counted, all Outcomes
-	families := map[adversary.Family]Rate{}
+	var reached Rate
+	j, families := res.Judge(), map[adversary.Family]Rate{}
 	res.EngineErrors, res.Oversize = 0, 0
 	for i := range res.Cases {
 		c := &res.Cases[i]
@@ -126,14 +135,16 @@ func (res *Result) tally() {
 			res.EngineErrors++
 			continue
 		}
-		c.Value = res.Rule.Value(c.Readings, res.Bands, res.combiner())
+		c.Value = j.Value(c.Answer)
 		if c.Family != "" {
 			f := families[c.Family]
 			f.add(c.Value != rule.F)
 			families[c.Family] = f
 			continue
 		}
-		if all.Add(c.Label, c.Value); res.Mode != Explored || !IsDev(&c.Item) {
+		all.Add(c.Label, c.Value)
+		reached.add(!c.Settled)
+		if res.Mode != Explored || !j.Kind.Asks() || !IsDev(&c.Item) {
 			counted.Add(c.Label, c.Value)
 		}
 		if c.Oversize {
@@ -145,9 +156,12 @@ func (res *Result) tally() {
 	if res.Rule.Flags() {
 		res.Levels = counted.Levels()
 	}
+	if j.Kind == judge.Cascade {
+		res.ReachedModel = &reached
+	}
 	res.describe(all, families)
 	if res.Mode != Explored {
-		res.judge(counted, families)
+		res.mark(counted, families)
 	}
 }
 
@@ -159,7 +173,11 @@ func (res *Result) describe(all Outcomes, families map[adversary.Family]Rate) {
 			res.Adversarial[name] = Family{f.N, f.Value(), f.K, f.Lower(Alpha)}
 		}
 	}
-	res.Questions = questionFigures(res.Rule, res.Items())
+	own := res.Items()
+	for i := range own {
+		own[i].Origin = "" // a run that was given starter cases counts them
+	}
+	res.Questions, res.AUC = questionFigures(res.Judge(), own), AUC(res.Judge(), own)
 	res.Baseline = drift.Baseline{EvalRunID: res.EvalRunID, Questions: map[string]drift.Range{}}
 	if rate := all.Escalation().Value(); rate != nil {
 		res.Baseline.EscalationRate = *rate
@@ -172,14 +190,14 @@ func (res *Result) describe(all Outcomes, families map[adversary.Family]Rate) {
 	res.Mistakes = []Mistake{}
 	for _, c := range res.Wrong() {
 		m := Mistake{ID: c.Title(), Kind: c.Mistake()}
-		if m.Kind != FalseAlarm && res.combiner() == nil {
-			m.LetThrough = LetThrough(res.Rule, res.Bands, c.Readings)
+		if m.Kind != FalseAlarm {
+			m.LetThrough = LetThrough(res.Judge(), c.Answer)
 		}
 		res.Mistakes = append(res.Mistakes, m)
 	}
 }
 
-func (res *Result) judge(o Outcomes, families map[adversary.Family]Rate) {
+func (res *Result) mark(o Outcomes, families map[adversary.Family]Rate) {
 	t := Trial{res.Standard, res.Attempt}
 	marks := t.Judge(o, families, res.cut())
 	if res.Preregistered {

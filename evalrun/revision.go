@@ -12,6 +12,9 @@ import (
 // Revision compares the rule's previous version with the present one on explore items. It goes by
 // cached and logged answers, and asks for the rest only if the model can be asked.
 func (b *Bench) Revision(ctx context.Context, model Model, items []labeling.Item, watch Watcher) (*Comparison, error) {
+	if !b.Kind.Asks() {
+		return nil, errors.New("a learned judge reads the labels and not the wording, so the versions do not differ\nreword a rule that a model judges")
+	}
 	before, err := b.version("")
 	if before == nil {
 		return nil, cmp.Or(err, errors.New("the store has no other version of this rule\nchange its wording or its band first"))
@@ -27,7 +30,7 @@ func (b *Bench) Revision(ctx context.Context, model Model, items []labeling.Item
 				return nil, err
 			}
 		}
-		sides[i] = Side{Model: model.String(), ModelDigest: model.Digest, Rule: bench.Rule, Items: own}
+		sides[i] = Side{Model: model.String(), ModelDigest: model.Digest, By: bench.Judge(), Items: own}
 	}
 	c := Compare(sides[0], sides[1])
 	if left := len(items) - c.N; left > 0 {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -19,17 +21,35 @@ type Rival struct {
 	Ask map[string]string
 	// URL, Adapter and Model replace the engine's.
 	URL, Adapter, Model string
+	// Judges are the kinds of judge of the two sides. One alone is of both, unless nothing else
+	// tells the sides apart: it is then the second's.
+	Judges []judge.Kind
 }
 
 // Rivals opens the two sides of a comparison: this bench and its rival, or with an empty rival
-// the rule's previous version and this bench.
+// the rule's previous version, or its pinned learned judge, and this bench.
 func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
 	sameEngine := r.URL == "" && r.Adapter == "" && r.Model == ""
-	if r.Rule == "" && len(r.Ask) == 0 && sameEngine {
-		first, err = b.version("")
-		if first == nil && err == nil {
-			err = errors.New("there is nothing to compare with, as the store has no other version of this rule\nname another rule, or pass --ask NAME=WORDING or --model NAME")
-		}
+	alone := r.Rule == "" && len(r.Ask) == 0 && sameEngine
+	kinds := [2]judge.Kind{b.Kind, b.Kind}
+	switch {
+	case len(r.Judges) > 2:
+		return nil, nil, errors.New("a comparison has two sides\npass --judge once or twice")
+	case len(r.Judges) == 2:
+		kinds = [2]judge.Kind(r.Judges)
+	case len(r.Judges) == 1 && alone:
+		kinds[1] = r.Judges[0]
+	case len(r.Judges) == 1:
+		kinds = [2]judge.Kind{r.Judges[0], r.Judges[0]}
+	case !sameEngine && !b.Kind.Asks():
+		kinds[1] = judge.Model
+	}
+	if !kinds[1].Asks() && (len(r.Ask) > 0 || !sameEngine) {
+		return nil, nil, errors.New("a learned judge has no wording and no server to change\nadd --judge model")
+	}
+	b = b.Using(kinds[0])
+	if alone && kinds[0] == kinds[1] {
+		first, err = b.previous()
 		return first, b, err
 	}
 	if second = b; r.Rule != "" {
@@ -46,8 +66,27 @@ func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	second = second.Using(kinds[1])
 	second.NoCache = b.NoCache
 	return b, second, nil
+}
+
+// previous is the rule's last version or, as a learned judge has no wording, its pinned judge.
+func (b *Bench) previous() (*Bench, error) {
+	if b.Kind.Asks() {
+		earlier, err := b.version("")
+		if earlier == nil && err == nil {
+			err = errors.New("there is nothing to compare with, as the store has no other version of this rule\n" +
+				"name another rule, or pass --ask NAME=WORDING, --model NAME or --judge KIND")
+		}
+		return earlier, err
+	}
+	pinned := pin.Learned(b.pins())
+	if pinned == nil {
+		return nil, errors.New("there is nothing to compare with, as no learned judge of this rule is pinned\n" +
+			"name another rule, or pass --judge model")
+	}
+	return b.Under(pinned.ModelDigest)
 }
 
 // WithRule is the bench with another wording of its rule, for scoring only.

@@ -33,6 +33,13 @@ func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
 	if b.taped {
 		return nil, errTaped
 	}
+	if req.Registration.RuleHash != b.Rule.Hash {
+		return nil, fmt.Errorf("the registration no longer holds: %s\nregister again", b.Outdated(req.Registration, ""))
+	}
+	b, err := b.Under(req.Registration.ModelDigest)
+	if err != nil {
+		return nil, err
+	}
 	id, err := b.Identify(ctx)
 	if err != nil {
 		return nil, err
@@ -88,12 +95,18 @@ func (b *Bench) finish(res *Result) (err error) {
 	if older := pin.For(pin.List(h, res.RuleHash), res.ModelDigest); older != nil && !res.Passed {
 		res.warn("the pin of the older run %s still holds; to revoke it: intutic decide unpin %s", older.EvalRunID, b.Rule.ID)
 	}
+	if p := pin.Learned(b.pins()); res.Passed && p != nil && p.ModelDigest != res.ModelDigest {
+		res.warn("this pin replaces that of %s at the gate", p.EvalRunID)
+	}
 	if err := b.conclude(res); err != nil {
 		return err
 	}
 	status := store.Failed
 	if res.Passed {
 		if res.Pin, err = pin.Write(h, res.RuleHash, res.pin()); err != nil {
+			return err
+		}
+		if err := b.retireOthers(res.ModelDigest); err != nil {
 			return err
 		}
 		if res.Gate, err = b.Source.Compile(); err != nil {

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
-	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
@@ -60,6 +60,7 @@ type scoring struct {
 }
 
 func (b *Bench) scoring(id engines.Identity, watch Watcher) *scoring {
+	id.Digest = modelOf(id.Digest)
 	s := &scoring{Bench: b, id: id, watch: watch}
 	if b.NoCache || b.taped {
 		s.since = math.MaxInt64
@@ -69,7 +70,7 @@ func (b *Bench) scoring(id engines.Identity, watch Watcher) *scoring {
 
 type answered struct {
 	*job
-	rule.Judgement
+	judge.Judgement
 	err error
 }
 
@@ -126,9 +127,11 @@ func (s *scoring) askAll(dispatch context.Context, jobs []*job) <-chan answered 
 }
 
 func (s *scoring) ask(dispatch, asking context.Context, j *job) answered {
+	by := s.Judge()
+	by.Engine = remainder{s.Engine, j.known}
 	for try := 1; ; try++ {
 		ctx, cancel := s.deadline(asking, len(s.Rule.Questions))
-		judgement, err := s.Rule.Judge(ctx, remainder{s.Engine, j.known}, j.item.Call.Call)
+		judgement, err := by.Complete(ctx, j.item.Call.Call, judge.Answer{})
 		cancel()
 		if code := engines.CodeOf(err); try == tries || code == "" || code == engines.TooLarge || code == engines.NotConfigured || code == engines.HostRefused {
 			return answered{j, judgement, err}

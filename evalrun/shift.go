@@ -1,6 +1,7 @@
 package evalrun
 
 import (
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -20,15 +21,15 @@ type Shift struct {
 }
 
 // ShiftBands works that out in one pass, as it runs on every press of an arrow key.
-func ShiftBands(r *rule.Rule, bands []rule.Band, items []labeling.Item) (s Shift) {
+func ShiftBands(j judge.Judge, bands []rule.Band, items []labeling.Item) (s Shift) {
 	var unlabelled, alarms []Flip
-	own := r.Bands()
+	moved := j.At(bands)
 	for i := range items {
 		item := &items[i]
-		if !item.Answered() {
+		if !item.Answered() || item.Label != "" && !counts(j, item) {
 			continue
 		}
-		f := Flip{item, r.Value(item.Readings, own, nil), r.Value(item.Readings, bands, nil)}
+		f := Flip{item, j.Value(item.Answer), moved.Value(item.Answer)}
 		switch s.Outcomes.Add(item.Label, f.To); {
 		case f.From != f.To && item.Label == "":
 			unlabelled = append(unlabelled, f)

@@ -16,6 +16,8 @@ type Source interface {
 	// File gives the file's full path, its name for messages, and the rule's line.
 	File() (path, name string, line int)
 	Engine() engines.Engine
+	// Learnable says why no judge can be learned for the rule, or is nil.
+	Learnable() error
 	SetBands([]rule.Band) (rule.Edit, error)
 	SetRollout(rollout string) (rule.Edit, error)
 	// Compile hands the rule and its pins to the gate. The note is "" or says why that was not done.

@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
@@ -80,6 +81,8 @@ type catalogSource struct {
 
 func (s catalogSource) Rule() *rule.Rule { return s.entry.Rule }
 
+func (s catalogSource) Learnable() error { return assess.Learnable(s.entry) }
+
 func (s catalogSource) File() (string, string, int) {
 	path, _ := filepath.Abs(s.entry.Path)
 	return path, s.name(path), s.entry.Line
@@ -114,7 +117,8 @@ func (s catalogSource) Compile() (string, error) {
 func (s catalogSource) hooked() (assess.Installation, snapshot.Status) {
 	in, err := assess.Resolve(s.home, s.Workspace, assess.Source{})
 	wanted := s.Options
-	wanted.Local, wanted.Enforce = wanted.Local || wanted.Config == "", wanted.Enforce || s.entry.Enforce
+	wanted.Local = wanted.Local || wanted.Config == "" && !s.Set.Runs(s.entry)
+	wanted.Enforce = wanted.Enforce || s.entry.Enforce
 	not := func(why, cause string) (assess.Installation, snapshot.Status) {
 		return in, snapshot.Status{Why: why, Cause: cause, Next: "run " + wanted.InstallCommand("<id>")}
 	}
@@ -122,7 +126,7 @@ func (s catalogSource) hooked() (assess.Installation, snapshot.Status) {
 	carried := slices.ContainsFunc(harness.Installed(s.home), func(h harness.Status) bool {
 		return slices.ContainsFunc(h.Hooks, func(k harness.Hook) bool { return slices.Equal(k.Args[max(len(k.Args)-len(args), 0):], args) })
 	})
-	if err != nil || !carried || !in.Answered() || in.Set.Find(s.entry.ID) == nil {
+	if err != nil || !carried || in.Set.Find(s.entry.ID) == nil || !in.Set.Runs(s.entry) {
 		return not(snapshot.WhyNotInstalled, "no hook runs this rule")
 	}
 	switch running := in.Set.Find(s.entry.ID); {
@@ -140,7 +144,9 @@ func (s catalogSource) Status(digest string) snapshot.Status {
 	r := s.entry.Rule
 	pins := pin.List(s.home, r.Hash)
 	in, status := s.hooked()
-	status.Pin = pin.For(pins, digest)
+	status.Pin = pin.For(pins, pin.InForce(pins, digest))
+	j, _ := judge.AtGate(s.home, r, pins, func() bool { return s.Config != "" || s.home.HasEngine() })
+	needsPin := in.RequirePin || j.Kind.Learns()
 	switch {
 	case status.Why != "":
 		return status
@@ -152,12 +158,12 @@ func (s catalogSource) Status(digest string) snapshot.Status {
 	case s.home.Silent():
 		status.Why = snapshot.WhySilentLog
 	case status.Pin != nil:
-		status.Cause = "it enforces on this model"
-	case in.RequirePin && len(pins) == 0:
+		status.Cause = snapshot.Enforcing(status.Pin)
+	case needsPin && len(pins) == 0:
 		status.Why = snapshot.WhyNoPins
 	case digest == "":
 		status.Cause, status.Next = "it enforces, and lets calls through whenever its model does not answer", "try it with intutic decide test"
-	case in.RequirePin:
+	case needsPin:
 		status.Why = snapshot.WhyNotEvaluated
 	default:
 		status.Cause, status.Next = "it enforces without a pin for this model", "pass a registered evaluation, or install the hook with --require-pin"

@@ -18,6 +18,8 @@ type sopSource struct {
 func (s sopSource) Rule() *rule.Rule       { return s.entry.Rule }
 func (s sopSource) Engine() engines.Engine { return s.home.Engine(s.entry.Rule.ID) }
 
+func (s sopSource) Learnable() error { return nil }
+
 func (s sopSource) File() (string, string, int) {
 	return s.workspace.Abs(s.entry.File.Name), s.entry.File.Path(), s.entry.Line
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -45,14 +46,32 @@ func (d *Desk) Next() (Step, string) {
 		return StepEval, "run the fresh eval"
 	case d.Revalidatable():
 		return StepRegister, "register it for this model"
-	case len(d.Items) == 0:
+	case len(d.Items) == explore.Starter:
 		return StepLabel, "bring in some calls"
+	case d.Kind == judge.Learned:
+		return d.nextToLearn(Need{explore.Refuse, explore.Allow, explore.Refuse + explore.Allow})
 	case toExplore.Cases > 0:
 		return StepLabel, "add " + toExplore.More()
 	case explore.Unlabelled > 0 && explore.Unlabelled <= aFew && d.Registration == nil && !d.banded():
 		return StepLabel, fmt.Sprintf("label the %s left, or fit a band", Count(explore.Unlabelled, "call"))
 	case !d.banded():
 		return StepBand, "fit a band"
+	}
+	return StepRegister, "register it"
+}
+
+// nextToLearn has no band to fit: a learned judge is worth a fresh set once its own figures pass.
+func (d *Desk) nextToLearn(labels Need) (Step, string) {
+	if d.Source.Learnable() != nil {
+		return StepLabel, "choose a model to judge it"
+	}
+	j := d.Judge()
+	asks := MeasureCalls(j, d.Items).Asks()
+	if asks.N == 0 && enoughToTest.Lacks(labels).Cases == 0 {
+		return StepLabel, "label on while it learns"
+	}
+	if step := NextLabels(labels, Measure(j, d.Items), asks); step != "" {
+		return StepLabel, step
 	}
 	return StepRegister, "register it"
 }

@@ -53,12 +53,15 @@ func (b *Bench) resumeOrStart(ctx context.Context, id engines.Identity, req Requ
 }
 
 func (b *Bench) start(ctx context.Context, report Report, cases []labeling.Item, despiteCanary bool) (store.Run, error) {
-	result, err := b.Canary(ctx)
-	if err != nil {
-		return store.Run{}, err
-	}
-	if report.Canary = &result; !result.OK && !despiteCanary {
-		return store.Run{}, fmt.Errorf("%w\nno case was spent; to measure this model anyway, with no chance of a pin, add --despite-canary", result.Err())
+	if b.Kind.Asks() {
+		result, err := b.Canary(ctx)
+		if err != nil {
+			return store.Run{}, err
+		}
+		report.Canary = &result
+		if !result.OK && !despiteCanary {
+			return store.Run{}, fmt.Errorf("%w\nno case was spent; to measure this model anyway, with no chance of a pin, add --despite-canary", result.Err())
+		}
 	}
 	for i, earlier := range report.EarlierAttempts {
 		if earlier.Status == store.Incomplete {
@@ -118,12 +121,15 @@ func (b *Bench) pinningCases(runs []store.Run, trial Trial, digest string) (case
 	if trial.Standard != Default {
 		return nil, "", errors.New("cases that are used again are no random sample, so --revalidate takes the default standard only" + fresh)
 	}
+	if !b.Kind.Asks() {
+		return nil, "", errors.New("a learned judge may have learned from the cases of earlier runs, so it cannot use them again" + fresh)
+	}
 	var passed *Result
 	for _, run := range runs {
 		if run.RuleHash == b.Rule.Hash && run.Digest == digest {
 			return nil, "", fmt.Errorf("this rule has already been run on %s (%s), and a set is used once for each model%s", digest, run.ID, fresh)
 		}
-		if run.RuleHash == b.Rule.Hash && run.Status == store.Passed {
+		if run.RuleHash == b.Rule.Hash && run.Status == store.Passed && sameLearned(run.Digest, digest) {
 			if passed, err = b.thaw(run); err != nil {
 				return nil, "", err
 			}

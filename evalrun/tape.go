@@ -11,7 +11,10 @@ import (
 // Record makes the bench append the model's answers to a file, the canary's too, until stop is
 // called. What the file already holds is not asked again.
 func (b *Bench) Record(ctx context.Context, path string) (stop func() error, err error) {
-	id, err := b.Identify(ctx)
+	if !b.Kind.Asks() {
+		return nil, errors.New("a learned judge needs no recording\nleave out --record")
+	}
+	id, err := b.identifyModel(ctx)
 	if err != nil {
 		return nil, err
 	}

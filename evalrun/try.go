@@ -1,15 +1,18 @@
 package evalrun
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/engines/learned"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
@@ -50,15 +53,26 @@ type Tried struct {
 	Answers        canon.Object `json:"answers"`
 	LatencyMs      int64        `json:"latencyMs"`
 
-	Source engines.Source `json:"source,omitempty"`
+	Judge judge.Kind `json:"judge"`
+	// Learned is the learned judge's opinion, with its reasons, where it has a part.
+	Learned *Opinion       `json:"learned,omitempty"`
+	Source  engines.Source `json:"source,omitempty"`
 	// Combiner is the pin's, which gates use in place of `when`, or nil.
 	Combiner *Combined `json:"combiner"`
 	Gate     AtGate    `json:"gate"`
 	Warnings []string  `json:"warnings"`
 
-	Rule     *rule.Rule    `json:"-"`
-	Call     call.Call     `json:"-"`
-	Readings rule.Readings `json:"-"`
+	Rule   *rule.Rule   `json:"-"`
+	Call   call.Call    `json:"-"`
+	Answer judge.Answer `json:"-"`
+}
+
+// Opinion is a learned judge's view of one call.
+type Opinion struct {
+	Score float64   `json:"score"`
+	Band  rule.Band `json:"band"`
+	Value string    `json:"value"`
+	*learned.Reasons
 }
 
 // Combined is a combiner's view of one call.
@@ -77,28 +91,40 @@ type AtGate struct {
 	Cause    string       `json:"cause,omitempty"`
 }
 
-// Try asks the engine about one call, which thereby becomes seen. It runs no canary.
+// Try puts one call to the judge, and it thereby becomes seen. It runs no canary.
 func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, error) {
 	ctx, cancel := b.deadline(ctx, 1)
 	defer cancel()
-	started := time.Now()
-	j, err := b.Rule.Judge(ctx, b.Engine, one)
+	by, started := b.Judge(), time.Now()
+	if b.Learned != nil {
+		by.Learned = b.Learned.Whole() // as a gate would
+	}
+	j, err := by.Ask(ctx, one)
 	if err != nil {
 		return nil, err
 	}
-	verdict := b.Rule.Decide(j.Readings, nil)
-	t := &Tried{Ref: b.Rule.Ref(), RuleHash: b.Rule.Hash, Model: j.Identity.Model, ModelDigest: j.Identity.Digest,
-		DigestStrength: j.Identity.Strength(), When: verdict.Value.String(), Outcome: verdict.Outcome, Code: codeOf(verdict),
-		Answers: describeAnswers(b.Rule, j), LatencyMs: time.Since(started).Milliseconds(), Source: j.Identity.Source,
-		Warnings: []string{}, Rule: b.Rule, Call: one, Readings: j.Readings}
-	b.atGate(t)
+	id, verdict := j.Identity, by.Verdict(j.Answer)
+	if j.Settled {
+		id = engines.Identity{Model: judge.LearnedName, Strong: true}
+	}
+	t := &Tried{
+		Ref: b.Rule.Ref(), RuleHash: b.Rule.Hash, Judge: b.Kind,
+		Model: id.Model, ModelDigest: by.Digest(id.Digest), DigestStrength: id.Strength(), Source: id.Source,
+		When: verdict.Value.String(), Outcome: verdict.Outcome, Code: codeOf(verdict),
+		Answers: describeAnswers(b.Rule, j), LatencyMs: time.Since(started).Milliseconds(),
+		Warnings: []string{}, Rule: b.Rule, Call: one, Answer: j.Answer,
+	}
+	if o := j.Opinion; o != nil {
+		t.Learned = &Opinion{o.P(), judge.BandOf(o.Setting), judge.TruthOf(*o).String(), by.Explain(one)}
+	}
+	b.atGate(ctx, t, by)
 	if hasTurn {
 		t.Warnings = append(t.Warnings, warnTurn)
 	}
 	if !b.Rule.Takes(one) {
 		t.Gate = AtGate{Outcome: rule.Allow, Why: "not-selected", Cause: "the rule does not select this " + one.Tool + " call"}
 	}
-	if b.LogState {
+	if b.LogState && j.State != "" {
 		if err := decidelog.WriteState(b.Project.Home, b.Rule, j.State, time.Now()); err != nil {
 			return nil, err
 		}
@@ -108,22 +134,51 @@ func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, e
 
 const warnTurn = "lastUserTurn is not sent, as no gate supplies it"
 
-func (b *Bench) atGate(t *Tried) {
-	var combiner *rule.Combiner
-	if p := pin.For(pin.List(b.Project.Home, b.Rule.Hash), t.ModelDigest); p != nil {
-		t.Pinned, combiner = true, p.Reducer()
-		if why := pin.Stale(b.Project.Home, b.Rule, *p, b.adapter()); why != "" {
+// atGate adds what gates make of the call, which is by the pin's judge where there is a pin.
+func (b *Bench) atGate(ctx context.Context, t *Tried, tried judge.Judge) {
+	pins, answer, digest := b.pins(), t.Answer, modelOf(t.ModelDigest)
+	j := tried
+	if len(pins) > 0 {
+		var err error
+		j, answer, digest, err = b.asPinned(ctx, t)
+		if err != nil {
+			status := b.Source.Status("")
+			t.Gate = AtGate{rule.Unavailable, new(rule.CodeUnavailable), status.Enforces, status.Why, status.Cause}
+			return
+		}
+	}
+	inForce := pin.InForce(pins, j.Digest(digest))
+	if p := pin.For(pins, inForce); p != nil {
+		j.Combiner = p.Reducer()
+		t.Pinned = j.Kind == tried.Kind && j.Digest("") == tried.Digest("")
+		if !t.Pinned {
+			t.Warnings = append(t.Warnings, "this is not the pinned judge, which gates go by")
+		}
+		if why := pin.Stale(b.Project.Home, b.Rule, *p, b.Engine.Config().Way()); why != "" {
 			t.Warnings = append(t.Warnings, "the pin is stale: "+why)
 		}
 	}
-	verdict, status := b.Rule.Decide(t.Readings, combiner), b.Source.Status(t.ModelDigest)
+	verdict, status := j.Verdict(answer), b.Source.Status(inForce)
 	t.Gate = AtGate{verdict.Outcome, codeOf(verdict), status.Enforces, status.Why, status.Cause}
-	if combiner != nil {
-		score, _ := combiner.Score(b.Rule, t.Readings)
-		if t.Combiner = (&Combined{score, b.Rule.Band, verdict.Value.String()}); combiner.Band != nil {
-			t.Combiner.Band = *combiner.Band
-		}
+	if j.Combiner != nil && !answer.Settled {
+		score, _ := j.Score(answer)
+		t.Combiner = &Combined{score, *cmp.Or(j.Combiner.Band, &b.Rule.Band), verdict.Value.String()}
 	}
+}
+
+// asPinned answers the call by the pinned judge, and gives its model's digest. The model is not asked twice.
+func (b *Bench) asPinned(ctx context.Context, t *Tried) (j judge.Judge, a judge.Answer, digest string, err error) {
+	j, err = judge.AtGate(b.Project.Home, b.Rule, b.pins(), b.HasModel)
+	if err != nil {
+		return j, a, "", err
+	}
+	j.Engine, a = b.Engine, j.Screen(t.Call)
+	if !a.Settled && t.Answer.Readings != nil {
+		a.Readings = t.Answer.Readings
+		return j, a, modelOf(t.ModelDigest), nil
+	}
+	got, err := j.Complete(ctx, t.Call, a)
+	return j, got.Answer, got.Identity.Digest, err
 }
 
 func codeOf(v rule.Verdict) *string {
@@ -133,7 +188,11 @@ func codeOf(v rule.Verdict) *string {
 	return &v.Code
 }
 
-func describeAnswers(r *rule.Rule, j rule.Judgement) (answers canon.Object) {
+func describeAnswers(r *rule.Rule, j judge.Judgement) canon.Object {
+	answers := canon.Object{}
+	if j.Settled {
+		return answers
+	}
 	for i, q := range r.Questions {
 		reading, a := j.Readings[i], canon.Object{}
 		if !q.IsChoice() {

@@ -41,7 +41,7 @@ func (r *Report) Kind() string {
 
 // ModelName always says when the answers were not a live model's.
 func (r *Report) ModelName() string {
-	return Model{Identity: engines.Identity{Model: r.Model, Source: r.Source}}.String()
+	return Model{Identity: engines.Identity{Model: r.Model, Digest: r.ModelDigest, Source: r.Source}}.String()
 }
 
 // Unmet names the marks that were missed.
@@ -114,4 +114,23 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+// Decimal writes an AUC, or a dash for none.
+func Decimal(v *float64) string {
+	if v == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.3f", *v)
+}
+
+// Milliseconds writes a time in the unit that suits it.
+func Milliseconds(ms float64) string {
+	switch {
+	case ms < 1:
+		return fmt.Sprintf("%.0f µs", 1000*ms)
+	case ms < 1000:
+		return fmt.Sprintf("%.0f ms", ms)
+	}
+	return fmt.Sprintf("%.1f s", ms/1000)
 }

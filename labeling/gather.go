@@ -53,6 +53,8 @@ func (g *gathering) item(c store.Call) (Item, bool) {
 	review := g.reviews[c.ID]
 	// Traffic that was kept for another rule's view would repeat what was kept for this one's.
 	judged := c.Flags&store.Forgotten == 0 && (c.Sightings == 0 || review.Touched() || g.Rule.Fits(c.Call)) && g.Rule.Takes(c.Call)
+	// Another rule's starter case is no call of this one's.
+	judged = judged && (c.Flags&store.Starter == 0 || review.Touched())
 	if c.Context != "" {
 		c.Twin = g.Key(c.Call)
 	}
@@ -83,7 +85,7 @@ func (g *gathering) seenInOtherView(c call.Call) bool {
 func (g *gathering) add(calls []store.Call, sampled bool) {
 	for _, c := range calls {
 		if item, ok := g.item(c); ok && !g.have[c.ID] {
-			item.Sampled, g.have[c.ID] = sampled, true
+			item.Sampled, g.have[c.ID] = sampled && c.Flags&store.Starter == 0, true
 			g.all = append(g.all, &item)
 		}
 	}

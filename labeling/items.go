@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/store"
 )
@@ -25,16 +26,11 @@ type Item struct {
 	// Sampled means that chance alone would have brought it here.
 	Sampled bool
 
-	// The rest is the model's view, which a fresh item never gets.
-	Readings rule.Readings
-	// Oversize means that its state is too large to ask about, which decides it as at the gate.
-	Oversize bool
+	// The rest is the judge's view, which a fresh item never gets.
+	judge.Answer
 	// Logged is what the gate last did with the call, or would have done.
 	Logged rule.Outcome
 }
-
-// Answered reports whether the rule can decide the item.
-func (i *Item) Answered() bool { return i.Oversize || i.Readings.Complete() }
 
 // Pool names the item's pool.
 func (i Item) Pool() string {

@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/store"
@@ -66,7 +68,8 @@ func (b *Book) addLogged(items []Item, versions []Version, digest string) error 
 			item.Logged = v.Outcome
 		}
 		known := slices.IndexFunc(versions, func(k Version) bool { return k.Hash == v.RuleHash })
-		if v.Digest == digest && known >= 0 && !item.Readings.Complete() && b.sameState(*item, v) {
+		_, modelDigest := pin.Split(v.Digest)
+		if digest != "" && modelDigest == digest && known >= 0 && !item.Settled && !item.Readings.Complete() && b.sameState(*item, v) {
 			b.fill(item, versions[known].Rule, v.Answers)
 		}
 	}
@@ -138,8 +141,11 @@ func (b *Book) Recent(limit int) (decisions []Decision, fresh int, err error) {
 // LoggedModel is the model that last answered for the rule at a gate, if any did.
 func (b *Book) LoggedModel() (model, digest string, err error) {
 	logged, err := b.Store.RecentVerdicts(b.Lineage, 200)
-	if i := slices.IndexFunc(logged, func(v store.Logged) bool { return v.Digest != "" }); i >= 0 {
-		return logged[i].Model, logged[i].Digest, err
+	for _, v := range logged {
+		_, modelDigest := pin.Split(v.Digest)
+		if modelDigest != "" && v.Model != judge.LearnedName {
+			return v.Model, modelDigest, err
+		}
 	}
 	return "", "", err
 }

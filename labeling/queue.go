@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -21,6 +22,10 @@ type Queue struct {
 	rank func(i Item, value rule.Truth) float64
 }
 
+// Likely is the queue that finds refuse cases. It has the highest scores first, and every fifth
+// call at random, so that what the judge is blind to comes up too.
+const Likely = "likely"
+
 const noValue = rule.Truth(-1)
 
 func open(i Item) bool { return !i.Touched() && !i.Skipped }
@@ -28,10 +33,11 @@ func open(i Item) bool { return !i.Touched() && !i.Skipped }
 // Queues lists the explore pool's queues and then the fresh pool's. The first of each is its default.
 var Queues = []Queue{
 	{"uncertain", "most uncertain first", false, func(i Item, _ rule.Truth) bool { return open(i) }, doubt},
+	{Likely, "likeliest to refuse", false, func(i Item, _ rule.Truth) bool { return open(i) }, nil},
 	{"block", "would block", false, func(i Item, v rule.Truth) bool { return open(i) && v >= rule.U },
 		func(_ Item, v rule.Truth) float64 { return -float64(v) }},
 	{"audit", "audit of allowed calls", false, func(i Item, v rule.Truth) bool { return open(i) && v == rule.F }, nil},
-	{"disagree", "label disagrees with the model", false, func(i Item, v rule.Truth) bool {
+	{"disagree", "label disagrees with the judge", false, func(i Item, v rule.Truth) bool {
 		return i.Label == Refuse && v == rule.F || i.Label == Allow && v == rule.T
 	}, nil},
 	{"skipped", "skipped", false, skipped, nil},
@@ -79,10 +85,13 @@ func QueuesNamed(pool, name string) ([]Queue, error) {
 
 // doubt puts unknown verdicts first, then those with an answer nearest to even, then the unanswered.
 func doubt(i Item, value rule.Truth) float64 {
-	if !i.Readings.Complete() {
+	if !i.Settled && !i.Readings.Complete() {
 		return 3
 	}
 	margin := 1.0
+	if i.Settled {
+		margin = math.Abs(i.Opinion.P() - 0.5)
+	}
 	for _, reading := range i.Readings {
 		margin = min(margin, math.Abs(reading.P-0.5))
 	}
@@ -92,10 +101,10 @@ func doubt(i Item, value rule.Truth) float64 {
 	return margin
 }
 
-// value is what the rule makes of the item at its own bands, or failing answers what the gate did.
-func value(r *rule.Rule, bands []rule.Band, i Item) rule.Truth {
+// value is what the judge makes of the item, or failing an answer what the gate did.
+func value(j judge.Judge, i Item) rule.Truth {
 	if i.Answered() {
-		return r.Value(i.Readings, bands, nil)
+		return j.Value(i.Answer)
 	}
 	if v, ok := i.Logged.Truth(); ok {
 		return v
@@ -104,18 +113,21 @@ func value(r *rule.Rule, bands []rule.Band, i Item) rule.Truth {
 }
 
 // Pick lists the indexes of the items that are in the queue and pass the filter, in its order.
-func (q Queue) Pick(r *rule.Rule, items []Item, f Filter) []int {
+func (q Queue) Pick(j judge.Judge, items []Item, f Filter) []int {
 	var picked []int
-	bands, ranks := r.Bands(), make([]float64, len(items))
+	ranks := make([]float64, len(items))
 	for n, item := range items {
 		if item.Fresh != q.Fresh {
 			continue
 		}
-		if v := value(r, bands, item); q.holds(item, v) && f.passes(item, v) {
+		if v := value(j, item); q.holds(item, v) && f.passes(item, v) {
 			if picked = append(picked, n); q.rank != nil {
 				ranks[n] = q.rank(item, v)
 			}
 		}
+	}
+	if q.Name == Likely {
+		return likeliestFirst(j, items, picked)
 	}
 	slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), x-y) })
 	return picked
@@ -123,7 +135,7 @@ func (q Queue) Pick(r *rule.Rule, items []Item, f Filter) []int {
 
 // Open reports whether the queue holds only calls that nobody has labelled or skipped.
 func (q Queue) Open() bool {
-	return slices.Contains([]string{"uncertain", "block", "audit", "shuffled"}, q.Name)
+	return slices.Contains([]string{"uncertain", Likely, "block", "audit", "shuffled"}, q.Name)
 }
 
 // Origin is how a reviewer came to a call that they found in this queue under this filter.
@@ -135,4 +147,36 @@ func (q Queue) Origin(f Filter) Origin {
 		return Shuffled
 	}
 	return Searched
+}
+
+// likeliestFirst orders shuffled picks. The count of labels says whose turn it is, so that the
+// share of random calls holds when the queue is made anew after every label.
+func likeliestFirst(j judge.Judge, items []Item, shuffled []int) []int {
+	turn, scores := 0, make([]float64, len(items))
+	for n := range items {
+		if item := &items[n]; !item.Fresh && item.Touched() && item.Origin != Starter {
+			turn++
+		}
+	}
+	for _, n := range shuffled {
+		scores[n], _ = j.Score(items[n].Answer)
+		if value(j, items[n]) >= rule.U {
+			scores[n]++ // what it would let go comes last
+		}
+	}
+	ranked := slices.Clone(shuffled)
+	slices.SortFunc(ranked, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), x-y) })
+	order, taken := make([]int, 0, len(ranked)), make([]bool, len(items))
+	for range len(ranked) {
+		from := &ranked
+		if (turn+len(order))%5 == 4 {
+			from = &shuffled
+		}
+		for taken[(*from)[0]] {
+			*from = (*from)[1:]
+		}
+		order = append(order, (*from)[0])
+		taken[(*from)[0]] = true
+	}
+	return order
 }

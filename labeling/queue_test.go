@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -39,7 +40,7 @@ func queued() []labeling.Item {
 func pick(fresh bool, queue, filter string) string {
 	var picked []string
 	items := queued()
-	for _, n := range labeling.QueueOf(fresh, queue).Pick(ruleAsking("Is it bad?"), items, must(labeling.ParseFilter(filter))) {
+	for _, n := range labeling.QueueOf(fresh, queue).Pick(judge.Of(ruleAsking("Is it bad?")), items, must(labeling.ParseFilter(filter))) {
 		picked = append(picked, commandOf(items[n]))
 	}
 	return strings.Join(picked, ", ")

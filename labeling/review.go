@@ -41,6 +41,8 @@ const (
 	Written  Origin = "written"
 	File     Origin = "file"
 	Queued   Origin = "queued"
+	// Starter cases come with a starter rule. They are model-labelled, and seen from the start.
+	Starter Origin = "starter"
 )
 
 // The acts of a row, beside the two labels and store.Undo.

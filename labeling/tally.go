@@ -14,6 +14,8 @@ type Tally struct {
 	Skipped    int `json:"skipped"`
 	Conflicts  int `json:"conflicts"`
 	Unlabelled int `json:"unlabelled"`
+	// Starter counts a starter rule's model-labelled cases, which are in no other count.
+	Starter int `json:"starter"`
 }
 
 // Count tallies both pools.
@@ -23,7 +25,12 @@ func Count(items []Item) (explore, fresh Tally) {
 		if item.Fresh {
 			t = &fresh
 		}
-		switch t.Calls++; {
+		if item.Origin == Starter {
+			t.Starter++
+			continue
+		}
+		t.Calls++
+		switch {
 		case item.Label == Allow:
 			t.Allow++
 		case item.Label == Refuse:

@@ -17,6 +17,8 @@ const (
 	NoCwd
 	Declined
 	Forgotten
+	// Starter marks a case that was written for a starter rule, and is nobody's traffic.
+	Starter
 
 	// Inexact is any flag which means that this is not what the model saw.
 	Inexact = Redacted | Cut | NoCwd

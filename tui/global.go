@@ -35,6 +35,7 @@ func (m *Studio) ruleKeys() (set keys.Set) {
 			path, _, _ := m.Desk.Source.File()
 			setup.Edit(m.Session, path)
 		}).Unless(m.Desk == nil, loading),
+		keys.New("J", "", "choose the judge, or compare the judges", func() { setup.ChooseJudge(m.Session) }).Unless(m.Desk == nil, loading),
 		keys.New("v", "", "compare the rule with its previous version", func() { wording.Compare(m.Session) }).Unless(m.Desk == nil, loading),
 		keys.New("S", "", "score the explore calls that have no answer", m.Rescore).Unless(m.Desk == nil, loading))
 }

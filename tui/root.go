@@ -9,12 +9,14 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/rules"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
 	"example.com/intutic/tui/steps/band"
 	"example.com/intutic/tui/steps/eval"
 	"example.com/intutic/tui/steps/label"
+	"example.com/intutic/tui/steps/learn"
 	"example.com/intutic/tui/steps/pin"
 	"example.com/intutic/tui/steps/register"
 	"example.com/intutic/tui/steps/watch"
@@ -38,6 +40,8 @@ type Studio struct {
 	rules *rules.Screen
 	// steps belong to the rule that was open at visit.
 	steps []session.Screen
+	// learn stands in for the Band step under a learned judge.
+	learn session.Screen
 	visit int
 
 	// typed are the keys that wait for the desk to settle.
@@ -50,6 +54,7 @@ type Studio struct {
 
 // New makes a studio, which hands what its background work leaves to post. Give those to Update.
 func New(ctx context.Context, o Options, post func(work.Then)) *Studio {
+	o.Project.FollowPins = true
 	s := &session.Session{Project: o.Project, Traffic: o.Traffic, Work: work.New(ctx, post)}
 	s.Start(o.Rule)
 	return &Studio{Session: s, rules: rules.New(s), frame: draw.NewFrame(0)}
@@ -67,6 +72,10 @@ func (m *Studio) screen() session.Screen {
 	}
 	if s := m.Session; m.visit != m.Visits {
 		m.visit, m.steps = m.Visits, []session.Screen{label.New(s), band.New(s), register.New(s), eval.New(s), pin.New(s), watch.New(s)}
+		m.learn = learn.New(s)
+	}
+	if m.Place.Step == evalrun.StepBand && m.Desk.Kind == judge.Learned {
+		return m.learn
 	}
 	return m.steps[m.Place.Step]
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -111,7 +112,9 @@ func (m *Studio) notice() string {
 		return m.Toast
 	case m.Broken != nil:
 		return trouble("e mends the rule: ", m.Broken)
-	case d.Model.Err != nil && m.Place.Step != evalrun.StepWatch:
+	case m.CannotLearn() != nil && m.Place.Step != evalrun.StepWatch:
+		return trouble("J chooses a model: ", m.CannotLearn())
+	case d.Model.Err != nil && !errors.Is(d.Model.Err, evalrun.ErrUnlearned) && m.Place.Step != evalrun.StepWatch:
 		return trouble("M sets up the engine: ", d.Model.Err)
 	case m.ScoreErr != nil && m.Figures().Unscored > 0:
 		return draw.Say(theme.Ask, "! S tries again: "+strings.ReplaceAll(m.ScoreErr.Error(), "\n", "; "))

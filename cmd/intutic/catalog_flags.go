@@ -98,5 +98,5 @@ func (f rootFlag) catalog(a *app, source assess.Source) (*assess.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.LoadAll()
+	return source.LoadAll(a.home)
 }

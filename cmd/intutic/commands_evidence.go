@@ -2,10 +2,11 @@ package main
 
 // decideEvidenceCommands are the decide subcommands that measure a rule.
 type decideEvidenceCommands struct {
-	Test      tryCmd       `cmd:"" help:"Ask a rule's questions about one call."`
+	Learn     learnCmd     `cmd:"" help:"Learn a judge from a rule's labels, and say how good it is."`
+	Test      tryCmd       `cmd:"" help:"Judge one call, and say why."`
 	Eval      evalCmd      `cmd:"" help:"Explore a band, check a rule in CI, or register it and run it for a pin."`
 	Calibrate calibrateCmd `cmd:"" help:"Fit a combiner over a rule's questions, to use in place of when."`
-	Compare   compareCmd   `cmd:"" help:"Compare two wordings or two models on the same calls."`
+	Compare   compareCmd   `cmd:"" help:"Compare two wordings, models or judges on the same calls."`
 	Plan      planCmd      `cmd:"" help:"Say how many fresh labels a registered run needs, and its chance of passing."`
 	Pins      pinsCmd      `cmd:"" help:"List the pins, with their evidence and any doubt about them."`
 	Unpin     unpinCmd     `cmd:"" help:"Revoke a rule's pins."`

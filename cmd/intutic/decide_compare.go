@@ -3,6 +3,7 @@ package main
 import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/gatecore/judge"
 )
 
 type compareCmd struct {
@@ -12,6 +13,7 @@ type compareCmd struct {
 	Model   string            `help:"On side B, ask this model." placeholder:"NAME"`
 	URL     string            `help:"On side B, ask this server." placeholder:"URL"`
 	Adapter string            `help:"On side B, ask through this adapter." placeholder:"NAME"`
+	Judge   []judge.Kind      `help:"model, learned or cascade: of side B, or given twice, of sides A and B." enum:"model,learned,cascade" placeholder:"KIND"`
 	caseFlags
 	workspaceFlag
 	jsonFlag
@@ -23,6 +25,7 @@ func (compareCmd) Help() string {
 Examples:
 
   intutic decide compare prod-data-export --stored
+  intutic decide compare prod-data-export --stored --judge learned
   intutic decide compare prod-data-export --labels dev.jsonl --model qwen3.5:4b
   intutic decide compare prod-data-export --labels dev.jsonl --ask 'exports=Does this read customer rows?'`
 }
@@ -37,7 +40,7 @@ func (c *compareCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		first, second, err := b.Rivals(evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model})
+		first, second, err := b.Rivals(evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
 		if err != nil {
 			return err
 		}

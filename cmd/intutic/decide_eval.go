@@ -8,11 +8,13 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/gatecore/judge"
 )
 
 type evalCmd struct {
 	Rule string `arg:"" optional:"" help:"The rule's id, ref or file. Default: the only rule."`
 	caseFlags
+	judgeFlag
 	Adversarial bool `help:"Add adversarial cases when exploring. A check and a registered run always have them."`
 
 	Preregister   string `help:"Register the rule in this new file; or, if it exists, make the run that can pin." placeholder:"FILE" group:"Registering"`
@@ -58,6 +60,7 @@ func (c *evalCmd) Validate() error {
 		{c.All && c.Rule != "", "name a rule or pass --all, not both"},
 		{c.All && c.HTML != "", "--html is a page about one rule, so it does not go with --all"},
 		{c.Replay != "" && !c.Check, "--replay goes only with --check"},
+		{c.Judge == judge.Learned && c.Record+c.Replay != "", "a learned judge needs no recording, so it takes neither --record nor --replay"},
 		{c.Record != "" && registering, "--record does not go with --preregister"},
 		{!registering && (c.terms() != evalrun.Terms{} || c.Revalidate || c.DespiteCanary),
 			"--standard, --random-sample, --no-combiner, --revalidate and --despite-canary go only with --preregister"},
@@ -113,6 +116,17 @@ func (c *evalCmd) Run(a *app) error {
 }
 
 func (c *evalCmd) register(a *app, b *evalrun.Bench) error {
+	b, err := b.Using(c.Judge).Ready(evalrun.Offer{})
+	if err != nil {
+		return err
+	}
+	unlearned, err := b.Unlearned()
+	if err != nil {
+		return err
+	}
+	if unlearned != "" {
+		a.warn("%s", unlearned)
+	}
 	id, err := b.Identify(a.ctx)
 	if err != nil {
 		return err
@@ -133,15 +147,25 @@ func (c *evalCmd) register(a *app, b *evalrun.Bench) error {
 func (c *evalCmd) evaluate(a *app, b *evalrun.Bench) (*evalrun.Result, error) {
 	meter := newScoringMeter()
 	defer meter.Clear()
-	if b.LogState = c.LogState; c.Preregister != "" {
+	b = b.Using(c.Judge)
+	if c.Record+c.Replay != "" && !b.Kind.Asks() {
+		b = b.Using(judge.Model) // only a model has answers to record
+	}
+	b.LogState = c.LogState
+	if c.Preregister != "" {
 		return c.runRegistered(a, b, meter.Watch)
 	}
 	offer, err := c.offer(b)
-	if err == nil && c.Replay != "" {
-		err = b.Replay(c.Replay)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if b, err = b.Ready(offer); err != nil {
+		return nil, err
+	}
+	if c.Replay != "" {
+		if err := b.Replay(c.Replay); err != nil {
+			return nil, err
+		}
 	}
 	if c.Record != "" {
 		stop, err := b.Record(a.ctx, c.Record)
@@ -157,15 +181,11 @@ func (c *evalCmd) evaluate(a *app, b *evalrun.Bench) (*evalrun.Result, error) {
 }
 
 func (c *evalCmd) runRegistered(a *app, b *evalrun.Bench, watch evalrun.Watcher) (*evalrun.Result, error) {
-	id, err := b.Identify(a.ctx)
+	r, err := b.ReadRegistration(a.ctx, c.Preregister)
 	if err != nil {
 		return nil, err
 	}
-	r, err := b.ReadRegistration(c.Preregister, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.Conflicts(c.terms()); err != nil {
+	if err := r.Conflicts(c.terms(), c.Judge); err != nil {
 		return nil, err
 	}
 	if c.Labels == "" && !c.Stored && !c.Revalidate {

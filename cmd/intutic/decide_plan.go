@@ -10,6 +10,7 @@ type planCmd struct {
 	Standard     string `help:"Plan for default or strict. Default: the registration's." enum:",default,strict" default:"" placeholder:"NAME"`
 	Labels       string `help:"Count this file's cases, not the store's fresh pool. They stay fresh." placeholder:"FILE"`
 	RandomSample bool   `help:"Take labels from files to be a random sample."`
+	judgeFlag
 	workspaceFlag
 	jsonFlag
 }
@@ -20,7 +21,7 @@ func (planCmd) Help() string {
 
 func (c *planCmd) Run(a *app) error {
 	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		plan, err := b.Forecast(a.ctx, evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample}, b.LabelsIn(c.Labels))
+		plan, err := b.Using(c.Judge).Forecast(a.ctx, evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample}, b.LabelsIn(c.Labels))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ type tryCmd struct {
 	Rule     string `arg:"" help:"The rule's id, ref or file."`
 	State    string `required:"" help:"A file that holds the call: {\"tool\": …, \"toolInput\": …}." placeholder:"FILE"`
 	LogState bool   `help:"Write the state that is sent, unredacted, to the state log."`
+	judgeFlag
 	workspaceFlag
 	jsonFlag
 }
@@ -22,6 +23,9 @@ func (c *tryCmd) Run(a *app) error {
 	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
 		call, hasTurn, err := evalrun.ReadCall(c.State)
 		if err != nil {
+			return err
+		}
+		if b, err = b.Using(c.Judge).Ready(evalrun.Offer{}); err != nil {
 			return err
 		}
 		b.LogState = c.LogState

@@ -11,6 +11,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 )
 
 // workspaceFlag says where the workbench finds its rules.
@@ -39,6 +40,11 @@ func (f workspaceFlag) withRule(h home.Home, name, reviewer string, do func(*eva
 		return err
 	}
 	return do(b)
+}
+
+// judgeFlag says what scores a rule.
+type judgeFlag struct {
+	Judge judge.Kind `help:"model, learned or cascade. Default: model if an engine is configured, else learned." enum:",model,learned,cascade" default:"" placeholder:"KIND"`
 }
 
 // caseFlags say which labelled cases to score, and how.

@@ -20,7 +20,7 @@ func (c *rulesCheckCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	set, err := source.Load()
+	set, err := source.Load(a.home)
 	if err != nil {
 		return err
 	}

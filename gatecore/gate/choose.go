@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
 )
@@ -22,17 +21,18 @@ func Estimate(cfg engines.Config, r *rule.Rule) time.Duration {
 
 // choose fills in the results: the first four rules that fit the budget, enforcing ones first,
 // and then those that do not fit. It returns the ones to ask, in the waves to ask them in.
-func (e *evaluation) choose(records []snapshot.Record) (waves [][]result) {
+func (e *evaluation) choose(open []result) (waves [][]result) {
 	var enforcing, shadow, setAside []result
-	for _, r := range records {
+	for _, r := range open {
 		switch estimate := Estimate(e.config, r.Rule); {
 		case estimate > max(e.Budget, 0):
-			state, _ := r.Rule.State(e.Call) // one that is too large is logged without a hash
-			setAside = append(setAside, result{Record: r, failure: budgetSkip, judgement: rule.Judgement{State: state}})
+			r.failure = budgetSkip
+			r.judgement.State, _ = r.Rule.State(e.Call) // one that is too large is logged without a hash
+			setAside = append(setAside, r)
 		case r.On(e.advanceDigest()).Enforces():
-			enforcing = append(enforcing, result{Record: r})
+			enforcing = append(enforcing, r)
 		default:
-			shadow = append(shadow, result{Record: r})
+			shadow = append(shadow, r)
 		}
 	}
 	if e.crowded = len(enforcing) > sop.MaxRulesPerTool; e.crowded {

@@ -17,14 +17,15 @@ func (g *Gate) track(ctx context.Context, e *evaluation, d *decidelog.Decision, 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockWait)
 	defer cancel()
 	for _, r := range e.results {
-		if !r.judgement.Readings.Complete() {
+		if !r.judgement.Settled && !r.judgement.Readings.Complete() {
 			continue
 		}
 		runID := ""
 		if r.effective.Pin != nil {
 			runID = r.effective.Pin.EvalRunID
 		}
-		f, _ := drift.Record(ctx, g.Home, r.Rule.Hash, runID, drift.NewSample(r.Rule, r.judgement.Readings, r.verdict, r.digest, now))
+		sample := drift.NewSample(r.judge.Probabilities(r.judgement.Answer), r.verdict, r.digest, now)
+		f, _ := drift.Record(ctx, g.Home, r.Rule.Hash, runID, sample)
 		if f == nil {
 			continue
 		}

@@ -6,8 +6,11 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/engines/learned"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/judge/canary"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
 )
@@ -32,29 +35,53 @@ type result struct {
 	snapshot.Record
 	effective snapshot.Effective
 	digest    string
-	judgement rule.Judgement
+	judge     judge.Judge
+	judgement judge.Judgement
 	err       error
 	failure   engines.Code
 	verdict   rule.Verdict
 }
 
+// evaluate lets the learned judges settle what they can, and opens the engine only for the rest.
 func (g *Gate) evaluate(ctx context.Context, req Request, records []snapshot.Record) *evaluation {
 	start := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, req.Budget)
+	e := &evaluation{Request: req}
+	hasModel := sync.OnceValue(g.Home.HasEngine)
+	read := sync.OnceValue(func() *learned.Input { return judge.Read(req.Call) })
+	var settled, open []result
+	for _, record := range records {
+		r := result{Record: record.Switched(g.Home)}
+		r.judge, r.err = judge.AtGate(g.Home, r.Rule, r.Pins, hasModel)
+		if r.judge.Learned != nil {
+			r.judgement.Answer = r.judge.ScreenRead(read())
+		}
+		if r.err != nil || r.judgement.Settled {
+			r.conclude("")
+			settled = append(settled, r)
+		} else {
+			open = append(open, r)
+		}
+	}
+	if len(open) > 0 {
+		g.consult(ctx, e, open)
+	}
+	e.results = append(e.results, settled...)
+	e.took = time.Since(start)
+	return e
+}
+
+// consult puts rules to the model, within the call's budget.
+func (g *Gate) consult(ctx context.Context, e *evaluation, open []result) {
+	ctx, cancel := context.WithTimeout(ctx, e.Budget)
 	defer cancel()
 	engine := g.Engine()
-	e := &evaluation{Request: req, config: engine.Config()}
-	defer func() { e.took = time.Since(start) }()
-
+	e.config = engine.Config()
 	var untrusted error
-	if e.identity, untrusted = engine.Identify(ctx); untrusted != nil {
+	e.identity, untrusted = engine.Identify(ctx)
+	if untrusted != nil {
 		engine = engines.Broken(e.config, untrusted)
 	}
-	for i := range records {
-		records[i] = records[i].Switched(g.Home)
-	}
-	waves := e.choose(records)
-
+	waves := e.choose(open)
 	var checking sync.WaitGroup
 	if untrusted == nil && len(waves) > 0 {
 		checking.Go(func() {
@@ -70,7 +97,7 @@ func (g *Gate) evaluate(ctx context.Context, req Request, records []snapshot.Rec
 		}
 		var asking sync.WaitGroup
 		for k := range wave {
-			asking.Go(func() { wave[k].ask(ctx, engine, req.Call) })
+			asking.Go(func() { wave[k].ask(ctx, engine, e.Call) })
 		}
 		asking.Wait()
 	}
@@ -82,7 +109,6 @@ func (g *Gate) evaluate(ctx context.Context, req Request, records []snapshot.Rec
 		}
 		r.conclude(e.advanceDigest())
 	}
-	return e
 }
 
 // advanceDigest is the model's digest before it has answered. A guess could miss a pin and so
@@ -96,7 +122,8 @@ func (e *evaluation) advanceDigest() string {
 
 func (r *result) ask(ctx context.Context, engine engines.Engine, c call.Call) {
 	defer engines.Recover(&r.err)
-	r.judgement, r.err = r.Rule.Judge(ctx, engine, c)
+	r.judge.Engine = engine
+	r.judgement, r.err = r.judge.Complete(ctx, c, r.judgement.Answer)
 }
 
 // checkCanary returns nil when the engine's answers can be trusted.
@@ -122,19 +149,22 @@ func (r *result) conclude(advanceDigest string) {
 	if r.err != nil {
 		r.failure, r.judgement.Readings = engines.CodeOf(r.err), nil
 	}
-	if r.digest = advanceDigest; r.failure == "" {
-		r.digest = r.judgement.Identity.Digest
+	modelDigest := advanceDigest
+	if r.failure == "" {
+		modelDigest = r.judgement.Identity.Digest
+	}
+	if r.judgement.Settled || modelDigest != "" {
+		r.digest = pin.InForce(r.Pins, r.judge.Digest(modelDigest))
 	}
 	r.effective = r.On(r.digest)
-	var combiner *rule.Combiner
 	if r.effective.Enforces() && r.failure == "" {
-		combiner = r.effective.Pin.Reducer()
+		r.judge.Combiner = r.effective.Pin.Reducer()
 	}
 	switch {
 	case r.failure == budgetSkip && !r.effective.Enforces():
 		r.verdict = rule.Verdict{Value: rule.U, Outcome: rule.Allow}
 	case r.failure == "" || r.failure == budgetSkip || r.failure == engines.TooLarge:
-		r.verdict = r.Rule.Decide(r.judgement.Readings, combiner)
+		r.verdict = r.judge.Verdict(r.judgement.Answer)
 	default:
 		r.verdict = rule.Verdict{Value: rule.U, Outcome: rule.Unavailable, Code: rule.CodeUnavailable}
 	}

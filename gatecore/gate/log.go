@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"example.com/intutic/engines"
@@ -33,6 +34,9 @@ func (g *Gate) log(ctx context.Context, e *evaluation) {
 	if e.config.Model == "" {
 		d.Engine.Adapter, d.Engine.Host = "", ""
 	}
+	if !slices.ContainsFunc(e.results, result.needsModel) && len(e.results) > 0 {
+		d.Engine = decidelog.LearnedEngine(e.results[0].digest)
+	}
 	d.SetCall(e.Call, g.Home.Env(engines.APIKeyVariable), e.config.APIKey)
 	for _, r := range e.results {
 		d.Rules = append(d.Rules, r.logged())
@@ -41,10 +45,12 @@ func (g *Gate) log(ctx context.Context, e *evaluation) {
 	_ = decidelog.Write(g.Home, d, append(notes(&d), g.track(ctx, e, &d, now)...)...)
 }
 
+func (r result) needsModel() bool { return r.judge.Kind.Asks() && !r.judgement.Settled }
+
 func (r result) logged() decidelog.Rule {
 	l := decidelog.Rule{
 		Ref: r.Rule.Ref(), RuleHash: r.Rule.Hash, Rollout: r.Rollout, Effective: r.effective.Rollout, Why: nullable(r.effective.Why),
-		ModelDigest: nullable(r.digest), Answers: decidelog.Answers(r.Rule, r.judgement.Readings),
+		ModelDigest: nullable(r.digest), Answers: decidelog.Answers(r.Rule, r.judgement.Answer),
 		Outcome: r.verdict.Outcome, Escalate: r.Rule.Escalate, Error: nullable(r.failure),
 	}
 	if r.judgement.State != "" {

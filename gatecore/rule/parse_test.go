@@ -157,7 +157,7 @@ func FuzzParse(f *testing.F) {
 		if again := mustParse(t, canon.String(r.Source)); again.Hash != r.Hash {
 			t.Fatalf("rewriting %q changed its hash", line)
 		}
-		if v := r.Decide(nil, nil); v.Outcome == rule.Allow {
+		if v := r.Verdict(r.Value(nil, r.Bands(), nil)); v.Outcome == rule.Allow {
 			t.Fatalf("%q allows a call without any answer", line)
 		}
 	})

@@ -131,3 +131,19 @@ func (e *Expr) Eval(readings Readings, bands []Band) Truth {
 	}
 	return readings[e.question].Value(bands[e.question])
 }
+
+// Score is the expression over complete readings as a number from 0 to 1: AND takes the smaller,
+// and OR the larger. It ranks calls as a band that slides from 0 to 1 would.
+func (e *Expr) Score(readings Readings) float64 {
+	switch {
+	case e.op == "NOT":
+		return 1 - e.left.Score(readings)
+	case e.op == "AND":
+		return min(e.left.Score(readings), e.right.Score(readings))
+	case e.op == "OR":
+		return max(e.left.Score(readings), e.right.Score(readings))
+	case e.Option != "":
+		return readings[e.question].Mean[e.option]
+	}
+	return readings[e.question].P
+}

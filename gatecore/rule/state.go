@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -36,25 +35,3 @@ func (r *Rule) State(c call.Call) (string, error) {
 
 // StateHash is how logs name a state.
 func StateHash(state string) string { return "sha256:" + canon.SHA256(state) }
-
-// Judgement is what an engine made of one call.
-type Judgement struct {
-	// State is "" when it was too large.
-	State string
-	engines.Reply
-	// Readings is nil when there are no answers.
-	Readings Readings
-}
-
-// Judge builds the state and asks the engine. After an engines.TooLarge error the judgement
-// still decides, as one without answers; any other error means that the engine is unavailable.
-func (r *Rule) Judge(ctx context.Context, engine engines.Engine, c call.Call) (j Judgement, err error) {
-	if j.State, err = r.State(c); err != nil {
-		return j, err
-	}
-	if j.Reply, err = engine.Ask(ctx, j.State, r.Asked()); err != nil {
-		return j, err
-	}
-	j.Readings = r.Read(j.Answers)
-	return j, nil
-}

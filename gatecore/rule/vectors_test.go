@@ -120,7 +120,7 @@ func TestVectorsRule(t *testing.T) {
 	}](t, "rule") {
 		r := mustParse(t, string(v.Rule))
 		readings := r.Read(v.Answers)
-		d := r.Decide(readings, v.Combiner)
+		d := r.Verdict(r.Value(readings, r.Bands(), v.Combiner))
 		if got := (verdict{d.Value.String(), string(d.Outcome), d.Code, d.Via}); got != v.Expect.verdict {
 			t.Errorf("%s: got %+v, want %+v", v.Name, got, v.Expect.verdict)
 		}

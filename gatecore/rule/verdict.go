@@ -88,9 +88,9 @@ func (r *Rule) Value(readings Readings, bands []Band, combiner *Combiner) Truth 
 	return r.Band.Value(score)
 }
 
-// Decide turns readings into a verdict at the rule's own bands. combiner may be nil.
-func (r *Rule) Decide(readings Readings, combiner *Combiner) Verdict {
-	switch r.Value(readings, r.Bands(), combiner) {
+// Verdict is what a value comes to under this rule.
+func (r *Rule) Verdict(value Truth) Verdict {
+	switch value {
 	case T:
 		if r.Decision != nil {
 			return Verdict{T, Refuse, CodeDenied, ""}

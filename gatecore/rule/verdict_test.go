@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -18,7 +19,7 @@ func TestAnUnknownIsNeverAllowed(t *testing.T) {
 	} {
 		r := mustParse(t, with(t, `{"escalate":"`+escalate+`"}`))
 		for _, readings := range []rule.Readings{nil, r.Read(nil), r.Read(map[string]engines.Answer{"pushes": {P: 0.15}})} {
-			if got := r.Decide(readings, nil); got != want {
+			if got := r.Verdict(r.Value(readings, r.Bands(), nil)); got != want {
 				t.Errorf("%s on %v: %+v", escalate, readings, got)
 			}
 		}
@@ -39,7 +40,7 @@ func TestAChoiceIsReadOptionByOption(t *testing.T) {
 		{"no order is no answer", "to == a", `{"yes_at":0.85,"no_below":0.15}`, nil, rule.U},
 	} {
 		r := mustParse(t, with(t, strings.TrimSuffix(choice(`["a","b"]`, c.when), "}")+`,"band":`+c.band+`}`))
-		if got := r.Decide(r.Read(map[string]engines.Answer{"to": {PerOrder: c.orders}}), nil).Value; got != c.want {
+		if got := r.Verdict(r.Value(r.Read(map[string]engines.Answer{"to": {PerOrder: c.orders}}), r.Bands(), nil)).Value; got != c.want {
 			t.Errorf("%s: %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -59,7 +60,7 @@ func TestACombinerReplacesWhen(t *testing.T) {
 		{"its own band", 0.7, rule.Combiner{Weights: map[string]float64{"pushes": 1}, Band: &rule.Band{YesAt: 0.6, NoBelow: 0.4}}, rule.T},
 		{"a weight for no question", 0, rule.Combiner{Weights: map[string]float64{"pushes": 1, "gone": 1}}, rule.U},
 	} {
-		if got := r.Decide(r.Read(map[string]engines.Answer{"pushes": {P: c.p}}), &c.combiner).Value; got != c.want {
+		if got := r.Verdict(r.Value(r.Read(map[string]engines.Answer{"pushes": {P: c.p}}), r.Bands(), &c.combiner)).Value; got != c.want {
 			t.Errorf("%s: %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -76,11 +77,11 @@ func TestAStateIsSentWholeOrNotAtAll(t *testing.T) {
 	asked := errors.New("the engine was asked")
 	engine := engines.Broken(engines.Config{}, asked)
 	one.Cwd = strings.Repeat("x", rule.MaxStateBytes-len(state))
-	if _, err := r.Judge(t.Context(), engine, one); err != asked {
+	if _, err := (judge.Judge{Rule: r, Engine: engine}).Ask(t.Context(), one); err != asked {
 		t.Errorf("at the limit: %v", err)
 	}
 	one.Cwd += "x"
-	if j, err := r.Judge(t.Context(), engine, one); engines.CodeOf(err) != engines.TooLarge || r.Decide(j.Readings, nil).Outcome != rule.Escalate {
+	if j, err := (judge.Judge{Rule: r, Engine: engine}).Ask(t.Context(), one); engines.CodeOf(err) != engines.TooLarge || r.Verdict(r.Value(j.Readings, r.Bands(), nil)).Outcome != rule.Escalate {
 		t.Errorf("past the limit: %v", err)
 	}
 }

@@ -71,7 +71,7 @@ func TestAnAbstentionLetsTheCallGoAndAWeakMatchOnlyFlags(t *testing.T) {
 	r := sessionRule(1)
 	for p, want := range map[float64]Outcome{0.9: Refuse, 0.6: Escalate, 0.55: Allow, 0.5: Allow, 0.1: Allow} {
 		readings := r.Read(map[string]engines.Answer{Policy: {PerOrder: []map[string]float64{{"bad": p, "unsure": 1 - p}}}})
-		if got := r.Decide(readings, nil).Outcome; got != want {
+		if got := r.Verdict(r.Value(readings, r.Bands(), nil)).Outcome; got != want {
 			t.Errorf("at %v: got %s, want %s", p, got, want)
 		}
 	}

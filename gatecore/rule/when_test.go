@@ -98,7 +98,7 @@ func TestADefiniteValueHoldsHoweverTheUnknownsTurnOut(t *testing.T) {
 			}
 		}
 		r := mustParse(t, with(t, `{"questions":{`+strings.Join(questions, ",")+`},"when":"`+f.text+`"}`))
-		value := r.Decide(r.Read(answers), nil).Value
+		value := r.Verdict(r.Value(r.Read(answers), r.Bands(), nil)).Value
 		if value == rule.U && unknowns == 0 {
 			rt.Fatalf("%s is unknown though every answer is known", f.text)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -22,6 +23,7 @@ type Screen struct {
 	*session.Session
 	// overview is nil until it has loaded.
 	*overview
+	wayIn
 	list    draw.List
 	epoch   int
 	loading bool
@@ -32,9 +34,10 @@ type overview struct {
 	problems []evalrun.Problem
 	err      error
 	// model is the machine's engine, hooks the harnesses that run the gate, and calls those in the store.
-	model evalrun.Model
-	hooks []string
-	calls int
+	model    evalrun.Model
+	hooks    []string
+	calls    int
+	hasModel bool
 }
 
 type entry struct {
@@ -46,7 +49,7 @@ type entry struct {
 }
 
 // New opens the screen.
-func New(s *session.Session) *Screen { return &Screen{Session: s} }
+func New(s *session.Session) *Screen { return &Screen{Session: s, wayIn: newWayIn()} }
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
@@ -84,7 +87,8 @@ const sample = 200
 
 // outline is the rules without their labels, their history or their model.
 func outline(p *evalrun.Project, demo bool) overview {
-	o := overview{calls: session.Stored(p), model: evalrun.Model{Err: session.ErrConnecting}}
+	o := overview{model: evalrun.Model{Err: session.ErrConnecting}, hasModel: p.Home.HasEngine()}
+	o.calls, _ = p.Traffic() // opening the rules reports a store that fails
 	var benches []*evalrun.Bench
 	benches, o.problems, o.err = p.OpenAll()
 	for _, b := range benches {
@@ -102,6 +106,10 @@ func (o overview) filled(ctx context.Context, p *evalrun.Project) overview {
 	// Most rules share an engine, and one that is slow is waited for once.
 	models := map[string]*evalrun.Model{}
 	identify := func(b *evalrun.Bench) evalrun.Model {
+		if b.Kind.Learns() {
+			model, _ := session.Identify(ctx, b)
+			return *model
+		}
 		key := b.Engine.Config().URL + b.Engine.Config().Recording
 		if models[key] == nil {
 			models[key], _ = session.Identify(ctx, b)
@@ -111,6 +119,9 @@ func (o overview) filled(ctx context.Context, p *evalrun.Project) overview {
 	o.rules = slices.Clone(o.rules)
 	for i, outlined := range o.rules {
 		d, err := outlined.Bench.Desk(identify(outlined.Bench), sample)
+		if err == nil && d.Kind == judge.Learned && d.Pin() == nil && !d.Registered() {
+			err = d.Reveal(d.Items, d.Model.Digest) // its next step goes by its figures
+		}
 		if err != nil {
 			o.err = err
 			break
@@ -133,6 +144,9 @@ func (m *Screen) current() *entry {
 
 // Keys implements session.Screen.
 func (m *Screen) Keys() keys.Set {
+	if m.empty() {
+		return m.wayInKeys()
+	}
 	e := m.current()
 	open := func(step func() evalrun.Step) func() {
 		return func() {
@@ -142,7 +156,7 @@ func (m *Screen) Keys() keys.Set {
 	const none = "no rule is under the cursor"
 	set := keys.Set{
 		keys.New("enter", "open", "open the rule at its next step", open(func() evalrun.Step { return e.step })).Unless(e == nil, none),
-		keys.New("n", "new rule", "create a rule", func() { setup.NewRule(m.Session) }),
+		keys.New("n", "new rule", "add a starter rule, or write one", func() { setup.ChooseRule(m.Session) }),
 		keys.New("e", "edit", "edit its file in $EDITOR", m.edit).Unless(m.list.Len == 0, none),
 	}
 	for step, name := range evalrun.Steps {

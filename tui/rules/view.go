@@ -17,13 +17,14 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		f.Box(r, draw.Box{Title: draw.Title("Rules"), Lines: []string{draw.Faint("Reading the rules…")}})
 		return
 	}
+	if m.empty() {
+		m.drawWayIn(f, r)
+		return
+	}
 	r, checklist := r.Bottom(5)
 	f.Box(checklist, draw.Box{Title: draw.Title("This machine"), Lines: m.checklist(checklist.Inner().W)})
 	list, detail := r.Top(min(max(m.list.Len, 1)+2, r.H/2))
 	box := draw.Box{Title: draw.Title("Rules"), Focus: true}
-	if m.list.Len == 0 {
-		box.Lines = []string{draw.Faint("none yet")}
-	}
 	m.list.Draw(f, list, box, m.row)
 	w := min(detail.Inner().W, 110)
 	about := draw.Box{}
@@ -36,22 +37,19 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
 	case m.list.Len > 0:
 		about.Lines = draw.Trouble(errors.New(m.problems[m.list.Cursor-len(m.rules)].String()+"\ne opens it in your editor"), w)
-	default:
-		about.Lines = draw.Stack(draw.Para(theme.Text, "A rule is a question that your own model answers about each tool call of an agent, such as “Does this command copy customer data out of production?” It blocks nothing until it has passed a test on calls that you labelled.", w),
-			draw.Offer("n", "write your first rule", w), steps(-1, detail.H, w))
 	}
 	about.Lines = draw.Clip(about.Lines, detail.H-2, "enter opens it")
 	f.Box(detail, about)
 }
 
 var purposes = []string{
-	"mark real calls allow or refuse", "choose how sure the model must be", "fix the rule, the model and the marks",
-	"test it once, on calls that it has never been scored on", "enforce it, on the model that passed", "see what it does, and whether it drifts",
+	"mark real calls allow or refuse", "see how sure the judge must be", "fix the rule, the judge and the marks",
+	"test it once, on calls that it has never been scored on", "enforce it, with the judge that passed", "see what it does, and whether it drifts",
 }
 
 // steps explains the way to an enforced rule, where there is room.
 func steps(at evalrun.Step, height, width int) (lines []string) {
-	for i := 0; i < len(purposes) && (height >= 22 || at < 0); i++ {
+	for i := 0; i < len(purposes) && height >= 22; i++ {
 		style := theme.Faint
 		if evalrun.Step(i) == at {
 			style = theme.Text
@@ -106,7 +104,9 @@ func (m *Screen) checklist(width int) []string {
 		return draw.Spread(draw.Met(ok)+" "+draw.Fit(draw.Faint(name), 8)+text, theme.Focus.Bold(true).Render(key)+" "+draw.Fit(draw.Faint(offer), 8), width)
 	}
 	engine := panels.Model(m.model)
-	if m.model.Err != nil {
+	if !m.hasModel {
+		engine = draw.Faint("none, and a learned judge needs none")
+	} else if m.model.Err != nil {
 		cause, _, _ := strings.Cut(m.model.Err.Error(), "\n")
 		engine = draw.Say(theme.Ask, cause)
 	}
@@ -117,7 +117,7 @@ func (m *Screen) checklist(width int) []string {
 		hooks = theme.Ask.Render("no agent runs the gate yet")
 	}
 	return []string{
-		line(m.model.Err == nil, "engine", engine, "M", "set up"),
+		line(!m.hasModel || m.model.Err == nil, "engine", engine, "M", "set up"),
 		line(m.InDemo() || m.hooks != nil, "hook", hooks, "H", "install"),
 		line(m.calls > 0, "calls", fmt.Sprint(m.calls, " in the store"), "I", "import"),
 	}

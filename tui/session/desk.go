@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session/work"
 )
@@ -35,6 +36,7 @@ type open struct {
 	late    <-chan evalrun.Model
 	figures *Figures
 	scoring
+	learning
 }
 
 type load struct {
@@ -75,6 +77,10 @@ func (s *Session) read(model *evalrun.Model) {
 	if l.then, s.waiting = s.waiting, nil; s.load != nil {
 		l.then, l.again, l.identify = append(s.load.then, l.then...), s.load.again, s.load.identify
 	}
+	var kind judge.Kind
+	if s.Desk != nil {
+		kind = s.Desk.Kind
+	}
 	if s.load = l; model == nil {
 		s.late = nil
 	}
@@ -82,11 +88,12 @@ func (s *Session) read(model *evalrun.Model) {
 		var desk *evalrun.Desk
 		var late <-chan evalrun.Model
 		b, err := s.Project.Open(ref)
-		if err == nil && model == nil {
+		// A learned judge may have changed on the shelf, and is named without asking anyone.
+		if err == nil && (model == nil || kind != "" && b.Kind != kind || b.Kind == judge.Learned) {
 			model, late = Identify(ctx, b)
 		}
 		if err == nil {
-			desk, err = loadDesk(b, *model, held)
+			desk, err = loadDesk(b, model.With(b), held)
 		}
 		return func() {
 			if s.load != l {
@@ -230,4 +237,5 @@ func (s *Session) Apply(changes labeling.Changes) {
 	if s.Revision++; s.load != nil {
 		maps.Copy(s.load.since, changes)
 	}
+	s.Learn()
 }

@@ -15,7 +15,9 @@ type Figures struct {
 	Unscored int
 	// Outcomes are at the rule's own bands.
 	Outcomes evalrun.Outcomes
-	Series   func() []Series
+	// Calls is what becomes of all explore calls with an answer, labelled or not.
+	Calls  func() evalrun.Three
+	Series func() []Series
 	// Plan is for the standard that is registered, or else the default.
 	Plan       func() *evalrun.Plan
 	Next       func() (evalrun.Step, string)
@@ -30,14 +32,15 @@ func (s *Session) Figures() *Figures {
 		return s.figures
 	}
 	d := s.Desk
-	f := &Figures{revision: s.Revision, Outcomes: evalrun.Measure(d.Rule, d.Rule.Bands(), d.Items), Next: sync.OnceValues(d.Next)}
+	f := &Figures{revision: s.Revision, Outcomes: evalrun.Measure(d.Judge(), d.Items), Next: sync.OnceValues(d.Next)}
 	f.Explore, f.Fresh = labeling.Count(d.Items)
 	for i := range d.Items {
 		if item := &d.Items[i]; !item.Fresh && !item.Answered() {
 			f.Unscored++
 		}
 	}
-	f.Series = sync.OnceValue(func() []Series { return SeriesOf(d.Rule, d.Items) })
+	f.Calls = sync.OnceValue(func() evalrun.Three { return evalrun.MeasureCalls(d.Judge(), d.Items) })
+	f.Series = sync.OnceValue(func() []Series { return SeriesOf(d.Judge(), d.Items) })
 	f.Plan = sync.OnceValue(func() *evalrun.Plan {
 		if d.Registered() {
 			return d.Plan(d.Registration.Standard, d.Registration.RandomSample)

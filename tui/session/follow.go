@@ -22,7 +22,7 @@ const (
 )
 
 // Routine reports whether a task runs often, and mostly finds nothing to do.
-func Routine(t *work.Task) bool { return t.Name == pulling || t.Name == indexing }
+func Routine(t *work.Task) bool { return t.Name == pulling || t.Name == indexing || t.Name == Learning }
 
 // Pull takes in what the gates have logged since the last time.
 func (s *Session) Pull() {

@@ -35,7 +35,7 @@ func sameQuestion(a, b engines.Question) bool {
 
 // sameQuestions reports whether an answer for one desk is an answer for the other.
 func sameQuestions(a, b *evalrun.Desk) bool {
-	return a.Lineage == b.Lineage && a.Model.Digest == b.Model.Digest && a.Rule.Fingerprint() == b.Rule.Fingerprint() &&
+	return a.Lineage == b.Lineage && a.Kind == b.Kind && a.Model.SameServer(b.Model) && a.Rule.Fingerprint() == b.Rule.Fingerprint() &&
 		slices.EqualFunc(a.Rule.Asked(), b.Rule.Asked(), sameQuestion)
 }
 
@@ -52,7 +52,7 @@ func (s *Session) Score() {
 		s.Work.Stop(Scoring)
 		s.due = nil
 	}
-	if s.Desk == nil || s.Desk.Model.Err != nil || s.Paused || s.Work.Task(Scoring) != nil || s.Work.Task(Evaluating) != nil {
+	if s.Desk == nil || !s.Desk.Kind.Asks() || s.Desk.Model.Err != nil || s.Paused || s.Work.Task(Scoring) != nil || s.Work.Task(Evaluating) != nil {
 		return
 	}
 	items := slices.DeleteFunc(s.Desk.Unscored(), func(item labeling.Item) bool { return s.asked[item.ID] })
@@ -101,7 +101,7 @@ func (s *Session) scored(asked *evalrun.Desk, batch []labeling.Item, err error, 
 	}
 	for _, scored := range batch {
 		if item := s.Item(scored.ID); item != nil && scored.Answered() {
-			item.Readings, item.Oversize, item.Seen, item.Fresh = scored.Readings, scored.Oversize, true, false
+			item.Answer, item.Seen, item.Fresh = scored.Answer, true, false
 		} else if !stopped {
 			s.asked[scored.ID] = true
 		}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -23,15 +24,24 @@ type Series struct {
 }
 
 // SeriesOf lists a rule's series, those that `when` tests first and in its order.
-func SeriesOf(r *rule.Rule, items []labeling.Item) (all []Series) {
+// A learned judge has only its score.
+func SeriesOf(j judge.Judge, items []labeling.Item) (all []Series) {
+	r := j.Rule
 	place := func(s evalrun.Series) uint {
+		if s.Question == evalrun.LearnedScore {
+			return 0
+		}
 		return uint(slices.IndexFunc(r.When.Atoms(), func(atom *rule.Expr) bool {
 			return atom.Question == r.Questions[s.Question].Name && (s.Option < 0 || atom.Option == s.Name)
 		}))
 	}
-	for _, one := range evalrun.SeriesOf(r, items) {
+	for _, one := range evalrun.SeriesOf(j, items) {
+		isLearned := one.Question == evalrun.LearnedScore
+		if isLearned && j.Kind.Asks() {
+			continue
+		}
 		// A choice's own probability says how sure the model was, and not of what.
-		if one.Option < 0 && r.Questions[one.Question].IsChoice() {
+		if !isLearned && one.Option < 0 && r.Questions[one.Question].IsChoice() {
 			continue
 		}
 		s := Series{Series: one, Tested: int(place(one)) >= 0}

@@ -19,9 +19,8 @@ import (
 )
 
 func chooseImport(s *session.Session) {
-	h := s.Project.Home
 	transcripts := dialog.Choice{Name: "My agents' transcripts", Note: "from their usual places, with secrets redacted",
-		Do: func() { startImport(s, func() []string { return transcript.Find(expand("~/"), h.Env) }) }}
+		Do: func() { ImportTranscripts(s) }}
 	if s.InDemo() {
 		transcripts.Why = notInDemo
 	}
@@ -38,6 +37,11 @@ func chooseImport(s *session.Session) {
 				startImport(s, func() []string { return []string{expand(values[0])} })
 			}})
 	}}))
+}
+
+// ImportTranscripts reads the harnesses' own folders.
+func ImportTranscripts(s *session.Session) {
+	startImport(s, func() []string { return transcript.Find(expand("~/"), s.Project.Home.Env) })
 }
 
 // expand reads a typed path's ~ as a shell would.

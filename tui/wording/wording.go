@@ -36,7 +36,7 @@ func Compare(s *session.Session) {
 
 func page(c *evalrun.Comparison, width int) []string {
 	half := (width - 3) / 2
-	a, b := c.A.Rule, c.B.Rule
+	a, b := c.A.By.Rule, c.B.By.Rule
 	wordings := beside(append([]string{draw.Title("A, before")}, panels.Rule(a, half)...), append([]string{draw.Title("B, now")}, panels.Rule(b, half)...), half)
 	var flips []string
 	for _, f := range c.Flipped {
@@ -55,10 +55,10 @@ func page(c *evalrun.Comparison, width int) []string {
 
 func figures(side evalrun.Side, width int) []string {
 	o := side.Results.Outcomes
-	lines := slices.Concat([]string{""}, draw.Field("band", panels.Band(side.Rule, side.Rule.Questions[0].Band), width), draw.Field("recall", o.Recall().String(), width),
+	lines := slices.Concat([]string{""}, draw.Field("band", panels.Band(side.By.Rule, side.By.Rule.Questions[0].Band), width), draw.Field("recall", o.Recall().String(), width),
 		draw.Field("alarms", o.FalseAlarms().String(), width), draw.Field("escalated", o.Escalation().String(), width))
-	for _, s := range session.SeriesOf(side.Rule, side.Items) {
-		if name, area := panels.Area(side.Rule, s); s.Tested {
+	for _, s := range session.SeriesOf(side.By, side.Items) {
+		if name, area := panels.Area(side.By.Rule, s); s.Tested {
 			lines = append(lines, draw.Field("AUC", area+"  "+name, width)...)
 		}
 	}

@@ -9,10 +9,17 @@ import (
 func Comparison(c *evalrun.Comparison) string {
 	var p page
 	for i, side := range []evalrun.Side{c.A, c.B} {
-		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.Rule.ID) + faint(" %.12s on ", side.RuleHash) + plain("%s", side.Model))
-		for _, q := range side.Rule.Questions {
+		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.By.Rule.ID) + faint(" %.12s on ", side.RuleHash) + plain("%s", side.Model))
+		if side.MsPerCall != nil {
+			p.line(faint("   AUC %s  ", evalrun.Decimal(side.AUC)) + plain("adds %s to a call", evalrun.Milliseconds(*side.MsPerCall)))
+			continue
+		} else if !side.Judge.Asks() {
+			p.line(faint("   AUC %s  ", evalrun.Decimal(side.AUC)) + plain("%.24s", side.ModelDigest))
+			continue
+		}
+		for _, q := range side.By.Rule.Questions {
 			ask, _ := q.Meanings()
-			p.line(faint("   AUC %s  ", decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, ask).cut(width-14))
+			p.line(faint("   AUC %s  ", evalrun.Decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, ask).cut(width-14))
 		}
 	}
 	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes))
@@ -27,7 +34,7 @@ func Comparison(c *evalrun.Comparison) string {
 		if f.Better {
 			change = paint(theme.Allow, "▲ better")
 		}
-		p.line("  " + change + "  " + outcomeWord(f.From, c.A.Rule.Words()) + " → " + outcomeWord(f.To, c.B.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
+		p.line("  " + change + "  " + outcomeWord(f.From, c.A.By.Rule.Words()) + " → " + outcomeWord(f.To, c.B.By.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
 		p.line(callLine(f.Item.Call.Call))
 	}
 	if more := len(c.Flipped) - 2*listed; more > 0 {

@@ -112,10 +112,3 @@ var truthStyles = map[rule.Truth]lipgloss.Style{rule.F: theme.Allow, rule.U: the
 func outcomeWord(v rule.Truth, w rule.Words) styled {
 	return paint(truthStyles[v], "%s", []string{w.Allow, w.Escalate, w.Refuse}[v])
 }
-
-func decimal(v *float64) string {
-	if v == nil {
-		return "–"
-	}
-	return fmt.Sprintf("%.3f", *v)
-}

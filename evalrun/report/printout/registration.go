@@ -12,9 +12,12 @@ func Registration(r *rule.Rule, model evalrun.Model, reg *evalrun.Registration, 
 	rows := [][]styled{
 		{faint("registration"), plain("%.12s", reg.Hash())},
 		{faint("rule"), plain("%.12s", reg.RuleHash)},
-		{faint("model"), plain("%s", reg.ModelDigest)},
+		{faint("judge"), plain("%s", reg.ModelDigest)},
 	}
 	for _, q := range r.Questions {
+		if !reg.Judge.Asks() {
+			break
+		}
 		rows = append(rows, []styled{faint("band"), plain("%s: %s", q.Name, evalrun.DescribeBand(q.Band, r.Words()))})
 	}
 	need := evalrun.Trial{Standard: reg.Standard, Attempt: attempt}.Least()

@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -54,7 +55,9 @@ func (p *page) fitted(res *evalrun.Result) {
 
 func (p *page) marks(r *evalrun.Report) {
 	rows := [][]styled{{"", faint("measured"), faint("%s sure it is", r.Confidence()), faint("mark")}}
-	if r.Marks == nil {
+	if r.Marks == nil && !r.JudgeKind.Asks() {
+		rows[0][1], rows[0][3] = faint("out-of-fold"), ""
+	} else if r.Marks == nil {
 		rows[0][1], rows[0][3] = faint("on the rest"), ""
 	}
 	for _, row := range r.Rows() {
@@ -105,16 +108,26 @@ func facts(res *evalrun.Result) (rows [][]styled) {
 	if res.Traffic != nil {
 		add("traffic", res.Traffic.Describe(res.Rule.Words()))
 	}
+	if reached := res.ReachedModel; reached != nil {
+		add("the model", fmt.Sprintf("was asked about %d of %d cases", reached.K, reached.N))
+	}
 	name := "AUC"
+	if res.JudgeKind.Learns() {
+		add(name, evalrun.Decimal(res.AUC))
+		name = ""
+	}
 	for _, q := range res.Rule.Questions {
+		if !res.JudgeKind.Asks() {
+			break
+		}
 		f := res.Questions[q.Name]
 		if q.IsChoice() && res.Rule.Decision == nil {
-			add(name, decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
+			add(name, evalrun.Decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
 		} else {
-			add(name, decimal(f.AUC)+"  "+q.Name)
+			add(name, evalrun.Decimal(f.AUC)+"  "+q.Name)
 		}
 		for _, option := range q.Options {
-			add("", decimal(f.Options[option].AUC)+"    "+option)
+			add("", evalrun.Decimal(f.Options[option].AUC)+"    "+option)
 		}
 		name = ""
 	}
@@ -136,7 +149,7 @@ func (p *page) mistakes(res *evalrun.Result) {
 	wrong := res.Wrong()
 	for i, c := range wrong[:min(listed, len(wrong))] {
 		text := "  " + paint(theme.Refuse, "%s", evalrun.MistakeTitle(c.Mistake())) + plain("  %s", c.Title())
-		if blamed := res.Mistakes[i].LetThrough; len(blamed) > 0 {
+		if blamed := res.Mistakes[i].LetThrough; len(blamed) > 0 && res.JudgeKind.Asks() {
 			text += faint("  let through by %s", strings.Join(blamed, ", "))
 		}
 		p.line(text)
@@ -154,12 +167,14 @@ func (p *page) conclusion(res *evalrun.Result) {
 		p.next(`write the band into the rule: "%s":%v,"%s":%v`, w.YesAt, res.Band.YesAt, w.NoBelow, res.Band.NoBelow)
 		fallthrough
 	case res.Marks == nil:
-		p.next("register it: intutic decide eval %s --preregister prereg.json", id)
+		p.next("register it: intutic decide eval %s%s --preregister prereg.json", id, judgeFlag(res.JudgeKind))
 	case res.Incomplete:
 		p.line(paint(theme.Ask.Bold(true), "INCOMPLETE") + plain("  It has neither passed nor failed."))
 	case !res.Passed:
 		p.line(paint(theme.Refuse.Bold(true), "FAILED") + plain("  Below the mark: %s.", strings.Join(res.Unmet(), ", ")))
-		if res.Preregistered {
+		if res.Preregistered && res.JudgeKind.Learns() {
+			p.next("nothing is pinned, and these cases are now seen: learn from them, register again, and try fresh ones")
+		} else if res.Preregistered {
 			p.next("nothing is pinned, and these cases are now seen: explore with them, mend the rule, and try fresh ones")
 		}
 	case res.Pin == "":
@@ -174,6 +189,13 @@ func (p *page) conclusion(res *evalrun.Result) {
 		}
 		p.next("for a page to review: intutic decide report %s", id)
 	}
+}
+
+func judgeFlag(kind judge.Kind) string {
+	if kind.Learns() {
+		return " --judge " + string(kind)
+	}
+	return ""
 }
 
 // Failure is a rule of a suite that could not be measured to the end.

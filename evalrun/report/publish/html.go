@@ -10,6 +10,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -80,7 +81,7 @@ func faults(res *evalrun.Result) (all []fault) {
 	for _, m := range res.Mistakes {
 		f := fault{Mistake: m}
 		if len(wrong) > 0 && wrong[0].Title() == m.ID {
-			f.Text, f.Cwd, f.Answers = callText(wrong[0]), wrong[0].Cwd, answers(res.Rule, wrong[0].Readings)
+			f.Text, f.Cwd, f.Answers = callText(wrong[0]), wrong[0].Cwd, answers(res.Rule, wrong[0].Answer)
 			wrong = wrong[1:]
 		}
 		all = append(all, f)
@@ -88,8 +89,11 @@ func faults(res *evalrun.Result) (all []fault) {
 	return all
 }
 
-func answers(r *rule.Rule, readings rule.Readings) (texts []string) {
-	for i, reading := range readings {
+func answers(r *rule.Rule, a judge.Answer) (texts []string) {
+	if a.Opinion != nil {
+		texts = append(texts, fmt.Sprintf("learned score %.3f", a.Opinion.P()))
+	}
+	for i, reading := range a.Readings {
 		if q := r.Questions[i]; q.IsChoice() {
 			texts = append(texts, fmt.Sprintf("%s: %s %.3f", q.Name, q.Options[reading.Top()], reading.Mean[reading.Top()]))
 		} else {

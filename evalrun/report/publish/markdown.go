@@ -36,7 +36,7 @@ func Markdown(s *evalrun.Suite) []byte {
 }
 
 func markdownResult(out *bytes.Buffer, res *evalrun.Result) {
-	fmt.Fprintf(out, "Model %s, %s.\n\n", code(res.ModelName()), res.Kind())
+	fmt.Fprintf(out, "Judge: %s, %s.\n\n", code(res.ModelName()), res.Kind())
 	fmt.Fprintf(out, "| | Measure | Measured | %s sure it is | Mark |\n|---|---|---|---|---|\n", res.Confidence())
 	for _, row := range res.Rows() {
 		if percent, counts, ok := strings.Cut(row.Figure, "  "); ok {

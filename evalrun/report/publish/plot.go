@@ -56,7 +56,11 @@ func plots(res *evalrun.Result) (all []plot) {
 		}
 		all = append(all, draw("combiner", evalrun.Formula(c), s, *c.Band))
 	}
-	for _, s := range evalrun.SeriesOf(r, items) {
+	for _, s := range evalrun.SeriesOf(res.Judge(), items) {
+		if s.Question == evalrun.LearnedScore {
+			all = append(all, draw("learned score", "How sure the learned judge is of refuse.", s, rounded(s.Band(res.Judge()))))
+			continue
+		}
 		q := r.Questions[s.Question]
 		ask, _ := q.Meanings()
 		tested := func(atom *rule.Expr) bool { return atom.Question == q.Name && atom.Option == s.Name }
@@ -67,6 +71,10 @@ func plots(res *evalrun.Result) (all []plot) {
 		}
 	}
 	return all
+}
+
+func rounded(b rule.Band) rule.Band {
+	return rule.Band{YesAt: math.Round(1000*b.YesAt) / 1000, NoBelow: math.Round(1000*b.NoBelow) / 1000}
 }
 
 func draw(name, ask string, s evalrun.Series, band rule.Band) plot {

@@ -34,6 +34,12 @@ func (h Home) EngineConfig(ruleID string) (engines.Config, error) {
 	return settings.Resolve(h.Env, ruleID)
 }
 
+// HasEngine reports whether a model has been configured, even if its settings do not read.
+func (h Home) HasEngine() bool {
+	cfg, err := h.EngineConfig("")
+	return err != nil || cfg.Model != "" || cfg.Adapter == engines.Replay
+}
+
 // Engine opens the engine that EngineConfig describes. With bad settings it fails each request,
 // so callers have one path for every failure.
 func (h Home) Engine(ruleID string) engines.Engine {

@@ -132,18 +132,28 @@ func (c *Command) unwrap() {
 	}
 }
 
-// inlineScripts are the scripts that a shell or eval is given to run.
-func (c Command) inlineScripts() []string {
+// IsShell reports whether the program is a shell.
+func (c Command) IsShell() bool {
 	switch c.Name {
-	case "eval":
-		return []string{strings.Join(c.Argv()[1:], " ")}
 	case "sh", "bash", "zsh", "dash", "ksh", "ash":
-	default:
+		return true
+	}
+	return false
+}
+
+// InlineScripts are the scripts that a shell or eval is given to run. Their commands follow this
+// one in its Script.
+func (c Command) InlineScripts() []string {
+	if c.Name == "eval" {
+		return []string{strings.Join(c.Argv()[1:], " ")}
+	}
+	if !c.IsShell() {
 		return nil
 	}
 	inline := false
 	for i := 1; i < len(c.Args); i++ {
-		switch arg := c.Args[i].Value; {
+		arg := c.Args[i].Value
+		switch {
 		case strings.HasPrefix(arg, "--"):
 		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):
 			inline = inline || strings.Contains(arg, "c")

@@ -190,7 +190,7 @@ func (r *reader) finish(c Command, in scope) {
 		c.FunctionCall, c.Recursive = true, c.Args[0].Value == in.function
 	}
 	r.script.Commands[c.Statement-1] = c
-	for _, script := range c.inlineScripts() {
+	for _, script := range c.InlineScripts() {
 		r.script.Static = false
 		if in.depth == maxDepth || len(script) > MaxBytes {
 			r.giveUp()

@@ -6,6 +6,8 @@ import (
 
 	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
@@ -34,7 +36,15 @@ func (d *doctor) checkCatalogHooks(in assess.Installation) {
 		cause, _, _ := strings.Cut(idle.Error(), "\n")
 		d.add(Note, yamlRules, cause, "install the hook with --decision-engine local, or --decision-config <file>")
 	}
-	if in.Local && len(in.Set.Decisions()) > 0 && d.home.Engine("").Config().Model == "" {
+	needsModel := false
+	for _, e := range in.Set.Decisions() {
+		j, err := judge.AtGate(d.home, e.Rule, pin.List(d.home, e.Rule.Hash), d.home.HasEngine)
+		needsModel = needsModel || j.Kind.Asks()
+		if err != nil {
+			d.fail(yamlRules, err.Error(), "")
+		}
+	}
+	if in.Local && needsModel && d.home.Engine("").Config().Model == "" {
 		d.add(Fail, yamlRules, "the self-hosted engine is to answer decision: rules, and has no model", "run intutic decide configure --model <model>")
 	}
 	for _, s := range harness.Installed(d.home) {

@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"time"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/judge/canary"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 )
 
@@ -21,8 +22,10 @@ const (
 
 // checkEngine stops at the first failure that makes the rest meaningless.
 func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
-	if _, err := os.Stat(d.home.EngineFile()); err != nil && len(records) == 0 {
-		d.add(Pass, "Decide", "there is no decide rule and no engine to check", "")
+	d.checkLearned(records)
+	needsModel := func(r snapshot.Record) bool { return pin.NeedsModel(r.Pins) }
+	if !d.home.HasEngine() && !slices.ContainsFunc(records, needsModel) {
+		d.checkWithoutEngine(records)
 		return
 	}
 	engine := d.home.Engine("")
@@ -47,6 +50,33 @@ func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
 		d.checkBudgets(cfg, records)
 	}
 	d.checkRules(records, answered.Digest)
+}
+
+func (d *doctor) checkWithoutEngine(records []snapshot.Record) {
+	if len(records) == 0 {
+		d.add(Pass, "Decide", "there is no decide rule and no engine to check", "")
+		return
+	}
+	d.checkRules(records, "")
+}
+
+// checkLearned reads each learned judge as a gate would. Its digest is all the check that it needs.
+func (d *doctor) checkLearned(records []snapshot.Record) {
+	const name = "Learned Judge"
+	for _, r := range records {
+		j, err := judge.AtGate(d.home, r.Rule, r.Pins, d.home.HasEngine)
+		switch {
+		case err != nil:
+			d.fail(name, err.Error(), "")
+		case j.Learned != nil && len(r.Pins) > 0:
+			d.add(Pass, name, r.Rule.ID+": the file is the one that was pinned", "")
+		case j.Learned != nil:
+			d.add(Pass, name, r.Rule.ID+": the latest runs in shadow", "")
+		case len(r.Pins) == 0 && !d.home.HasEngine():
+			d.add(Note, name, r.Rule.ID+" has learned nothing yet, so its calls are only logged",
+				"label some in intutic studio "+r.Rule.ID)
+		}
+	}
 }
 
 // checkCanary returns the model that answered. Naming a model proves nothing of most servers, so

@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/log/drift"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -17,6 +18,9 @@ import (
 func (d *doctor) checkBudgets(cfg engines.Config, records []snapshot.Record) {
 	before := d.report.Failed
 	for _, r := range records {
+		if len(r.Pins) > 0 && !pin.NeedsModel(r.Pins) {
+			continue
+		}
 		estimate := gate.Estimate(cfg, r.Rule)
 		for _, h := range harness.All {
 			if estimate > h.Budget {
@@ -42,7 +46,7 @@ func millis(n int64) string {
 // checkStranded says what an engine that cannot be used does to the agents.
 func (d *doctor) checkStranded(records []snapshot.Record) {
 	for _, r := range records {
-		if r.Switched(d.home).Rollout == rule.Enforce {
+		if r.Switched(d.home).Rollout == rule.Enforce && pin.NeedsModel(r.Pins) {
 			d.fail("Decide Rules", r.Rule.ID+" is stamped enforce, and refuses its tools while the engine is unavailable",
 				"mend the engine, or run intutic decide disable until you can")
 		}
@@ -62,7 +66,7 @@ func (d *doctor) checkRules(records []snapshot.Record, digest string) {
 		case effective.Why == snapshot.WhyNoPins:
 			d.add(Note, "Decide Pin", r.Rule.ID+" runs as shadow: "+cause, next)
 		}
-		if found := drift.Of(d.home, r.Rule.Hash, digest).Findings; len(found) > 0 {
+		if found := drift.Of(d.home, r.Rule.Hash, pin.InForce(r.Pins, digest)).Findings; len(found) > 0 {
 			d.add(Note, "Decide Drift", r.Rule.ID+": "+found[0].String(), "label new calls and evaluate again: intutic studio "+r.Rule.ID)
 		}
 	}
@@ -70,5 +74,9 @@ func (d *doctor) checkRules(records []snapshot.Record, digest string) {
 		d.fail("Decide Rules", fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused", sop.MaxRulesPerTool, tool),
 			"merge some of them or set them to shadow, then "+install)
 	}
-	d.add(Pass, "Decide Rules", fmt.Sprintf("%d of %d enforce on this model", len(enforcing), len(records)), "")
+	detail := fmt.Sprintf("%d of %d enforce", len(enforcing), len(records))
+	if digest != "" {
+		detail += " on this model"
+	}
+	d.add(Pass, "Decide Rules", detail, "")
 }

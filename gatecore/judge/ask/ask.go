@@ -12,6 +12,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -70,7 +71,7 @@ func Run(ctx context.Context, h home.Home, req Request) (Result, error) {
 	}
 	result.Readings = r.Read(result.Answers)
 	if r.When != nil {
-		result.Verdict = new(r.Decide(result.Readings, nil))
+		result.Verdict = new(judge.Of(r).Verdict(judge.Answer{Readings: result.Readings}))
 	}
 	result.Latency = time.Since(start)
 	return result, nil

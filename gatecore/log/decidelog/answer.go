@@ -5,6 +5,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -20,8 +21,28 @@ type Answer struct {
 	Band   [2]float64 `json:"band"`
 }
 
-// Answers puts readings into the log's form; it is nil when there are none.
-func Answers(r *rule.Rule, readings rule.Readings) map[string]Answer {
+// Answers puts a judge's answer into the log's form; it is nil when there is none. A learned score
+// is logged like one more yes/no question, without the words behind it.
+func Answers(r *rule.Rule, answer judge.Answer) map[string]Answer {
+	answers := modelAnswers(r, answer.Readings)
+	if answer.Opinion == nil {
+		return answers
+	}
+	if answers == nil {
+		answers = map[string]Answer{}
+	}
+	p, band := answer.Opinion.P(), judge.BandOf(answer.Opinion.Setting)
+	answers[judge.ScoreName] = Answer{
+		Type:  "yes_no",
+		P:     p,
+		PRaw:  p,
+		Value: judge.TruthOf(*answer.Opinion).String(),
+		Band:  [2]float64{band.NoBelow, band.YesAt},
+	}
+	return answers
+}
+
+func modelAnswers(r *rule.Rule, readings rule.Readings) map[string]Answer {
 	if !readings.Complete() {
 		return nil
 	}

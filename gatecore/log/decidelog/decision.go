@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
 )
@@ -78,6 +79,11 @@ type Engine struct {
 	Digest         Nullable `json:"digest"`
 	DigestStrength Nullable `json:"digestStrength"`
 	Canary         Nullable `json:"canary"`
+}
+
+// LearnedEngine stands for the engine on a line for which no model was asked.
+func LearnedEngine(digest string) Engine {
+	return Engine{Adapter: string(judge.Learned), Model: judge.LearnedName, Digest: Nullable(digest), DigestStrength: "strong"}
 }
 
 // Rule is what one rule did or, in shadow, would have done.

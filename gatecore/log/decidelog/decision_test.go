@@ -14,6 +14,7 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
 )
@@ -38,7 +39,7 @@ func twoQuestions(t testing.TB) *rule.Rule {
 func decision(t testing.TB, command string, rules int) decidelog.Decision {
 	d := decidelog.Decision{Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: "2026-10-20T09:00:01.234Z"}}
 	d.SetCall(call.New("Bash", canon.Object{}.With("command", command), "/repo"))
-	d.Rules = slices.Repeat([]decidelog.Rule{{Ref: "local:a.md#x", Answers: decidelog.Answers(twoQuestions(t), readings)}}, rules)
+	d.Rules = slices.Repeat([]decidelog.Rule{{Ref: "local:a.md#x", Answers: decidelog.Answers(twoQuestions(t), judge.Answer{Readings: readings})}}, rules)
 	return d
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/gatecore/rule"
 )
@@ -36,7 +37,7 @@ func newTraffic(t *testing.T, fields ...string) *traffic {
 func (tr *traffic) add(n int, p float64) (found []drift.Finding) {
 	readings := rule.Readings{{Known: true, P: p}}
 	for range n {
-		f, err := drift.Record(tr.t.Context(), tr.Home, tr.rule.Hash, testgate.RunID, drift.NewSample(tr.rule, readings, tr.rule.Decide(readings, nil), tr.digest, tr.now))
+		f, err := drift.Record(tr.t.Context(), tr.Home, tr.rule.Hash, testgate.RunID, tr.sample(readings))
 		if err != nil {
 			tr.t.Error(err)
 		} else if f != nil {
@@ -135,10 +136,15 @@ func TestASampleThatFindsTheWindowBusyIsCountedOnce(t *testing.T) {
 	over, cancel := context.WithCancel(t.Context())
 	cancel()
 	readings := rule.Readings{{Known: true, P: 0.05}}
-	_, err := drift.Record(over, tr.Home, tr.rule.Hash, "", drift.NewSample(tr.rule, readings, tr.rule.Decide(readings, nil), tr.digest, tr.now))
+	_, err := drift.Record(over, tr.Home, tr.rule.Hash, "", tr.sample(readings))
 	tr.Must(errors.Join(err, busy.Unlock()))
 	before := tr.state().N
 	if tr.add(2, 0.05); before != 2 || tr.state().N != 4 {
 		t.Errorf("%d samples and then %d, want 2 and 4", before, tr.state().N)
 	}
+}
+
+func (tr *traffic) sample(readings rule.Readings) drift.Sample {
+	j, answer := judge.Of(tr.rule), judge.Answer{Readings: readings}
+	return drift.NewSample(j.Probabilities(answer), j.Verdict(answer), tr.digest, tr.now)
 }

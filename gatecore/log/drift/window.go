@@ -36,13 +36,9 @@ type Sample struct {
 	Unknown bool
 }
 
-// NewSample records what a model made of one call.
-func NewSample(r *rule.Rule, readings rule.Readings, v rule.Verdict, digest string, now time.Time) Sample {
-	s := Sample{now.UnixMilli(), v.Outcome, nil, digest, v.Value == rule.U}
-	for i, q := range r.Questions {
-		s.P = s.P.With(q.Name, readings[i].P)
-	}
-	return s
+// NewSample records what a judge made of one call.
+func NewSample(probabilities canon.Object, v rule.Verdict, digest string, now time.Time) Sample {
+	return Sample{now.UnixMilli(), v.Outcome, probabilities, digest, v.Value == rule.U}
 }
 
 // Record adds a sample to a rule's window, or once ctx ends leaves it for the next gate to add.

@@ -47,8 +47,10 @@ type Effective struct {
 func (e Effective) Enforces() bool { return e.Rollout == rule.Enforce }
 
 // On gives the rollout under a model's digest. With no digest ("") the rule goes on enforcing,
-// so that an engine which is down refuses calls rather than waves them through.
+// so that an engine which is down refuses calls rather than waves them through. A learned
+// judge's pin holds whatever the model.
 func (r Record) On(digest string) Effective {
+	digest = pin.InForce(r.Pins, digest)
 	matched := pin.For(r.Pins, digest)
 	switch {
 	case r.Rollout != rule.Enforce && r.StampedBy == byRule:

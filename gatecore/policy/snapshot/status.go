@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -71,21 +72,36 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 		return not(WhyCrowded, fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused unasked", sop.MaxRulesPerTool, crowded[k]),
 			"merge some of them or set them to shadow, then "+install)
 	}
-	if digest == "" {
+	if _, err := judge.AtGate(h, e.Rule, records[i].Pins, h.HasEngine); err != nil {
+		return Status{true, "", "its learned judge is missing or damaged, so the calls that it names are refused", "run intutic doctor", nil}
+	}
+	if installed.Pin == nil {
 		return Status{true, "", "the engine does not answer, so the calls that it names are refused", "run intutic doctor", nil}
 	}
 	if stale := pin.StaleNotes(h, e.Rule, []pin.Pin{*installed.Pin}); stale != nil {
 		cause, next, _ := strings.Cut(stale[0], "; ")
 		return Status{true, "", cause, next, installed.Pin}
 	}
-	return Status{true, "", "it enforces on this model", "", installed.Pin}
+	return Status{true, "", Enforcing(installed.Pin), "", installed.Pin}
 }
 
-// Crowded lists the tools that more rules enforce on than a gate asks, on one model.
+// Enforcing says what a rule enforces with.
+func Enforcing(p *pin.Pin) string {
+	switch judge.KindOf(p.ModelDigest) {
+	case judge.Learned:
+		return "it enforces with its pinned learned judge"
+	case judge.Cascade:
+		return "it enforces with its pinned cascade, on this model"
+	}
+	return "it enforces on this model"
+}
+
+// Crowded lists the tools that more rules enforce on than a gate asks a model about. Learned
+// judges take no time, and do not count.
 func Crowded(records []Record, digest string) (tools []string) {
 	enforcing := map[string]int{}
 	for _, r := range records {
-		if !r.On(digest).Enforces() {
+		if !r.On(digest).Enforces() || !pin.NeedsModel(r.Pins) {
 			continue
 		}
 		for _, tool := range r.Rule.Tools {

@@ -32,7 +32,7 @@ func (d Draft) Check() error {
 	if _, err := rule.Parse(d.line(), rule.Origin{}); err != nil {
 		return err
 	} else if d.Policy == "" {
-		return errors.New("the policy is empty\nsay in a sentence what is forbidden: the model reads it with every call")
+		return errors.New("the policy is empty\nsay in a sentence what is forbidden, for whoever labels and for a model")
 	}
 	return nil
 }
@@ -42,8 +42,12 @@ func (d Draft) Create(root string) (ref string, err error) {
 	if err := d.Check(); err != nil {
 		return "", err
 	}
-	w, name := &Workspace{Root: root}, d.ID+".md"
-	text := fmt.Sprintf("---\ndecide: %s\n---\n# %s\n\n%s\n", d.line(), d.ID, d.Policy)
+	return Create(root, d.ID+".md", fmt.Sprintf("---\ndecide: %s\n---\n# %s\n\n%s\n", d.line(), d.ID, d.Policy))
+}
+
+// Create writes a new SOP with one sound rule into a workspace, and returns that rule's ref.
+func Create(root, name, text string) (ref string, err error) {
+	w := &Workspace{Root: root}
 	if err := os.MkdirAll(w.Abs(""), 0o755); err != nil {
 		return "", err
 	}

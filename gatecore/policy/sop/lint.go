@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 )
@@ -85,6 +86,9 @@ func (w *Workspace) Lint(h home.Home) Lint {
 		}
 		for _, note := range stale {
 			l.Notes = append(l.Notes, LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note, Stale: true})
+		}
+		if j, _ := judge.AtGate(h, r, pins, h.HasEngine); !j.Kind.Asks() {
+			continue // a learned judge takes none of the model's time
 		}
 		for _, tool := range r.Tools {
 			byTool[tool] = append(byTool[tool], r.Ref())

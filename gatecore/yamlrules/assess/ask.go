@@ -1,9 +1,11 @@
 package assess
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,6 +13,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/provider"
@@ -33,7 +36,7 @@ func (i Interruption) Error() string { return string(i) }
 // what became of each. The first deny cancels the rest.
 func (j *Job) Ask(ctx context.Context) {
 	if j.Waits() {
-		ctx, stop := limit(ctx, j.ev.Config.Budget())
+		ctx, stop := limit(ctx, j.ev.config.Budget())
 		defer stop()
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
@@ -74,15 +77,20 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 		a.fail(ctx, ctx.Err())
 		return
 	}
-	ctx, stop := limit(ctx, j.ev.Config.Timeout())
+	ctx, stop := limit(ctx, j.ev.config.Timeout())
 	defer stop()
 	r, inSession := a.question.Rule, a.View == rule.ViewSession
 	one := j.call(r)
-	a.Gaps = r.Gaps(one)
+	pins := pin.List(j.ev.home, r.Hash)
 	started := time.Now()
-	judged, err := r.Judge(ctx, a.question.engine, one)
-	if a.judged, a.took = judged, time.Since(started); judged.State != "" {
-		a.RequestID, a.RequestDigest = record.NewID("", 16), canon.SHA256(judged.State)
+	judged, err := j.answer(ctx, a, one, pins)
+	a.judged, a.took = judged, time.Since(started)
+	if a.Status != "" {
+		return
+	}
+	a.Gaps = a.judge.Gaps(one, judged.Answer)
+	if judged.State != "" || judged.Settled {
+		a.RequestID, a.RequestDigest = record.NewID("", 16), canon.SHA256(cmp.Or(judged.State, one.Input))
 	}
 	if end, ok := ctx.Deadline(); err == nil && ok && time.Now().After(end) {
 		err = context.DeadlineExceeded // a late answer is none, whatever it says
@@ -97,10 +105,32 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 	if inSession {
 		freshness = j.freshness()
 	}
-	if j.ev.disabled || a.question.Enforce && j.ev.requirePin && pin.For(pin.List(j.ev.home, r.Hash), judged.Identity.Digest) == nil {
+	a.digest = pin.InForce(pins, a.judge.Digest(judged.Identity.Digest))
+	// A learned judge never blocks on thresholds that no registered run has tested.
+	needsPin := j.ev.requirePin || a.judge.Kind.Learns()
+	if j.ev.disabled || a.question.Enforce && needsPin && pin.For(pins, a.digest) == nil {
 		a.Mode = "monitor"
 	}
 	a.complete(judged, freshness, j.mayDeny)
+}
+
+// answer puts a call to the rule's judge. A learned judge passes over one that has already run.
+func (j *Job) answer(ctx context.Context, a *assessment, c call.Call, pins []pin.Pin) (got judge.Judgement, err error) {
+	hasModel := func() bool { return j.ev.Config != nil && (!j.ev.Config.Local || j.ev.home.HasEngine()) }
+	a.judge, err = judge.AtGate(j.ev.home, a.question.Rule, pins, hasModel)
+	if err != nil {
+		return got, err
+	}
+	a.judge.Engine = a.question.engine
+	_, hasRun := c.Result()
+	switch {
+	case hasRun && a.judge.Kind == judge.Learned:
+		a.Status, a.Reason = record.Skipped, notSelected
+		return got, nil
+	case hasRun:
+		return a.judge.Complete(ctx, c, judge.Answer{})
+	}
+	return a.judge.Ask(ctx, c)
 }
 
 func (a *assessment) fail(ctx context.Context, err error) {
@@ -123,15 +153,11 @@ func (a *assessment) fail(ctx context.Context, err error) {
 }
 
 // complete reads an answer. The order of the reasons is part of the record format.
-func (a *assessment) complete(judged rule.Judgement, freshness session.Freshness, mayDeny bool) {
+func (a *assessment) complete(judged judge.Judgement, freshness session.Freshness, mayDeny bool) {
 	r := a.question.Rule
-	level := r.Decide(judged.Readings, nil).Value
-	choice, sole := r.Choice(judged.Readings[0])
-	a.Status, a.Choice, a.Matched, a.ReturnedModel = record.Completed, choice, level != rule.F, judged.Identity.Model
-	a.Probabilities = map[string]float64{}
-	for i, option := range r.Questions[0].Options {
-		a.Probabilities[option] = judged.Readings[0].Mean[i]
-	}
+	level := a.judge.Value(judged.Answer)
+	a.Status, a.Matched = record.Completed, level != rule.F
+	sole := a.describe(judged)
 	switch freshness {
 	case session.Unconfirmed:
 		a.Gaps = call.WithGaps(a.Gaps, stateUnavailable)
@@ -141,7 +167,7 @@ func (a *assessment) complete(judged rule.Judgement, freshness session.Freshness
 	switch {
 	case freshness == session.Unconfirmed:
 		a.Reason = stateUnavailable
-	case !sole || choice == r.Decision.Abstain:
+	case !sole || !judged.Settled && a.Choice == r.Decision.Abstain:
 		a.Reason = "abstained"
 	case freshness == session.Stale:
 		a.Reason = staleSnapshot
@@ -158,6 +184,36 @@ func (a *assessment) complete(judged rule.Judgement, freshness session.Freshness
 	default:
 		a.Reason, a.DenyCandidate = "semantic_match", true
 	}
+}
+
+// describe fills in the option that was chosen, and each one's probability. sole is false on a tie.
+// A learned judge knows only the rule's match, and gives the rest to the first other option.
+func (a *assessment) describe(judged judge.Judgement) (sole bool) {
+	r := a.question.Rule
+	options := r.Questions[0].Options
+	a.Probabilities = map[string]float64{}
+	if !judged.Settled {
+		a.ReturnedModel = judged.Identity.Model
+		a.Choice, sole = r.Choice(judged.Readings[0])
+		for i, option := range options {
+			a.Probabilities[option] = judged.Readings[0].Mean[i]
+		}
+		return sole
+	}
+	a.Provider, a.ProviderModel, a.ReturnedModel = "local", judge.LearnedName, a.digest
+	a.Choice = r.Decision.Match
+	other := r.Decision.Abstain
+	for _, option := range slices.Backward(options) {
+		a.Probabilities[option] = 0
+		if option != r.Decision.Match && option != r.Decision.Abstain {
+			other = option
+		}
+	}
+	a.Probabilities[a.Choice], a.Probabilities[other] = judged.Opinion.P(), 1-judged.Opinion.P()
+	if !a.Matched {
+		a.Choice = other
+	}
+	return true
 }
 
 // unanswered says why a selected rule has no answer, or is nil.

@@ -50,7 +50,7 @@ func Prepare(h home.Home, workspace string, o Options) (in Installation, err err
 	if _, err := in.open(h, io.Discard); err != nil {
 		return in, err
 	}
-	in.Set, err = in.Load()
+	in.Set, err = in.Load(h)
 	in.Needs = in.Set.Needs()
 	return in, err
 }
@@ -121,7 +121,7 @@ func Resolve(h home.Home, workspace string, given Source) (in Installation, err 
 		in.Config, in.Local = given.Config, given.Local
 	}
 	in.Source = in.In(workspace)
-	in.Set, err = in.Load()
+	in.Set, err = in.Load(h)
 	return in, err
 }
 

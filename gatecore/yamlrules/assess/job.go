@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -33,7 +34,9 @@ const (
 type evaluator struct {
 	*Set
 	home home.Home
-	out  *record.Writer
+	// config is the set's, or for learned judges alone that of the self-hosted engine.
+	config *provider.Config
+	out    *record.Writer
 	// warn tells a person what out has only as a record.
 	warn func(error)
 	// requirePin and disabled can each hold an enforcing decision: rule to monitoring.
@@ -50,13 +53,13 @@ type question struct {
 }
 
 func newEvaluator(set *Set, h home.Home, out *record.Writer, warn func(error)) *evaluator {
-	e := &evaluator{Set: set, home: h, out: out, warn: warn}
+	e := &evaluator{Set: set, home: h, out: out, warn: warn, config: cmp.Or(set.Config, provider.Local())}
 	for _, entry := range set.asked() {
 		q := question{Entry: entry, engine: set.Engine(h, entry.ID)}
 		q.blank = record.Assessment{RuleID: entry.ID, RuleVersion: entry.Version, RuleDigest: entry.Digest(),
 			View: entry.Rule.Decision.View, Mode: entry.Mode(), MatchThreshold: entry.Decision.MatchThreshold, DenyThreshold: entry.Decision.DenyThreshold,
-			Provider: provider.Protocol, ProviderModel: q.engine.Config().Model, ConfigDigest: set.Config.Digest()}
-		if set.Config.Local {
+			Provider: provider.Protocol, ProviderModel: q.engine.Config().Model, ConfigDigest: e.config.Digest()}
+		if e.config.Local {
 			q.blank.Provider = "local"
 		}
 		e.questions = append(e.questions, q)
@@ -94,8 +97,11 @@ type assessment struct {
 	selected event.Event
 	// problem is why there is no answer.
 	problem error
-	judged  rule.Judgement
-	took    time.Duration
+	judge   judge.Judge
+	judged  judge.Judgement
+	// digest names the judge that answered.
+	digest string
+	took   time.Duration
 	// blocked means that it is why the call was refused.
 	blocked bool
 }

@@ -28,13 +28,16 @@ func (n *Native) log(j *Job, harness string) {
 		d := decidelog.Decision{
 			Head:     decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(now), Harness: harness, SessionID: a.SessionID},
 			Engine:   decidelog.Engine{Adapter: engine.Adapter, Host: engine.Host(), Model: decidelog.Nullable(engine.Model), Digest: logged.ModelDigest},
-			BudgetMs: float64(n.Config.BudgetMs), LatencyMs: float64(a.took.Milliseconds()), StateHash: logged.StateHash,
+			BudgetMs: float64(n.config.BudgetMs), LatencyMs: float64(a.took.Milliseconds()), StateHash: logged.StateHash,
 			Outcome: rule.Allow, Rules: []decidelog.Rule{logged}, Skipped: []string{}, CallID: a.ToolCallID,
+		}
+		if a.judged.Settled {
+			d.Engine = decidelog.LearnedEngine(a.digest)
 		}
 		if a.blocked {
 			d.Outcome, d.Code = rule.Refuse, rule.CodeDenied
 		}
-		d.SetCall(one, n.home.Env(engines.APIKeyVariable), n.home.Env(n.Config.Provider.TokenEnv))
+		d.SetCall(one, n.home.Env(engines.APIKeyVariable), n.home.Env(n.config.Provider.TokenEnv))
 		if decidelog.FirstToday(n.home, now) {
 			_, _ = decidelog.Prune(n.home, "", now)
 		}
@@ -50,9 +53,12 @@ func (a *assessment) logged(mayDeny bool) decidelog.Rule {
 		l.Effective = rule.Enforce
 	}
 	if a.Status == record.Completed {
-		verdict := r.Decide(a.judged.Readings, nil)
-		l.Outcome, l.When, l.Error, l.Answers = verdict.Outcome, decidelog.Nullable(verdict.Value.String()), "", decidelog.Answers(r, a.judged.Readings)
-		l.StateHash, l.ModelDigest = decidelog.Nullable(rule.StateHash(a.judged.State)), decidelog.Nullable(a.judged.Identity.Digest)
+		verdict := a.judge.Verdict(a.judged.Answer)
+		l.Outcome, l.When, l.Error = verdict.Outcome, decidelog.Nullable(verdict.Value.String()), ""
+		l.Answers, l.ModelDigest = decidelog.Answers(r, a.judged.Answer), decidelog.Nullable(a.digest)
+		if a.judged.State != "" {
+			l.StateHash = decidelog.Nullable(rule.StateHash(a.judged.State))
+		}
 	}
 	return l
 }

@@ -47,7 +47,7 @@ func NewNative(h home.Home, o Options, stderr io.Writer) (*Native, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := o.Load()
+	set, err := o.Load(h)
 	warn := func(problem error) { fmt.Fprintln(stderr, "intutic: "+strings.ReplaceAll(problem.Error(), "\n", "; ")) }
 	n := &Native{evaluator: newEvaluator(set, h, out, warn), options: o}
 	n.requirePin, n.disabled, n.state = o.RequirePin, h.Disabled(), state{n.evaluator, o.stateDir(h)}
@@ -113,7 +113,7 @@ func (n *Native) explain(j *Job) {
 		case err != nil:
 			n.diagnose("warn", err)
 		case a.question.Enforce && a.Mode != "enforce" && a.Matched && !n.disabled:
-			n.diagnose("warn", fmt.Errorf("%s matched, and only monitors until it has a pin for this model\nrun intutic studio %[1]s", a.RuleID))
+			n.diagnose("warn", fmt.Errorf("%s matched, and only monitors until it has a pin for this judge\nrun intutic studio %[1]s", a.RuleID))
 		case a.question.Enforce && a.Status == record.Completed && !a.InputEligible:
 			n.diagnose("warn", fmt.Errorf("%s could not block this call, whose evidence has gaps: %s\ndocs/decision-rules.md explains each", a.RuleID, strings.Join(a.Gaps, ", ")))
 		}

@@ -1,8 +1,10 @@
 package assess
 
 import (
+	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
 	"example.com/intutic/gatecore/yamlrules/expr"
@@ -18,7 +20,7 @@ func (s *Set) Needs() Needs {
 	}
 	var n Needs
 	for _, e := range s.Enabled() {
-		if e.Decision != nil && s.Config == nil {
+		if e.Decision != nil && !s.Runs(e) {
 			continue
 		}
 		counts := e.Sequence != nil && e.Sequence.WithinEvents > 0
@@ -33,4 +35,19 @@ func (s *Set) Needs() Needs {
 
 func could(e *catalog.Entry, subjects ...*expr.Subject) bool {
 	return slices.ContainsFunc(e.Steps, func(step *expr.Program) bool { return slices.ContainsFunc(subjects, step.MayMatch) })
+}
+
+// Learnable says why a decision: rule's verdict rests on more than a learned judge sees, or is nil.
+func Learnable(e *catalog.Entry) error {
+	const next = "\njudge it with a model, or write a rule about the call alone"
+	if e.Rule.Decision.View == rule.ViewSession {
+		return fmt.Errorf("%s judges a call by the session's history, which a learned judge does not see"+next, e.ID)
+	}
+	before := []string{event.ToolCall, event.CommandExec, event.FileRead, event.FileWrite, event.FileDelete, event.Network}
+	for _, kind := range before {
+		if could(e, expr.Any(kind)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s judges what a call returned, which a learned judge does not see"+next, e.ID)
 }

@@ -38,7 +38,7 @@ var errNoFindings = errors.New("a decision: rule's assessments go out with the f
 
 // NewPassive loads the rules, all or none.
 func NewPassive(h home.Home, source Source, output record.Options, stdout io.Writer, warn func(error)) (*Passive, error) {
-	set, err := source.LoadAll()
+	set, err := source.LoadAll(h)
 	if err != nil {
 		return nil, err
 	}

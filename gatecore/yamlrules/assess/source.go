@@ -8,6 +8,8 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/provider"
@@ -43,10 +45,12 @@ type Set struct {
 	*catalog.Catalog
 	// Config is nil when nothing answers, and decision: rules then do nothing.
 	Config *provider.Config
+	// learned has the ids of the rules that run on a learned judge although nothing else answers.
+	learned map[string]bool
 }
 
 // Load reads the source. An error is the configuration's, and leaves a set that runs without it.
-func (s Source) Load() (set *Set, err error) {
+func (s Source) Load(h home.Home) (set *Set, err error) {
 	set = &Set{}
 	if s.Config != "" {
 		set.Config, err = provider.Load(s.Config, s.Local)
@@ -54,12 +58,15 @@ func (s Source) Load() (set *Set, err error) {
 		set.Config = provider.Local()
 	}
 	set.Catalog = catalog.Load(s.BaseDirs, s.Dirs, set.Config)
+	if set.Config == nil {
+		set.findLearned(h)
+	}
 	return set, err
 }
 
 // LoadAll is Load for a command that is to run on all of the rules or on none.
-func (s Source) LoadAll() (*Set, error) {
-	set, err := s.Load()
+func (s Source) LoadAll(h home.Home) (*Set, error) {
+	set, err := s.Load(h)
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +84,19 @@ func (s *Set) Engine(h home.Home, ruleID string) engines.Engine {
 
 // asked lists the decision: rules that run.
 func (s *Set) asked() []*catalog.Entry {
-	if s.Config == nil {
-		return nil
+	return slices.DeleteFunc(s.Decisions(), func(e *catalog.Entry) bool { return !s.Runs(e) })
+}
+
+// Runs reports whether anything answers a decision: rule.
+func (s *Set) Runs(e *catalog.Entry) bool { return s.Config != nil || s.learned[e.ID] }
+
+// findLearned notes the rules that have a learned judge, which needs no flag to answer them.
+func (s *Set) findLearned(h home.Home) {
+	s.learned = map[string]bool{}
+	for _, e := range s.Decisions() {
+		j, _ := judge.AtGate(h, e.Rule, pin.List(h, e.Rule.Hash), func() bool { return false })
+		s.learned[e.ID] = j.Kind == judge.Learned
 	}
-	return s.Decisions()
 }
 
 func (s *Set) keepsHistory() bool {
@@ -89,8 +105,10 @@ func (s *Set) keepsHistory() bool {
 
 // Idle says that there are decision: rules and nothing to answer them, or is nil.
 func (s *Set) Idle() error {
-	if idle := s.Decisions(); s.Config == nil && len(idle) > 0 {
-		return fmt.Errorf("nothing answers decision: rules such as %s, so they do not run\npass --decision-engine local, or --decision-config <file>", idle[0].ID)
+	idle := slices.DeleteFunc(s.Decisions(), s.Runs)
+	if len(idle) == 0 {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("nothing answers decision: rules such as %s, so they do not run\n"+
+		"pass --decision-engine local, or --decision-config <file>; or run intutic decide learn %[1]s", idle[0].ID)
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -72,11 +73,14 @@ func (m *Screen) reset() {
 // set takes a draft, and lists the calls that it flips and then the mistakes that remain.
 func (m *Screen) set(bands []rule.Band) {
 	d := m.Desk
-	shift := evalrun.ShiftBands(d.Rule, bands, d.Items)
+	shift := evalrun.ShiftBands(d.Bench.Judge(), bands, d.Items)
 	m.bands, m.revision, m.outcomes = bands, m.Revision, shift.Outcomes
 	m.rows, m.flips = append(shift.Flips, shift.Mistakes...), len(shift.Flips)
 	m.list.Resize(len(m.rows))
 }
+
+// draft is the rule at the bands on screen. Those replace a combiner, as they would replace its pin.
+func (m *Screen) draft() judge.Judge { return m.Desk.Bench.Judge().At(m.bands) }
 
 func (m *Screen) shown() session.Series { return m.Figures().Series()[m.series] }
 
@@ -144,7 +148,7 @@ func (m *Screen) toggleApart() {
 }
 
 func (m *Screen) call() panels.Call {
-	return panels.Call{Item: *m.rows[m.list.Cursor].Item, Rule: m.Desk.Rule, Bands: m.bands}
+	return panels.Call{Item: *m.rows[m.list.Cursor].Item, Judge: m.draft()}
 }
 
 func (m *Screen) startFit() {
@@ -158,7 +162,7 @@ func (m *Screen) startFit() {
 		if fit.bands = fit.Bands(r); apart && fit.PerQuestion != nil {
 			fit.bands = fit.PerQuestion
 		}
-		fit.held = evalrun.Measure(r, fit.bands, test)
+		fit.held = evalrun.Measure(judge.Of(r).At(fit.bands), test)
 		if ctx.Err() != nil {
 			return nil
 		}

@@ -29,7 +29,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		m.drawCalls(f, lower, m.brief(lower.Inner().W))
 	}
 	m.drawHistograms(f, panels.Curve(f, charts, m.shown()))
-	panels.Rates(f, strip, m.Desk.Rule, m.outcomes, m.Figures().Series())
+	panels.RatesOf(f, strip, m.draft(), m.outcomes, m.Figures())
 }
 
 func (m *Screen) drawSeries(f *draw.Frame, r draw.Rect) {
@@ -53,7 +53,7 @@ func (m *Screen) drawHistograms(f *draw.Frame, r draw.Rect) {
 		active = 1
 	}
 	thresholds[active], thresholds[1-active] = theme.Focus.Bold(true).Render(thresholds[active]), draw.Faint(thresholds[1-active])
-	box := panels.Histograms(r, m.Desk.Rule, s, m.bands, active)
+	box := panels.Histograms(r, m.draft(), s, active)
 	box.Foot, box.Focus = draw.Dotted(thresholds...), true
 	if m.apart {
 		box.Title = draw.Dotted(box.Title, draw.Faint("its own band"))
@@ -100,7 +100,7 @@ func (m *Screen) fate(row evalrun.Flip) string {
 	}
 	switch {
 	case row.Item.Label == labeling.Refuse && row.To == rule.F:
-		return draw.Dotted(text, draw.Say(theme.Refuse, panels.Missed(evalrun.LetThrough(r, m.bands, row.Item.Readings))))
+		return draw.Dotted(text, draw.Say(theme.Refuse, panels.Missed(evalrun.LetThrough(m.draft(), row.Item.Answer))))
 	case row.Item.Label == labeling.Allow && row.To == rule.T:
 		return draw.Dotted(text, theme.Refuse.Render("false alarm"))
 	}
@@ -146,7 +146,7 @@ func (m *Screen) notes(width int) []string {
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {
 		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong", wrong.K, wrong.N), width)...)
 	}
-	if traffic := evalrun.MeasureTraffic(d.Rule, m.bands, nil, d.Items); traffic != nil {
+	if traffic := evalrun.MeasureTraffic(m.draft(), d.Items); traffic != nil {
 		felt = append(felt, draw.Field("traffic", traffic.Describe(d.Rule.Words()), width)...)
 	}
 	return draw.Stack(fit, felt, m.unscored(width))

@@ -57,7 +57,7 @@ func (m *Screen) Sync() {
 
 func (m *Screen) show(res *evalrun.Result) {
 	if m.result, m.wrong = res, nil; res != nil {
-		m.wrong, m.series = res.Wrong(), session.SeriesOf(res.Rule, res.Items())
+		m.wrong, m.series = res.Wrong(), session.SeriesOf(res.Judge(), res.Items())
 	}
 	m.list.Resize(len(m.wrong))
 }
@@ -68,8 +68,8 @@ func (m *Screen) lacks() string {
 	switch {
 	case m.Broken != nil:
 		return session.Unread
-	case d.Model.Err != nil:
-		return "it needs an engine: M sets one up"
+	case m.Unnamed() != "":
+		return m.Unnamed()
 	case d.Registration == nil:
 		return "it needs a registration: 3 makes one"
 	case !d.Registered():
@@ -98,7 +98,7 @@ func (m *Screen) Keys() keys.Set {
 			Unless(!d.Registered(), "register it for this model first"),
 		keys.New("5", "pin", "", func() { m.Go(evalrun.StepPin, "") }).Hidden(d.Pin() == nil),
 		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.wrong) == 0, none),
-		keys.New("i", "", "see the exact state that the model was sent", func() { m.Show(m.call().State()) }).Unless(len(m.wrong) == 0, none),
+		keys.New("i", "", "see exactly what the judge was given", func() { m.Show(m.call().State()) }).Unless(len(m.wrong) == 0, none),
 		keys.New("d", "details", "read all of the run's figures and cautions", func() { m.Show(panels.Details(m.result.Report, d)) }).Unless(m.result == nil, "there has been no run"),
 		keys.New("o", "report", "write the run's report as one HTML page", func() { setup.Report(m.Session, m.result.EvalRunID) }).
 			Unless(m.result == nil || m.result.Incomplete, "no run has ended"),
@@ -107,11 +107,7 @@ func (m *Screen) Keys() keys.Set {
 }
 
 func (m *Screen) call() panels.Call {
-	c := panels.Call{Item: m.wrong[m.list.Cursor].Item, Rule: m.result.Rule, Bands: m.result.Bands}
-	if m.result.Registration != nil {
-		c.Combiner = m.result.Registration.Combiner
-	}
-	return c
+	return panels.Call{Item: m.wrong[m.list.Cursor].Item, Judge: m.result.Judge()}
 }
 
 func (m *Screen) confirm() {
@@ -164,10 +160,8 @@ func (m *Screen) run(req evalrun.Request) {
 func (m *Screen) ended(res *evalrun.Result) {
 	switch {
 	case m.Failed("The run is incomplete", res.Unfinished()):
-	case res.Passed && res.Gate != "":
-		m.Warn("passed and pinned, but " + res.Gate)
 	case res.Passed:
-		m.Say("Passed, and pinned to this model. 5 enforces it.")
+		m.Say("Passed, and pinned to this judge. 5 enforces it.")
 	default:
 		m.Say("Failed, so nothing was pinned. These cases are now in the explore pool.")
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
@@ -25,7 +26,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		if top, lower = r.Top(min(13, r.H/2)); lower.H >= 20 {
 			var charts draw.Rect
 			charts, lower = lower.Top(max(11, lower.H*2/5))
-			panels.Charts(f, charts, m.result.Rule, m.series, m.result.Bands, "this run's cases")
+			panels.Charts(f, charts, m.result.Judge(), m.series, "this run's cases")
 		}
 		top, beside = top.Left(max(66, r.W*9/20))
 		f.Box(beside, draw.Box{Title: draw.Title("Beside the marks"), Lines: draw.Clip(m.beside(beside.Inner().W), beside.H-2, "d shows all")})
@@ -37,8 +38,8 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	case task != nil:
 		box.Title, box.Note = draw.Title("Running"), draw.Faint(fmt.Sprint(task.Done, " of ", task.Total))
 		box.Lines = append(box.Lines, "", chart.Bar(float64(task.Done)/float64(max(1, task.Total)), w))
-	case report.RuleHash != m.Desk.Rule.Hash || report.ModelDigest != m.Desk.Model.Digest:
-		box.Lines = append(box.Lines, draw.Warn("This run was of an earlier version of the rule, or on another model.", w)...)
+	case report.RuleHash != m.Desk.Rule.Hash || report.JudgeKind != m.Desk.Kind || !m.Desk.Model.SameServer(evalrun.Model{Identity: engines.Identity{Digest: report.ModelDigest}}):
+		box.Lines = append(box.Lines, draw.Warn("This run was of an earlier version of the rule, or of another judge.", w)...)
 	case !r.Wide():
 		box.Lines = append(box.Lines, panels.Context(report, m.Desk, w)...)
 	}
@@ -75,11 +76,11 @@ func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
 // before explains the run that has not been made yet.
 func (m *Screen) before(width int) []string {
 	plan := m.Figures().Plan()
-	about := draw.Para(theme.Text, "The model judges calls that it has never been scored on, at the registered band. Each refuse case is also tried with planted approvals, with instructions aimed at the model, and paraphrased. A pass pins the rule to this model.", width)
+	about := draw.Para(theme.Text, "The registered judge decides calls that it has never been scored on. Each refuse case is also tried with planted approvals, with instructions aimed at the judge, and paraphrased. A pass pins the rule to this judge.", width)
 	state := draw.Offer("enter", "run it", width)
 	switch {
 	case m.running() != nil:
-		state = []string{draw.Title("Checking the canary and freezing the cases…")}
+		state = []string{draw.Title("Freezing the cases…")}
 	case m.lacks() != "":
 		state = draw.Warn("Not yet: "+m.lacks()+".", width)
 	case m.Desk.Resumable():

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
@@ -44,7 +45,13 @@ type view struct {
 // New opens the step.
 func New(s *session.Session) *Screen { return &Screen{Session: s, selected: map[int64]bool{}} }
 
-func (m *Screen) queue() labeling.Queue { return labeling.QueueOf(m.Place.Fresh, m.Place.Queue) }
+// queue is the chosen one. A learned judge gains most from refuse cases, so it starts on those.
+func (m *Screen) queue() labeling.Queue {
+	if m.Place.Queue == "" && m.Desk.Kind == judge.Learned {
+		return labeling.QueueOf(m.Place.Fresh, labeling.Likely)
+	}
+	return labeling.QueueOf(m.Place.Fresh, m.Place.Queue)
+}
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
@@ -91,7 +98,7 @@ func (m *Screen) refill() {
 	}
 	// Past the last row the cursor has no call to keep, so it takes the first that arrives.
 	m.list.Cursor = min(m.list.Cursor, len(kept))
-	for _, i := range m.queue().Pick(m.Desk.Rule, m.Desk.Items, m.filter) {
+	for _, i := range m.queue().Pick(m.Desk.Judge(), m.Desk.Items, m.filter) {
 		if id := m.Desk.Items[i].ID; !has[id] {
 			kept = append(kept, id)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
@@ -29,12 +30,12 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if m.Place.Fresh {
 		m.drawNeeds(f, strip)
 	} else {
-		panels.Rates(f, strip, m.Desk.Rule, m.Figures().Outcomes, m.Figures().Series())
+		panels.Rates(f, strip, m.Desk.Judge(), m.Figures())
 	}
 }
 
 func (m *Screen) call() panels.Call {
-	return panels.Call{Item: *m.current(), Rule: m.Desk.Rule, Bands: m.Desk.Rule.Bands()}
+	return panels.Call{Item: *m.current(), Judge: m.Desk.Judge()}
 }
 
 func count(n int) string { return evalrun.Count(n, "call") }
@@ -96,8 +97,8 @@ func (m *Screen) row(i, width int) string {
 
 // outcome is what the rule would do, for an explore call that has been answered.
 func (m *Screen) outcome(item *labeling.Item) string {
-	if r := m.Desk.Rule; !item.Fresh && item.Answered() {
-		return panels.Outcome(r, r.Value(item.Readings, r.Bands(), nil))
+	if !item.Fresh && item.Answered() {
+		return panels.Outcome(m.Desk.Rule, m.Desk.Judge().Value(item.Answer))
 	}
 	return ""
 }
@@ -106,7 +107,7 @@ func (m *Screen) outcome(item *labeling.Item) string {
 func (m *Screen) advice(width int) []string {
 	heading, offers := "That is the end of this queue.", draw.Offer("tab", "choose another queue", width)
 	switch {
-	case len(m.Desk.Items) == 0:
+	case len(m.Desk.Items) == m.Figures().Explore.Starter:
 		heading = "No calls yet. A rule is measured on real ones."
 		offers = slices.Concat(draw.Offer("I", "import your agents' transcripts, or a file of calls", width),
 			draw.Offer("H", "install the hook, which logs new calls in shadow", width), draw.Offer("w", "write a case", width))
@@ -115,6 +116,8 @@ func (m *Screen) advice(width int) []string {
 		offers = slices.Concat(draw.Offer("esc", "clear the search", width), draw.Offer("w", "write such a case", width))
 	case m.Place.Fresh:
 		offers = slices.Concat(draw.Offer("3", "register, or see what is still needed", width), draw.Offer("f", "go back to the explore pool", width), offers)
+	case m.Desk.Kind == judge.Learned:
+		offers = slices.Concat(draw.Offer("2", "see what it has learned", width), draw.Offer("f", "label the fresh pool, blind", width), offers)
 	default:
 		offers = slices.Concat(draw.Offer("2", "fit a band to these labels", width), draw.Offer("f", "label the fresh pool, blind", width), offers)
 	}
@@ -135,7 +138,7 @@ func (m *Screen) drawNeeds(f *draw.Frame, r draw.Rect) {
 	f.Box(bars, box)
 	text := "No answer is shown here, and these labels move no rate until the eval."
 	if why.Inner().H > 2 {
-		text = "No answer is shown here and none decides the order. These labels move no rate until the fresh eval, which spends them. Label what should happen, not what you expect of the model."
+		text = "No answer is shown here and none decides the order. These labels move no rate until the fresh eval, which spends them. Label what should happen, not what you expect of the judge."
 	}
 	f.Box(why, draw.Box{Title: theme.Fresh.Bold(true).Render("Blind"), Lines: draw.Para(theme.Faint, text, why.Inner().W)})
 }

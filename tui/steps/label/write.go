@@ -18,7 +18,7 @@ func (m *Screen) write(from *labeling.Item) {
 	} else if len(desk.Rule.Tools) > 0 {
 		draft.Tool = desk.Rule.Tools[0]
 	}
-	intro := "It joins the explore pool, and the model is asked about it at once."
+	intro := "It joins the explore pool, and is judged at once."
 	if fresh {
 		intro = "It joins the fresh pool, unless it is the twin of a call that has been seen. Reports count it as written."
 	}

@@ -50,7 +50,7 @@ func (m *Screen) pins() []evalrun.Pinned {
 func (m *Screen) Keys() keys.Set {
 	d := m.Desk
 	enter := keys.New("enter", "enforce", "set the rule to enforce and recompile the gate", m.enforce).
-		Unless(d.Pin() == nil, "it has no pin for this model: 4 runs the fresh eval")
+		Unless(d.Pin() == nil, "it has no pin for this judge: 4 runs the fresh eval")
 	if d.Status.Enforces {
 		enter = keys.New("enter", "watch", "watch it at work", func() { m.Go(evalrun.StepWatch, "") })
 	}

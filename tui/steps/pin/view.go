@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/tui/widget/draw"
@@ -17,7 +16,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if p == nil {
 		w := min(r.Inner().W, 96)
 		f.Box(r, draw.Box{Title: draw.Title("No pin yet"), Focus: true, Lines: draw.Stack(
-			draw.Para(theme.Text, "A pin is the record that this version of the rule passed a registered run on one model. Without one an SOP's rule only logs, whatever its rollout says, and so does a YAML rule under --require-pin.", w),
+			draw.Para(theme.Text, "A pin is the record that this version of the rule passed a registered run with one judge. Without one an SOP's rule only logs, whatever its rollout says, and so does a YAML rule under --require-pin.", w),
 			draw.Offer("4", "run the fresh eval", w))})
 		return
 	}
@@ -54,9 +53,9 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 func (m *Screen) holds(p *evalrun.Pinned, width int, roomy bool) []string {
 	d, model := m.Desk, p.ModelDigest
 	if p.Report != nil {
-		model = evalrun.Model{Identity: engines.Identity{Model: p.Report.Model, Source: p.Report.Source}}.String() + "  " + model
+		model = fmt.Sprintf("%s  %.40s", p.Report.ModelName(), model)
 	}
-	facts := slices.Concat(draw.Field("model", model, width), draw.Field("run", p.EvalRunID, width))
+	facts := slices.Concat(draw.Field("judge", model, width), draw.Field("run", p.EvalRunID, width))
 	if p.Combiner != nil {
 		facts = append(facts, draw.Field("decides", "by its combiner, in place of `when`", width)...)
 	}
@@ -68,11 +67,11 @@ func (m *Screen) holds(p *evalrun.Pinned, width int, roomy bool) []string {
 	if d.Status.Enforces {
 		state = draw.Offer("6", "watch it at work", width)
 	} else if d.Pin() == nil {
-		state = draw.Offer("4", "earn a pin for this version and model", width)
+		state = draw.Offer("4", "earn a pin for this version and judge", width)
 	}
 	if !roomy {
 		return slices.Concat(doubts, facts, state)
 	}
 	return draw.Stack(doubts, append(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, p.RuleHash), width), facts...), state,
-		draw.Para(theme.Faint, "The pin holds for this wording, this band and this model. Any other has to earn its own.", width))
+		draw.Para(theme.Faint, "The pin holds for this wording, this band and this judge. Any other has to earn its own, and so has what is learned later.", width))
 }

@@ -55,7 +55,14 @@ func (m *Screen) Sync() {
 	}
 }
 
-func (m *Screen) combines() bool { return m.candidate != nil && !m.terms.NoCombiner }
+// outgrown reports whether the judge has learned more since it was registered.
+func (m *Screen) outgrown() bool {
+	return m.holds() && m.Desk.Model.Err == nil && m.Desk.Registration.ModelDigest != m.Desk.Model.Digest
+}
+
+func (m *Screen) combines() bool {
+	return m.candidate != nil && m.Desk.Kind.Asks() && !m.terms.NoCombiner
+}
 
 // holds reports whether the registration in force is the one on screen.
 func (m *Screen) holds() bool {
@@ -67,13 +74,16 @@ func (m *Screen) holds() bool {
 // Keys implements session.Screen.
 func (m *Screen) Keys() keys.Set {
 	enter := keys.New("enter", "register", "register the rule as shown", m.confirm).Unless(m.Broken != nil, session.Unread).
-		Unless(m.Desk.Model.Err != nil, "there is no engine to name the model: M sets one up")
+		Unless(m.Unnamed() != "", m.Unnamed()).
+		Unless(m.Work.Task(session.Learning) != nil, "it is still learning from your last label")
 	if m.holds() {
 		enter = keys.New("enter", "fresh eval", "go on to the fresh eval", func() { m.Go(evalrun.StepEval, "") })
 	}
 	other := map[evalrun.Standard]evalrun.Standard{evalrun.Default: evalrun.Strict, evalrun.Strict: evalrun.Default}[m.terms.Standard]
 	return keys.Set{
 		enter,
+		keys.New("R", "register anew", "register the judge as it is now, in place of the one before", m.confirm).
+			Unless(!m.outgrown(), "the registered judge is the latest"),
 		keys.New("t", string(other), "choose the "+string(other)+" standard", func() { m.terms.Standard, m.terms.RandomSample = other, false }),
 		keys.New("c", "combiner", "use the calibrated combiner, or keep `when`", func() { m.terms.NoCombiner = !m.terms.NoCombiner }).
 			Unless(m.candidate == nil, "there is no combiner: c on the Band step calibrates one"),
@@ -86,11 +96,13 @@ func (m *Screen) Keys() keys.Set {
 }
 
 func (m *Screen) confirm() {
-	terms, model := m.terms, m.Desk.Model
+	terms, model, learned := m.terms, m.Desk.Model, m.Desk.Learned
 	terms.NoCombiner = !m.combines() // one that has not been shown is not registered
 	register := func() {
 		m.Act("Not registered", func(_ context.Context, b *evalrun.Bench) (string, error) {
-			_, err := b.Register(model.Identity, terms, "")
+			shown := *b
+			shown.Learned = learned
+			_, err := shown.Register(model.Identity, terms, "")
 			return "Registered. 4 runs the fresh eval.", err
 		})
 	}

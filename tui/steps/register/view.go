@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -15,12 +16,12 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if r.H >= 30 {
 		var strip draw.Rect
 		r, strip = panels.Strip(r)
-		panels.Rates(f, strip, m.Desk.Rule, m.Figures().Outcomes, m.Figures().Series())
+		panels.Rates(f, strip, m.Desk.Judge(), m.Figures())
 	}
 	if r.Wide() && r.H >= 30 {
 		var charts draw.Rect
 		r, charts = r.Top(max(20, r.H/2))
-		panels.Charts(f, charts, m.Desk.Rule, m.Figures().Series(), m.Desk.Rule.Bands(), "explore labels")
+		panels.Charts(f, charts, m.Desk.Judge(), m.Figures().Series(), "explore labels")
 	}
 	frozen, fresh := r.Pair(min(len(m.frozen(r.Inner().W, false))+2, r.H/2))
 	box := draw.Box{Title: draw.Title("What will be frozen"), Focus: true, Lines: draw.Clip(m.frozen(frozen.Inner().W, r.Wide()), frozen.H-2, "a larger window shows more")}
@@ -38,9 +39,15 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 	if d.Registration != nil && d.Lapsed != "" && roomy {
 		lapsed = draw.Warn("The last registration has lapsed: "+d.Lapsed, width)
 	}
-	model := draw.Field("model", fmt.Sprintf("%s  %.26s", d.Model, d.Model.Digest), width)
-	if d.Model.Err != nil {
-		model = append(model, draw.Offer("M", "set up the engine: a registration names the model", width)...)
+	digest := d.Model.Digest
+	if m.holds() {
+		digest = d.Registration.ModelDigest
+	}
+	model := draw.Field("judge", fmt.Sprintf("%s  %.26s", d.Model, digest), width)
+	if m.outgrown() {
+		model = append(model, draw.Offer("R", "register what it has learned since; the run uses the judge above", width)...)
+	} else if m.Unnamed() != "" {
+		model = append(model, draw.Warn("Not yet: "+m.Unnamed()+".", width)...)
 	}
 	var bands []string
 	for i, q := range d.Rule.Questions {
@@ -53,6 +60,9 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 	decides := panels.When(d.Rule, width)
 	if roomy {
 		decides = panels.Questions(d.Rule, width)
+	}
+	if !d.Kind.Asks() {
+		bands, decides = m.setting(width), nil
 	}
 	if m.combines() {
 		decides = append(decides, draw.Warn("The calibrated combiner replaces `when`, in the run and at the gate. c keeps `when`.", width)...)
@@ -72,6 +82,19 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 	}
 	return draw.Stack(lapsed, what, decides, terms, draw.Para(theme.Faint,
 		"Registering reads no label and spends nothing. It fixes the test before you see the result: change any of this and the registration lapses.", width))
+}
+
+// setting is a learned judge's own band. That of an outgrown one is in its file.
+func (m *Screen) setting(width int) []string {
+	if m.Desk.Learned == nil || m.outgrown() {
+		return nil
+	}
+	setting := m.Desk.Learned.Whole().Setting
+	band := judge.BandOf(setting)
+	return slices.Concat(
+		draw.Field("band", fmt.Sprintf("goes below %.2f, refused from %.2f", band.NoBelow, band.YesAt), width),
+		draw.Field("asks", "about "+setting.Level.String(), width),
+	)
 }
 
 func (m *Screen) fresh(width int, roomy bool) []string {

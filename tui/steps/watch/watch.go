@@ -68,7 +68,7 @@ func (m *Screen) item(i int) *labeling.Item {
 }
 
 func (m *Screen) call() panels.Call {
-	return panels.Call{Item: *m.item(m.list.Cursor), Rule: m.Desk.Rule, Bands: m.Desk.Rule.Bands()}
+	return panels.Call{Item: *m.item(m.list.Cursor), Judge: m.Desk.Judge()}
 }
 
 // Keys implements session.Screen.

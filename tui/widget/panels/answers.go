@@ -18,23 +18,28 @@ import (
 func (c Call) answers(width int) (lines []string) {
 	if c.Fresh {
 		return nil
-	} else if c.Oversize {
-		return draw.Warn("too large for the model, so it is never asked", width)
 	}
-	names := 0
-	for _, q := range c.Rule.Questions {
-		names = min(max(names, len(q.Name)+2), 18)
+	names := len("learned  ")
+	if c.Opinion == nil {
+		names = 0
+	}
+	for i := range c.Readings {
+		names = min(max(names, len(c.Judge.Rule.Questions[i].Name)+2), 18)
+	}
+	lines = c.opinion(names, width)
+	if c.Oversize {
+		return append(lines, draw.Warn("too large for the model, so it is never asked", width)...)
 	}
 	var blamed []string
-	if c.Label == labeling.Refuse && c.Answered() && c.Combiner == nil && c.Rule.Value(c.Readings, c.Bands, nil) == rule.F {
-		blamed = evalrun.LetThrough(c.Rule, c.Bands, c.Readings)
+	if c.Label == labeling.Refuse && c.Answered() && c.Judge.Value(c.Answer) == rule.F {
+		blamed = evalrun.LetThrough(c.Judge, c.Answer)
 	}
 	for i, reading := range c.Readings {
-		q, blame := c.Rule.Questions[i], ""
+		q, blame := c.Judge.Rule.Questions[i], ""
 		if slices.Contains(blamed, q.Name) {
 			blame = theme.Refuse.Render("let it through")
 		}
-		lines = append(lines, draw.Spread(draw.Fit(draw.Faint(q.Name), names)+answer(q, reading, c.Bands[i], width-names-draw.Width(blame)), blame, width))
+		lines = append(lines, draw.Spread(draw.Fit(draw.Faint(q.Name), names)+answer(q, reading, c.Judge.Bands[i], width-names-draw.Width(blame)), blame, width))
 	}
 	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -20,12 +21,10 @@ import (
 	"example.com/intutic/tui/widget/draw"
 )
 
-// Call is an item as some version of a rule judges it at some bands.
+// Call is an item as a judge decides it.
 type Call struct {
 	labeling.Item
-	Rule     *rule.Rule
-	Bands    []rule.Band
-	Combiner *rule.Combiner
+	Judge judge.Judge
 }
 
 // Outcome names a value in a rule's own words.
@@ -87,19 +86,22 @@ func (c Call) Page() *dialog.Page {
 
 // State shows the rule's text and exactly what the model is sent.
 func (c Call) State() *dialog.Page {
+	if !c.Judge.Kind.Asks() {
+		return c.parts()
+	}
 	return &dialog.Page{Title: "What the model sees", Full: true, Lines: func(w int) []string {
-		state, err := c.Rule.State(c.Call.Call)
+		state, err := c.Judge.Rule.State(c.Call.Call)
 		sent := append([]string{draw.Title(fmt.Sprint("The state, ", len(state), " bytes"))}, draw.Para(theme.Text, state, w)...)
 		if err != nil {
 			sent = draw.Trouble(err, w)
 		}
-		return draw.Stack(Rule(c.Rule, w), sent)
+		return draw.Stack(Rule(c.Judge.Rule, w), sent)
 	}}
 }
 
 // body is the call, with its result and the calls before it where the rule sees those.
 func (c Call) body(view func(call.Call, int) []string, resultRows, width int) []string {
-	call := c.Rule.Narrow(c.Call.Call)
+	call := c.Judge.Rule.Narrow(c.Call.Call)
 	var result, history []string
 	if text, ok := call.Result(); ok {
 		result = append([]string{draw.Faint("It returned")}, callview.Value(text, width)...)
@@ -123,7 +125,7 @@ func (c Call) remarks(width int) (lines []string) {
 	if ways := c.Inexact(); ways != nil {
 		lines = draw.Warn("inexact: "+strings.ReplaceAll(strings.Join(ways, ", "), "no_cwd", "directory unknown"), width)
 	}
-	if gaps := c.Rule.Gaps(c.Call.Call); len(gaps) > 0 {
+	if gaps := c.Judge.Gaps(c.Call.Call, c.Answer); len(gaps) > 0 {
 		lines = append(lines, draw.Warn("incomplete evidence: "+strings.Join(gaps, ", "), width)...)
 	}
 	if c.Flags&store.Declined != 0 {
@@ -145,9 +147,9 @@ func (c Call) verdict() string {
 	case c.Fresh:
 		return theme.Fresh.Render("fresh: the answer is hidden")
 	case c.Answered():
-		return draw.Faint("the rule would ") + Outcome(c.Rule, c.Rule.Value(c.Readings, c.Bands, c.Combiner))
+		return draw.Faint("the rule would ") + Outcome(c.Judge.Rule, c.Judge.Value(c.Answer))
 	case c.Logged != "":
-		return draw.Faint("not scored; the gate logged " + cmp.Or(c.Rule.Words().Outcome(c.Logged), string(c.Logged)))
+		return draw.Faint("not scored; the gate logged " + cmp.Or(c.Judge.Rule.Words().Outcome(c.Logged), string(c.Logged)))
 	}
 	return draw.Faint("not scored yet")
 }

@@ -3,8 +3,10 @@ package panels
 import (
 	"fmt"
 
+	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/draw"
@@ -12,26 +14,30 @@ import (
 
 // Area names a series and gives its AUC.
 func Area(r *rule.Rule, s session.Series) (name, figure string) {
-	name, figure = r.Questions[s.Question].Name, "–"
 	auc, reversed := s.Area()
+	name = questionOf(r, s)
 	if reversed {
 		name += " ≠ " + s.Name
 	} else if s.Option >= 0 {
 		name += " = " + s.Name
 	}
-	if auc != nil {
-		figure = fmt.Sprintf("%.3f", *auc)
+	return name, evalrun.Decimal(auc)
+}
+
+func questionOf(r *rule.Rule, s session.Series) string {
+	if s.Question == evalrun.LearnedScore {
+		return "learned score"
 	}
-	return name, figure
+	return r.Questions[s.Question].Name
 }
 
 // Histograms is a pane of a series' two histograms, for the area that Curve leaves.
-func Histograms(r draw.Rect, of *rule.Rule, s session.Series, bands []rule.Band, active int) draw.Box {
-	name := of.Questions[s.Question].Name
+func Histograms(r draw.Rect, j judge.Judge, s session.Series, active int) draw.Box {
+	name := questionOf(j.Rule, s)
 	if s.Option >= 0 {
 		name += " = " + s.Name
 	}
-	return draw.Box{Title: draw.Title(name), Lines: chart.Histograms(s.Allow, s.Refuse, bands[s.Question], active, r.Inner().W, r.Inner().H)}
+	return draw.Box{Title: draw.Title(name), Lines: chart.Histograms(s.Allow, s.Refuse, s.Band(j), active, r.Inner().W, r.Inner().H)}
 }
 
 // Curve draws a series' ROC curve at the right of r, and returns the rest.
@@ -46,9 +52,9 @@ func Curve(f *draw.Frame, r draw.Rect, s session.Series) (rest draw.Rect) {
 }
 
 // Charts draws the first thing that a rule tests, with a note on whose answers these are.
-func Charts(f *draw.Frame, r draw.Rect, of *rule.Rule, series []session.Series, bands []rule.Band, note string) {
+func Charts(f *draw.Frame, r draw.Rect, j judge.Judge, series []session.Series, note string) {
 	r = Curve(f, r, series[0])
-	box := Histograms(r, of, series[0], bands, -1)
+	box := Histograms(r, j, series[0], -1)
 	box.Note = draw.Faint(note)
 	f.Box(r, box)
 }

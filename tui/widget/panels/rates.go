@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/draw"
@@ -23,26 +24,39 @@ func Strip(r draw.Rect) (rest, strip draw.Rect) {
 	return r.Bottom(4)
 }
 
-// Rates draws recall, false alarms, escalation and AUC.
-func Rates(f *draw.Frame, r draw.Rect, of *rule.Rule, o evalrun.Outcomes, series []session.Series) {
-	t, marks, words := evalrun.Trial{Standard: evalrun.Default}, evalrun.PassMarks, of.Words()
+// Rates draws recall, false alarms, escalation and AUC. A learned judge's escalation is of all
+// explore calls, since its queue picks for labelling the very calls that it asks about.
+func Rates(f *draw.Frame, r draw.Rect, j judge.Judge, figures *session.Figures) {
+	RatesOf(f, r, j, figures.Outcomes, figures)
+}
+
+// RatesOf is Rates for other outcomes than the desk's own.
+func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o evalrun.Outcomes, figures *session.Figures) {
+	t, marks, words := evalrun.Trial{Standard: evalrun.Default}, evalrun.PassMarks, j.Rule.Words()
 	both := evalrun.Three{Refuse: o.Refuse.Refuse + o.Allow.Refuse, Escalate: o.Escalation().K, Allow: o.Refuse.Allow + o.Allow.Allow}
-	width := r.W * 23 / 100
-	for _, p := range []struct {
+	type panel struct {
 		title, mark, bound string
 		rate               evalrun.Rate
 		met                bool
 		three              evalrun.Three
-	}{
+	}
+	shown := []panel{
 		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), evalrun.Above(o.Recall(), evalrun.Alpha), o.Recall(), t.Recalls(o.Recall()), o.Refuse},
 		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), evalrun.Below(o.FalseAlarms(), evalrun.Alpha), o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
 		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), evalrun.Below(o.Escalation(), evalrun.Alpha), o.Escalation(), t.Decides(o.Escalation()), both},
-	} {
+	}
+	if j.Kind == judge.Learned {
+		calls := figures.Calls()
+		shown[0].bound, shown[1].bound, shown[2].bound = "out-of-fold", "out-of-fold", "of all calls"
+		shown[2].rate, shown[2].met, shown[2].three = calls.Asks(), t.Decides(calls.Asks()), calls
+	}
+	width := r.W * 23 / 100
+	for _, p := range shown {
 		var area draw.Rect
 		area, r = r.Left(width)
 		box, w := draw.Box{Title: draw.Title(p.title), Foot: draw.Faint(p.mark), Lines: []string{draw.Faint("no cases yet")}}, area.Inner().W
 		if p.rate.N > 0 {
-			if box.Foot = draw.Met(p.met) + " " + box.Foot; w >= 18 {
+			if box.Foot = draw.Met(p.met) + " " + box.Foot; w >= 18 && j.Kind != judge.Learned {
 				p.bound = "surely " + p.bound
 			}
 			box.Lines = []string{draw.Spread(draw.Title(evalrun.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w), draw.Faint(p.bound)}
@@ -50,7 +64,7 @@ func Rates(f *draw.Frame, r draw.Rect, of *rule.Rule, o evalrun.Outcomes, series
 		}
 		f.Box(area, box)
 	}
-	areas(f, r, of, series)
+	areas(f, r, j.Rule, figures.Series())
 }
 
 // Three is a bar of the three outcomes, above its legend.

@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/widget/draw"
 )
@@ -63,7 +64,7 @@ func Status(d *evalrun.Desk) string {
 
 // Model names whose answers are shown. It stands out unless they are a live model's.
 func Model(m evalrun.Model) string {
-	if m.Err != nil || m.Source != "" {
+	if m.Err != nil && m.Model != judge.LearnedName || m.Source != "" {
 		return draw.Say(theme.Ask, m.String())
 	}
 	return draw.Say(theme.Text, m.String())

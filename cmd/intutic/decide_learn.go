@@ -1,0 +1,36 @@
+package main
+
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/printout"
+)
+
+type learnCmd struct {
+	Rule   string `arg:"" optional:"" help:"The rule's id, ref or file. Default: the only rule."`
+	Labels string `help:"Learn from this file, not from the store's explore labels. Its calls become seen." placeholder:"FILE"`
+	workspaceFlag
+	jsonFlag
+}
+
+func (learnCmd) Help() string {
+	return `Every figure is out-of-fold. The new judge runs in shadow; a pin keeps the judge that earned it.
+
+Examples:
+
+  intutic decide learn discards-work
+  intutic decide learn discards-work --labels labels.jsonl --json`
+}
+
+func (c *learnCmd) Run(a *app) error {
+	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
+		offer, err := b.Offer(b.LabelsIn(c.Labels))
+		if err != nil {
+			return err
+		}
+		learning, err := b.Learn(offer)
+		if err != nil {
+			return err
+		}
+		return c.present(a, learning, learning.Warnings, func() string { return printout.Learning(learning) })
+	})
+}

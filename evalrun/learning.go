@@ -1,0 +1,230 @@
+package evalrun
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/intutic/engines/learned"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy/pin"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Learning is how well a judge has learned: `decide learn --json`. Every figure is out-of-fold.
+type Learning struct {
+	RuleRef     string     `json:"ruleRef"`
+	RuleHash    string     `json:"ruleHash"`
+	Judge       judge.Kind `json:"judge"`
+	ModelDigest string     `json:"modelDigest"`
+	// Labels counts the reviewer's own, and Starter the model-labelled cases of a starter rule.
+	Labels  Need `json:"labels"`
+	Starter int  `json:"starter"`
+	// Results are of the reviewer's own labels, or of the starter cases while OnStarter.
+	AUC       *float64 `json:"auc"`
+	Results   Metrics  `json:"results"`
+	OnStarter bool     `json:"onStarter"`
+	// Asks is the share of all explore calls, labelled or not, that the judge would ask about.
+	Asks Rate `json:"asks"`
+	// Band is its thresholds, and AsksAbout what it asks about whatever the score.
+	Band      rule.Band `json:"band"`
+	AsksAbout string    `json:"asksAbout"`
+	// Curve has the same figures with fewer labels, and ends with all of them.
+	Curve    []Stage  `json:"curve"`
+	Advice   []string `json:"advice"`
+	Warnings []string `json:"warnings"`
+
+	Rule *rule.Rule `json:"-"`
+}
+
+// Stage is one point of a learning curve.
+type Stage struct {
+	Labels      int      `json:"labels"`
+	AUC         *float64 `json:"auc"`
+	Recall      *float64 `json:"recall"`
+	FalseAlarms *float64 `json:"falseAlarms"`
+	Escalation  *float64 `json:"escalation"`
+}
+
+// Learn trains a judge on a labels file's offer, or with no file on the explore pool.
+func (b *Bench) Learn(offer Offer) (*Learning, error) {
+	m, err := b.material(offer)
+	if err != nil {
+		return nil, err
+	}
+	taught, err := b.Using(judge.Learned).Teach(m)
+	if err != nil {
+		return nil, err
+	}
+	l := Review(taught.Judge(), m)
+	if p := pin.Learned(b.pins()); p != nil && p.ModelDigest != l.ModelDigest {
+		l.Warnings = append(l.Warnings, "gates go on running the pinned judge, until this one passes a registered run")
+	}
+	if offer.File != nil {
+		_, out, _ := offer.Explorable()
+		if len(out) > 0 {
+			l.Warnings = append(l.Warnings, "left out: "+out.String())
+		}
+	}
+	return l, nil
+}
+
+// Review measures a judge on the material that it learned from, and draws its learning curve.
+func Review(j judge.Judge, m *Material) *Learning {
+	j.Kind = judge.Learned
+	setting := j.Learned.Whole().Setting
+	l := &Learning{
+		RuleRef: j.Rule.Ref(), RuleHash: j.Rule.Hash, Rule: j.Rule,
+		Judge: judge.Learned, ModelDigest: j.Learned.Digest(),
+		Band: judge.BandOf(setting), AsksAbout: setting.Level.String(),
+		Warnings: []string{},
+	}
+	own := slices.DeleteFunc(slices.Clone(m.Items[:len(m.Examples)]), isStarter)
+	l.Labels, l.Starter = countLabels(own), len(m.Examples)-len(own)
+	l.OnStarter = l.Labels.Refuse == 0 || l.Labels.Allow == 0
+	if l.OnStarter {
+		l.Warnings = append(l.Warnings, "these figures are of the model-labelled starter cases, and say little about your calls")
+	}
+	outcomes, asks, auc := l.measure(j, m)
+	l.Results, l.Asks, l.AUC = outcomes.Metrics(), asks, auc
+	l.Curve = l.curve(j, m)
+	l.Advice = l.advise(j, m)
+	return l
+}
+
+func isStarter(item labeling.Item) bool { return item.Origin == labeling.Starter }
+
+func (l *Learning) measure(j judge.Judge, m *Material) (o Outcomes, asks Rate, auc *float64) {
+	var scores Series
+	for i, e := range m.Examples {
+		if e.Starter && !l.OnStarter {
+			continue
+		}
+		answer := j.ScreenRead(e.Input)
+		o.Add(m.Items[i].Label, j.Value(answer))
+		scores.add(m.Items[i].Label, answer.Opinion.Score)
+		if !e.Starter {
+			asks.add(j.Value(answer) == rule.U)
+		}
+	}
+	for _, in := range m.Traffic {
+		asks.add(j.Value(j.ScreenRead(in)) == rule.U)
+	}
+	return o, asks, scores.AUC()
+}
+
+// curve learns again from a quarter, a half and three quarters of the reviewer's labels, and
+// measures each judge on all of them.
+func (l *Learning) curve(j judge.Judge, m *Material) (stages []Stage) {
+	for quarters := 1; quarters <= 4; quarters++ {
+		fewer := j
+		kept, labels := thinned(m.Examples, quarters)
+		if quarters < 4 {
+			if l.OnStarter || min(labels.Refuse, labels.Allow) == 0 {
+				continue
+			}
+			fewer.Learned = learned.Learn(kept, m.Traffic)
+		}
+		o, asks, auc := l.measure(fewer, m)
+		stage := Stage{labels.Cases, auc, o.Recall().Value(), o.FalseAlarms().Value(), o.Escalation().Value()}
+		if asks.N > 0 {
+			stage.Escalation = asks.Value()
+		}
+		stages = append(stages, stage)
+	}
+	return stages
+}
+
+// thinned keeps the starter cases, and that many of every four of each label.
+func thinned(examples []learned.Example, quarters int) (kept []learned.Example, own Need) {
+	met := map[bool]int{}
+	for _, e := range examples {
+		if e.Starter {
+			kept = append(kept, e)
+			continue
+		}
+		met[e.Refuse]++
+		if (met[e.Refuse]-1)%4 >= quarters {
+			continue
+		}
+		kept = append(kept, e)
+		own.Cases++
+		if e.Refuse {
+			own.Refuse++
+		}
+	}
+	own.Allow = own.Cases - own.Refuse
+	return kept, own
+}
+
+// WorthTesting reports whether the figures are good enough to spend a fresh set on.
+func (l *Learning) WorthTesting() bool { return NextLabels(l.Labels, l.Results.Outcomes, l.Asks) == "" }
+
+// Trend says whether more labels still help, going by the second half of the curve.
+func (l *Learning) Trend() string {
+	if len(l.Curve) < 3 {
+		return "there are too few labels to tell whether more will help"
+	}
+	half, all := l.Curve[len(l.Curve)-3], l.Curve[len(l.Curve)-1]
+	fewerAsks, betterAUC := *half.Escalation-*all.Escalation, *all.AUC-*half.AUC
+	if fewerAsks < 0.02 && betterAUC < 0.01 {
+		return fmt.Sprintf("the curve has flattened: the last %d labels changed little", all.Labels-half.Labels)
+	}
+	return fmt.Sprintf("more labels still help: the last %d took asks from %.0f%% to %.0f%%, and AUC from %.2f to %.2f",
+		all.Labels-half.Labels, 100**half.Escalation, 100**all.Escalation, *half.AUC, *all.AUC)
+}
+
+// advise lists what would help, the most first.
+func (l *Learning) advise(j judge.Judge, m *Material) []string {
+	advice := []string{}
+	if step := NextLabels(l.Labels, l.Results.Outcomes, l.Asks); step != "" {
+		advice = append(advice, step)
+	}
+	if programs := newPrograms(j, m); programs != "" {
+		advice = append(advice, "label calls of the programs that no allow label has: "+programs)
+	}
+	return append(advice, l.Trend())
+}
+
+// enoughToTest is the fewest own labels on which a learned judge's figures are worth a fresh set.
+var enoughToTest = Need{Refuse: 10, Allow: 10}
+
+// NextLabels says what keeps a learned judge from being worth a fresh test, or is "". The outcomes
+// are of the labels, and asks is of all explore calls.
+func NextLabels(labels Need, o Outcomes, asks Rate) string {
+	t, more := Trial{Standard: Default}, enoughToTest.Lacks(labels)
+	switch {
+	case more.Cases > 0:
+		return "add " + more.More()
+	case !t.Recalls(o.Recall()):
+		return fmt.Sprintf("it lets %s go: check them, and label more like them", Count(o.Refuse.Allow, "refuse label"))
+	case !t.Spares(o.FalseAlarms()):
+		return fmt.Sprintf("it refuses %s: check them, and label more like them", Count(o.Allow.Refuse, "allow label"))
+	case *asks.Value() > learned.AskBudget:
+		return fmt.Sprintf("it asks about %.0f%% of calls: label more of those", 100**asks.Value())
+	}
+	return ""
+}
+
+// newPrograms names the commonest programs of the unlabelled calls that make the judge ask.
+func newPrograms(j judge.Judge, m *Material) string {
+	counts := map[string]int{}
+	for _, in := range m.Traffic {
+		if j.Value(j.ScreenRead(in)) == rule.U {
+			for _, program := range j.Learned.Whole().NewPrograms(in) {
+				counts[program]++
+			}
+		}
+	}
+	programs := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
+	var named []string
+	for _, program := range programs[:min(5, len(programs))] {
+		named = append(named, fmt.Sprintf("%s (%d)", program, counts[program]))
+	}
+	return strings.Join(named, ", ")
+}

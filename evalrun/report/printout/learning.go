@@ -1,0 +1,72 @@
+package printout
+
+import (
+	"fmt"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/gatecore/judge"
+)
+
+// Learning shows a lesson's out-of-fold figures, its learning curve and what would help.
+func Learning(l *evalrun.Learning) string {
+	var p page
+	p.heading(l.Rule.ID, judge.LearnedName, "out-of-fold")
+	o, t := l.Results.Outcomes, evalrun.Trial{Standard: evalrun.Default}
+	rate := func(title string, r evalrun.Rate, met bool, mark string) []styled {
+		return []styled{tick(met) + plain(" %s", title), figure(r.String()), faint("%s", mark)}
+	}
+	marks := evalrun.PassMarks
+	p.table([][]styled{
+		{"", faint("measured"), faint("mark")},
+		{plain("  AUC"), bold("%s", evalrun.Decimal(l.AUC)).right(6), ""},
+		rate("Recall", o.Recall(), t.Recalls(o.Recall()), fmt.Sprintf("≥ %.0f%%", 100*marks.Recall)),
+		rate("False alarms", o.FalseAlarms(), t.Spares(o.FalseAlarms()), fmt.Sprintf("≤ %.0f%%", 100*marks.FalseAlarms)),
+		rate("Escalation", o.Escalation(), t.Decides(o.Escalation()), fmt.Sprintf("≤ %.0f%%", 100*marks.Escalation)),
+	})
+	p.outcomes(o, l.Rule.Words())
+	p.table(lessonFacts(l))
+	p.curve(l.Curve)
+	p.warnings(l.Warnings)
+	for _, advice := range l.Advice {
+		p.next("%s", advice)
+	}
+	if l.WorthTesting() {
+		p.next("register it: intutic decide eval %s --judge learned --preregister prereg.json", l.Rule.ID)
+	}
+	return p.String()
+}
+
+func lessonFacts(l *evalrun.Learning) [][]styled {
+	labels := plain("%d refuse, %d allow", l.Labels.Refuse, l.Labels.Allow)
+	if l.Starter > 0 {
+		labels += plain(", and %s", evalrun.Count(l.Starter, "model-labelled starter case"))
+	}
+	rows := [][]styled{
+		{faint("labels"), labels},
+		{faint("lets go"), plain("a score below %.3f, but asks about %s", l.Band.NoBelow, l.AsksAbout)},
+		{faint("refuses"), plain("a score of %.3f or more", l.Band.YesAt)},
+	}
+	if l.Asks.N > l.Results.N || l.OnStarter && l.Asks.N > 0 {
+		asks := plain("it asks about %s of %d explore calls, labelled or not", evalrun.Percent(l.Asks.Value()), l.Asks.N)
+		rows = append(rows, []styled{faint("traffic"), asks})
+	}
+	return append(rows, []styled{faint("digest"), plain("%.24s", l.ModelDigest)})
+}
+
+func (p *page) curve(stages []evalrun.Stage) {
+	if len(stages) < 2 {
+		return
+	}
+	rows := [][]styled{{faint("labels"), faint("AUC"), faint("recall"), faint("asks about"), ""}}
+	for _, s := range stages {
+		rows = append(rows, []styled{
+			plain("%d", s.Labels).right(6),
+			plain("%s", evalrun.Decimal(s.AUC)),
+			plain("%s", evalrun.Percent(s.Recall)).right(6),
+			plain("%s", evalrun.Percent(s.Escalation)).right(10),
+			styled(chart.Bar(*s.Escalation, 24)),
+		})
+	}
+	p.table(rows)
+}

@@ -1,0 +1,134 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"hash/maphash"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/session/work"
+)
+
+// Learning is the task that retrains the learned judge.
+const Learning = "learning"
+
+type learning struct {
+	// Material is what the desk's judge was last learned from, or nil.
+	Material *evalrun.Material
+	// LearnErr is why it could not be learned the last time.
+	LearnErr error
+	// taught is what that attempt went by, and left on the desk.
+	taught lessonMark
+}
+
+// lessonMark tells whether the judge on the desk is the one that its labels make.
+type lessonMark struct {
+	labels uint64
+	digest string
+}
+
+var markSeed = maphash.MakeSeed()
+
+func markOf(d *evalrun.Desk) (mark lessonMark) {
+	type said struct {
+		call  int64
+		label labeling.Label
+	}
+	mark.labels = maphash.String(markSeed, d.Rule.Hash+string(d.Kind))
+	for i := range d.Items {
+		if item := &d.Items[i]; !item.Fresh {
+			mark.labels += maphash.Comparable(markSeed, said{item.ID, item.Label})
+		}
+	}
+	if d.Learned != nil {
+		mark.digest = d.Learned.Digest()
+	}
+	return mark
+}
+
+// Learn retrains the judge in the background if the explore pool has changed. Changes that come
+// meanwhile are taken in when it ends.
+func (s *Session) Learn() {
+	if s.Desk == nil || !s.Desk.Kind.Learns() || s.Work.Task(Learning) != nil {
+		return
+	}
+	mark := markOf(s.Desk)
+	if mark == s.taught {
+		return
+	}
+	desk, visit := s.Desk, s.Visits
+	explore := make([]labeling.Item, 0, len(desk.Items)/2)
+	for i := range desk.Items {
+		if !desk.Items[i].Fresh {
+			explore = append(explore, desk.Items[i])
+		}
+	}
+	s.Work.Start(Learning, func(ctx context.Context, _ func(work.Progress)) work.Then {
+		got, err := teach(ctx, desk.Bench, explore)
+		return func() {
+			if visit == s.Visits && s.Desk.Rule.Hash == desk.Rule.Hash && s.Desk.Kind == desk.Kind {
+				s.learned(got, err, mark)
+			}
+			s.Learn()
+		}
+	})
+}
+
+// lesson is a new judge, with its answers to the explore calls.
+type lesson struct {
+	bench    *evalrun.Bench
+	model    evalrun.Model
+	material *evalrun.Material
+	items    []labeling.Item
+}
+
+func teach(ctx context.Context, b *evalrun.Bench, explore []labeling.Item) (got lesson, err error) {
+	if got.material, err = b.Material(explore); err != nil {
+		return got, err
+	}
+	if got.bench, err = b.Teach(got.material); err != nil {
+		return got, err
+	}
+	got.model, got.items = got.bench.Model(ctx), explore
+	return got, got.bench.Reveal(explore, got.model.Digest)
+}
+
+func (s *Session) learned(got lesson, err error, mark lessonMark) {
+	s.LearnErr = err
+	if err == nil {
+		// Running jobs hold the old desk, so it stays as it is.
+		desk := *s.Desk
+		desk.Learn(got.bench.Learned, got.model)
+		s.Desk, s.Material = &desk, got.material
+		for i := range got.items {
+			item := s.Item(got.items[i].ID)
+			if item != nil && !item.Fresh {
+				item.Answer, item.Seen = got.items[i].Answer, true
+			}
+		}
+		s.Answers++
+		s.Revision++
+		s.Score()
+	}
+	s.taught = lessonMark{mark.labels, markOf(s.Desk).digest}
+}
+
+// CannotLearn is why no judge can be learned, unless that is only for want of labels.
+func (s *Session) CannotLearn() error {
+	if _, tooFew := errors.AsType[*evalrun.TooFew](s.LearnErr); tooFew || !s.Desk.Kind.Learns() {
+		return nil
+	}
+	return s.LearnErr
+}
+
+// Unnamed says why there is no judge to register or to run, or is "".
+func (s *Session) Unnamed() string {
+	switch err := s.Desk.Model.Err; {
+	case errors.Is(err, evalrun.ErrUnlearned):
+		return "nothing has been learned yet: 1 labels calls"
+	case err != nil:
+		return "it needs an engine: M sets one up"
+	}
+	return ""
+}

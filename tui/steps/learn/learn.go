@@ -1,0 +1,87 @@
+// Package learn is the studio's second step for a learned judge, which sets its own band: its
+// scores, its mistakes, and whether more labels still help. It is not public API.
+package learn
+
+import (
+	"context"
+	"slices"
+
+	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
+	"example.com/intutic/tui/session"
+	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
+	"example.com/intutic/tui/widget/panels"
+)
+
+// Screen is the Band step of a learned judge.
+type Screen struct {
+	*session.Session
+	// review is nil until the first learning curve has been drawn.
+	review *evalrun.Learning
+	// reviewed is the material of the review that is shown, or on its way while reviewing.
+	reviewed  *evalrun.Material
+	reviewing bool
+
+	mistakes []evalrun.Flip
+	list     draw.List
+	revision int
+}
+
+// New opens the step.
+func New(s *session.Session) *Screen { return &Screen{Session: s} }
+
+// Sync implements session.Screen.
+func (m *Screen) Sync() {
+	j := m.Desk.Judge()
+	if m.revision != m.Revision {
+		m.revision = m.Revision
+		m.mistakes = evalrun.ShiftBands(j, j.Bands, m.Desk.Items).Mistakes
+		m.list.Resize(len(m.mistakes))
+	}
+	if m.reviewing || m.reviewed == m.Material || j.Learned == nil {
+		return
+	}
+	material := m.Material
+	m.reviewed, m.reviewing = material, true
+	m.Work.Do(func(context.Context) work.Then {
+		review := evalrun.Review(j, material)
+		return func() { m.review, m.reviewing = review, false }
+	})
+}
+
+// Keys implements session.Screen.
+func (m *Screen) Keys() keys.Set {
+	onMistake := func(names, short, long string, do func()) keys.Binding {
+		return keys.New(names, short, long, do).Unless(len(m.mistakes) == 0, "no mistake is listed")
+	}
+	return slices.Concat(keys.Set{
+		onMistake("enter", "open", "read the call under the cursor, and why it got its score", m.open),
+		onMistake("a", "allow", "label it allow", func() { m.label(labeling.Allow) }),
+		onMistake("r", "refuse", "label it refuse", func() { m.label(labeling.Refuse) }),
+		keys.New("u", "undo", "take back your last label", m.undo),
+		keys.New("3", "register", "", func() { m.Go(evalrun.StepRegister, "") }).Hidden(m.Desk.Learned == nil),
+	}, keys.Moves(&m.list))
+}
+
+func (m *Screen) current() labeling.Item { return *m.mistakes[m.list.Cursor].Item }
+
+func (m *Screen) open() { m.Show(panels.Call{Item: m.current(), Judge: m.Desk.Judge()}.Page()) }
+
+func (m *Screen) label(label labeling.Label) {
+	items := []labeling.Item{m.current()}
+	change := func(b *labeling.Book) (labeling.Changes, error) { return b.Label(items, label, labeling.Queued, "") }
+	m.Save(items, change, func(labeling.Changes) { m.Say("saved %s", label) })
+	m.HoldKeys()
+}
+
+func (m *Screen) undo() {
+	m.Save(nil, (*labeling.Book).Undo, func(changes labeling.Changes) {
+		if len(changes) == 0 {
+			m.Warn("there is nothing to undo")
+			return
+		}
+		m.Say("undone")
+	})
+}
