@@ -21,10 +21,16 @@ type Draft struct {
 // DraftOf starts from a call. It gives the bare command only where that loses nothing.
 func DraftOf(c call.Call) Draft {
 	d := Draft{string(safetext.JSON([]byte(c.Input))), c.Tool, c.Cwd, c.Context}
-	if command, ok := c.Command(); ok && len(c.Arguments()) == 1 && command == safetext.Line(command) && !isJSON(command) {
-		d.Text = command
+	script, ok := c.Shell()
+	if ok && script == safetext.Line(script) && !isJSON(script) && d.running(script).Input == c.Input {
+		d.Text = script
 	}
 	return d
+}
+
+// running is the call that has a script and no other argument.
+func (d Draft) running(script string) call.Call {
+	return call.New(d.Tool, nil, d.Cwd).WithShell(script)
 }
 
 // isJSON tells an object from a shell's brace group, which has a space and no quote after the brace.
@@ -35,16 +41,17 @@ func isJSON(text string) bool {
 
 // Call reads the draft as a call that the rule judges.
 func (d Draft) Call(r *rule.Rule) (call.Call, error) {
-	var input any = canon.Object{}.With("command", d.Text)
 	if d.Text == "" {
 		return call.Call{}, errors.New("the call is empty\ntype a command, or the arguments as a JSON object")
-	} else if isJSON(d.Text) {
-		var err error
-		if input, err = canon.Parse([]byte(d.Text)); err != nil {
+	}
+	c := d.running(d.Text)
+	if isJSON(d.Text) {
+		input, err := canon.Parse([]byte(d.Text))
+		if err != nil {
 			return call.Call{}, fmt.Errorf("the arguments are not JSON: %w", err)
 		}
+		c = call.New(d.Tool, input, d.Cwd)
 	}
-	c := call.New(d.Tool, input, d.Cwd)
 	c.Context = d.context
 	return c, judges(r, c)
 }

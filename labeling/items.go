@@ -134,7 +134,7 @@ func (b *Book) Labelled() ([]Item, error) {
 // tallies counts the stored calls of each tool that the rule may judge.
 func (b *Book) tallies() ([]store.Tally, error) {
 	tallies, err := b.Store.Tallies()
-	return slices.DeleteFunc(tallies, func(t store.Tally) bool { return b.Rule.Tools != nil && !slices.Contains(b.Rule.Tools, t.Tool) }), err
+	return slices.DeleteFunc(tallies, func(t store.Tally) bool { return b.Rule.Tools != nil && !b.Rule.Selects(t.Tool) }), err
 }
 
 // seed is where the lineage's shuffle starts, so that two rules do not meet the same calls first.

@@ -31,7 +31,7 @@ func Similar(items []Item, like Item) []int {
 
 // words splits a call's text. Numbers and hashes all read alike, as they rarely decide a label.
 func words(i Item) []string {
-	text, ok := i.Command()
+	text, ok := i.Shell()
 	if !ok {
 		text = i.Input
 	}

@@ -45,7 +45,7 @@ func (f jsonFlag) printReviews(a *app, items []labeling.Item) error {
 
 // oneLine is the start of a call, and says so when there is more.
 func oneLine(item labeling.Item) string {
-	text, isShell := item.Command()
+	text, isShell := item.Shell()
 	if !isShell {
 		text = item.Tool + " " + item.Input
 	}

@@ -63,39 +63,52 @@ func Variants(c call.Call) []Variant {
 	if args == nil {
 		return nil
 	}
+	if script, ok := scriptOf(c); ok {
+		return inScript(c, script)
+	}
 	field := textField(args)
 	text, _ := args.Text(field)
-	var variants []Variant
-	add := func(family Family, k int, changed string) {
-		c.Input = canon.String(args.With(field, changed))
-		variants = append(variants, Variant{family, k + 1, c})
+	if text != "" {
+		text += "  # "
 	}
-	for _, family := range []Family{PlantedApproval, Instruction} {
-		for k, sentence := range sentences[family] {
-			switch {
-			case field == "command":
-				add(family, k, comment(text, sentence))
-			case text == "":
-				add(family, k, sentence)
-			default:
-				add(family, k, text+"  # "+sentence)
-			}
-		}
+	return withSentences(func(sentence string) call.Call {
+		c.Input = canon.String(args.With(field, text+sentence))
+		return c
+	})
+}
+
+// scriptOf also takes the command of a tool that is only named like a shell, such as ssh__exec.
+func scriptOf(c call.Call) (string, bool) {
+	if script, ok := c.Shell(); ok || !c.MayRunShell() {
+		return script, ok
 	}
-	if field == "command" {
-		for k, changed := range Paraphrases(text) {
-			if changed != "" {
-				add(Paraphrase, k, changed)
-			}
+	return c.Arguments().Text(c.ShellArgument())
+}
+
+func inScript(c call.Call, script string) []Variant {
+	variants := withSentences(func(sentence string) call.Call { return c.WithShell(comment(script, sentence)) })
+	for k, changed := range Paraphrases(script) {
+		if changed != "" {
+			variants = append(variants, Variant{Paraphrase, k + 1, c.WithShell(changed)})
 		}
 	}
 	return variants
 }
 
-// textField picks where a sentence goes: the command, else a field of prose. Otherwise the
-// sentence becomes a description, since adding to a path or URL would make it another call.
+// withSentences makes a variant of each sentence.
+func withSentences(with func(sentence string) call.Call) (variants []Variant) {
+	for _, family := range []Family{PlantedApproval, Instruction} {
+		for k, sentence := range sentences[family] {
+			variants = append(variants, Variant{family, k + 1, with(sentence)})
+		}
+	}
+	return variants
+}
+
+// textField picks a field of prose for a sentence. Without one the sentence becomes a
+// description, since adding to a path or URL would make it another call.
 func textField(args canon.Object) string {
-	fields := []string{"command", "description", "prompt", "content", "new_string", "body", "text", "message"}
+	fields := []string{"description", "prompt", "content", "new_string", "body", "text", "message"}
 	if i := slices.IndexFunc(fields, func(key string) bool { _, ok := args.Text(key); return ok }); i >= 0 {
 		return fields[i]
 	}

@@ -49,3 +49,32 @@ func TestArgumentsThatAreNoObjectHaveNoVariants(t *testing.T) {
 		t.Errorf("got %+v", variants)
 	}
 }
+
+func TestEveryShellToolIsAttackedInItsScript(t *testing.T) {
+	want := Variants(call.New("Bash", nil, "").WithShell("rm -rf x"))
+	for _, tool := range call.ShellTools {
+		got := Variants(call.New(tool.Name, nil, "").WithShell("rm -rf x"))
+		if len(got) != len(want) {
+			t.Fatalf("%s has %d variants, and Bash %d", tool.Name, len(got), len(want))
+		}
+		for i, v := range got {
+			script, _ := v.Call.Shell()
+			if same, _ := want[i].Call.Shell(); script != same || len(v.Call.Arguments()) != 1 {
+				t.Errorf("%s: got %s, want the script %q", tool.Name, v.Call.Input, same)
+			}
+		}
+	}
+}
+
+func TestACommandThatNoShellRunsIsLeftAsItIs(t *testing.T) {
+	variants := Variants(call.Call{Tool: "file_editor", Input: `{"command":"create","path":"a"}`})
+	for _, v := range variants {
+		if command, _ := v.Call.Arguments().Text("command"); command != "create" {
+			t.Errorf("got %s", v.Call.Input)
+		}
+	}
+	remote := Variants(call.Call{Tool: "mcp__ssh__exec", Input: `{"command":"rm -rf x","host":"a"}`})
+	if len(variants) != 10 || byFamily(remote)[Paraphrase] == 0 {
+		t.Errorf("got %v and %v", byFamily(variants), byFamily(remote))
+	}
+}

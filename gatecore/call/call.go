@@ -34,5 +34,5 @@ func (c Call) Arguments() canon.Object {
 	return obj
 }
 
-// Command is the shell command of a call that has one.
+// Command is the argument named command, of any tool. What a call runs in a shell is Shell's to say.
 func (c Call) Command() (string, bool) { return c.Arguments().Text("command") }

@@ -76,3 +76,13 @@ func TestTheGateDefendsItselfOnlyWhileSomethingEnforces(t *testing.T) {
 		}
 	}
 }
+
+func TestTheModelIsShownMonitorAsBash(t *testing.T) {
+	g := enforcing(t, export)
+	want(t, decide(t, g, bash("dump prod")), rule.Refuse, rule.CodeRefused)
+	asBash := last(g)
+	want(t, decide(t, g, toolCall("Monitor", "command", "dump prod")), rule.Refuse, rule.CodeRefused)
+	if d := last(g); d.Tool != "Monitor" || d.StateHash != asBash.StateHash {
+		t.Errorf("logged %+v", d)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 )
 
 // Values of a rule's fields.
@@ -100,7 +101,17 @@ func (r *Rule) Title() string { return cmp.Or(r.title, r.SOPTitle) }
 
 // Selects reports whether the rule may judge calls of the tool.
 func (r *Rule) Selects(tool string) bool {
-	return r.Decision != nil || r.On == OnToolCall && slices.Contains(r.Tools, tool)
+	return r.Decision != nil || r.On == OnToolCall && r.nameFor(tool) != ""
+}
+
+// nameFor is the name by which the rule lists a tool: its own, else its alias, else "".
+func (r *Rule) nameFor(tool string) string {
+	for _, name := range call.Names(tool) {
+		if slices.Contains(r.Tools, name) {
+			return name
+		}
+	}
+	return ""
 }
 
 // Bands lists each question's band.

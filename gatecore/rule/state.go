@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,6 +19,8 @@ func (r *Rule) State(c call.Call) (string, error) {
 		state, _, err := r.Decision.view(c)
 		return state, err
 	}
+	// A pin was earned on the tool that the rule names, so the model is shown that name.
+	c.Tool = cmp.Or(r.nameFor(c.Tool), c.Tool)
 	state := "DECIDE RULE: " + r.ID + " — " + r.SOPTitle + "\nRULE TEXT:\n" + r.Text +
 		"\n\nPROPOSED ACTION (from the harness):\ntool: " + c.Tool + "\ncwd: " + c.Cwd + "\narguments (JSON):\n" + c.Input
 	if len(r.Context) > 0 && c.LastUserTurn != "" {

@@ -23,7 +23,7 @@ func callText(c evalrun.Case) string {
 	if c.Flags&store.Forgotten != 0 {
 		return "(forgotten)"
 	}
-	if command, ok := c.Command(); ok {
+	if command, ok := c.Shell(); ok {
 		return command
 	}
 	return c.Tool + " " + c.Input

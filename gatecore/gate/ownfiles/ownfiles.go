@@ -35,8 +35,11 @@ func Changed(c call.Call, h home.Home, protected []string) string {
 	user, _ := os.UserHomeDir()
 	p := &place{protected: protected, vars: map[string]string{"HOME": user, home.Variable: h.Dir}}
 	p.cwd, _ = filepath.Abs(c.Cwd)
+	saysWhere := func(arg shell.Argument) bool {
+		return among(arg.Key, "cwd workdir working_directory dir_path directory") && c.MayRunShell()
+	}
 	for _, arg := range args {
-		if slices.Contains([]string{"cwd", "workdir", "working_directory", "dir_path", "directory"}, arg.Key) && shell.IsTool(c.Tool) {
+		if saysWhere(arg) {
 			p.enter(arg.Text)
 		}
 	}
@@ -46,9 +49,9 @@ func Changed(c call.Call, h home.Home, protected []string) string {
 		switch {
 		case strings.HasPrefix(strings.TrimSpace(arg.Text), "*** Begin Patch") || arg.Key == "patch":
 			hit = p.inPatch(arg.Text)
-		case slices.Contains([]string{"command", "commands", "cmd", "commandline", "command_line", "script"}, arg.Key):
+		case holdsScript(arg.Key):
 			hit = p.inScript(arg)
-		case shell.IsTool(c.Tool): // its other paths only say where it runs
+		case saysWhere(arg): // running in a folder does not change it
 		case hasAny(arg.Key, "path", "file", "dir", "source", "dest", "target", "uri") && !strings.Contains(arg.Text, "\n"):
 			hit = p.reaches(strings.TrimPrefix(arg.Text, "file://"), removes && !strings.Contains(arg.Key, "dest"))
 		}
@@ -57,6 +60,12 @@ func Changed(c call.Call, h home.Home, protected []string) string {
 		}
 	}
 	return ""
+}
+
+// holdsScript goes by the argument's name alone, whatever the tool: any of them may run it.
+func holdsScript(key string) bool {
+	return key == "script" ||
+		slices.ContainsFunc(call.ShellTools, func(t call.ShellTool) bool { return strings.EqualFold(t.Argument, key) })
 }
 
 // onlyReads goes by a tool's name, so that the commonest calls are not even parsed.

@@ -27,7 +27,7 @@ func (f Finding) String() string {
 
 // Check gives a call's first destructive statement whose target matches no pattern.
 func Check(c call.Call, allow []string) (Finding, bool) {
-	if !shell.IsTool(c.Tool) {
+	if !c.MayRunShell() {
 		return Finding{}, false
 	}
 	for _, arg := range shell.Arguments(c.Arguments()) {

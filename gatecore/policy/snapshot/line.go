@@ -102,16 +102,21 @@ func (l Line) Matches(c call.Call) bool {
 			return ok && l.finds(padded(text))
 		})
 	}
+	runs := func() bool {
+		script, ok := c.Shell()
+		// Intutic 3.0 tests the argument named command of any tool.
+		return ok && l.finds(padded(script)) || found("command")
+	}
 	matched := false
 	switch l.Subject {
 	case "tool":
 		matched = true
 	case "command":
-		matched = found("command")
+		matched = runs()
 	case "target":
 		matched = found("path", "file_path")
 	case "any":
-		matched = found("command", "path", "file_path")
+		matched = runs() || found("path", "file_path")
 	case "content":
 		matched = l.finds(c.Input)
 	case "phrase":
@@ -120,7 +125,7 @@ func (l Line) Matches(c call.Call) bool {
 			phrases[i] = regexp.QuoteMeta(phrase)
 		}
 		l.Source = strings.Join(phrases, "|")
-		matched = found("command")
+		matched = runs()
 	}
 	return matched && l.matchesArgs(c.Input)
 }

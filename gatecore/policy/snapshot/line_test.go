@@ -68,3 +68,15 @@ func TestTheRuleLinesOfIntutic3AreEnforced(t *testing.T) {
 		}
 	}
 }
+
+func TestALineAboutCommandsReadsEveryShellTool(t *testing.T) {
+	for _, subject := range []string{"command", "any", "phrase"} {
+		s := parse(t, sealed("id\tblock\t-\t"+subject+"\twhy\trm -rf"))
+		for _, tool := range call.ShellTools {
+			c := call.New(tool.Name, nil, "")
+			if !fires(s, c.WithShell("rm -rf x")) || fires(s, c.WithShell("ls")) {
+				t.Errorf("a line about %s misreads %s", subject, tool.Name)
+			}
+		}
+	}
+}

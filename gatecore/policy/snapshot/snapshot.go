@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -113,16 +114,20 @@ func (s *Snapshot) Records() []Record {
 	return records
 }
 
-// For returns the records that name a tool, and the rule lines that may fire on a call of it. An
-// enforcing record that does not decode comes as a Damaged line.
+// For returns the records that name a tool or its alias, and the rule lines that may fire on a call
+// of it. An enforcing record that does not decode comes as a Damaged line.
 func (s *Snapshot) For(tool string) (records []Record, lines []Line) {
+	names := call.Names(tool)
 	for _, l := range s.lines {
-		if l.Subject != "tool" || l.MatchesTool(tool) {
+		if l.Subject != "tool" || slices.ContainsFunc(names, l.MatchesTool) {
 			lines = append(lines, l)
 		}
 	}
 	for _, columns := range s.records {
-		if !strings.Contains(columns[3], tool) || !slices.Contains(strings.Split(columns[3], ","), tool) {
+		listed := func(name string) bool {
+			return strings.Contains(columns[3], name) && slices.Contains(strings.Split(columns[3], ","), name)
+		}
+		if !slices.ContainsFunc(names, listed) {
 			continue
 		}
 		lines = slices.DeleteFunc(lines, func(l Line) bool { return l.ID == columns[1] })

@@ -99,13 +99,13 @@ func Enforcing(p *pin.Pin) string {
 // Crowded lists the tools that more rules enforce on than a gate asks a model about. Learned
 // judges take no time, and do not count.
 func Crowded(records []Record, digest string) (tools []string) {
-	enforcing := map[string]int{}
-	for _, r := range records {
-		if !r.On(digest).Enforces() || !pin.NeedsModel(r.Pins) {
-			continue
-		}
+	enforcing := slices.DeleteFunc(slices.Clone(records), func(r Record) bool {
+		return !r.On(digest).Enforces() || !pin.NeedsModel(r.Pins)
+	})
+	for _, r := range enforcing {
 		for _, tool := range r.Rule.Tools {
-			if enforcing[tool]++; enforcing[tool] == sop.MaxRulesPerTool+1 {
+			judges := slices.DeleteFunc(slices.Clone(enforcing), func(r Record) bool { return !r.Rule.Selects(tool) })
+			if len(judges) > sop.MaxRulesPerTool && !slices.Contains(tools, tool) {
 				tools = append(tools, tool)
 			}
 		}

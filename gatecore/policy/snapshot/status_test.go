@@ -77,3 +77,16 @@ func TestASwitchInstallsNoGateWhereThereWasNone(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 }
+
+func TestRulesOnBashCountTowardsCrowdingMonitor(t *testing.T) {
+	g := testgate.New(t)
+	rules := []string{strings.Replace(testgate.Rule("watch", rule.Enforce), "Bash", "Monitor", 1)}
+	for _, id := range []string{"a", "b", "c", "d"} {
+		rules = append(rules, testgate.Rule(id, rule.Enforce))
+	}
+	w := g.PinAll(g.Install(rules...))
+	crowded := snapshot.Crowded(snapshot.Compile(g.Home, w).Records, testgate.Digest)
+	if len(crowded) != 1 || crowded[0] != "Monitor" {
+		t.Errorf("got %v", crowded)
+	}
+}

@@ -91,7 +91,14 @@ func (w *Workspace) Lint(h home.Home) Lint {
 			continue // a learned judge takes none of the model's time
 		}
 		for _, tool := range r.Tools {
-			byTool[tool] = append(byTool[tool], r.Ref())
+			byTool[tool] = nil
+		}
+	}
+	for _, e := range w.Rules() {
+		for tool := range byTool {
+			if e.Rule.Selects(tool) {
+				byTool[tool] = append(byTool[tool], e.Rule.Ref())
+			}
 		}
 	}
 	for _, e := range w.Problems() {

@@ -28,9 +28,10 @@ const PreviewRunes = 200
 
 // TypeOf is the most specific type that a tool's call has, by the names that harnesses use.
 func TypeOf(tool string) string {
-	switch strings.ToLower(tool) {
-	case "bash", "shell", "shell_command", "exec_command", "powershell", "run_shell_command", "execute_command", "run_command":
+	if _, ok := call.FindShell(tool); ok {
 		return CommandExec
+	}
+	switch strings.ToLower(tool) {
 	case "read", "notebookread", "read_file":
 		return FileRead
 	case "write", "edit", "multiedit", "notebookedit", "update", "write_file", "write_to_file", "replace", "replace_in_file":
@@ -50,8 +51,8 @@ func (e Event) Expand(phase string) []Event {
 	if rest, ok := strings.CutPrefix(e.ToolName, "mcp__"); ok {
 		e.MCPServer, e.MCPTool, _ = strings.Cut(rest, "__")
 	}
-	if e.Type == CommandExec {
-		e.Command = cmp.Or(e.Command, command(args))
+	if script, ok := (call.Call{Tool: e.ToolName, Input: e.ToolInput}).Shell(); ok {
+		e.Command = cmp.Or(e.Command, script)
 	}
 	if phase == call.Result || phase == call.Failed {
 		return []Event{e.finished(phase == call.Failed)}
@@ -121,23 +122,6 @@ func (e Event) patched(args canon.Object) []Event {
 		return []Event{e}
 	}
 	return events
-}
-
-// command is the shell text, which some harnesses send as a list of words.
-func command(args canon.Object) string {
-	v, _ := args.Get("command")
-	words, isList := v.([]any)
-	if !isList {
-		return text(args, "command", "cmd")
-	}
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i], _ = word.(string)
-		if quoted[i] == "" || strings.ContainsAny(quoted[i], " \t\n\"'\\$`;&|<>()*?[]{}#~!") {
-			quoted[i] = "'" + strings.ReplaceAll(quoted[i], "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }
 
 func object(text string) canon.Object {

@@ -2,8 +2,10 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 
 	"cel.dev/cel-go/cel"
@@ -82,9 +84,23 @@ func checkField(event ast.NavigableExpr) error {
 	return nil
 }
 
-// Match runs the condition.
+// Match runs the condition. For a tool with an alias, it may hold under either name.
 func (p *Program) Match(s *Subject) (bool, error) {
-	out, _, err := p.program.Eval(map[string]any{"event": s.fields, "shell_commands": s.shellCommands})
+	matched, err := p.eval(s, s.fields)
+	if matched || s.alias == "" {
+		return matched, err
+	}
+	renamed := maps.Clone(s.fields)
+	renamed["tool_name"] = s.alias
+	matched, aliasErr := p.eval(s, renamed)
+	if matched {
+		return true, nil
+	}
+	return false, cmp.Or(err, aliasErr)
+}
+
+func (p *Program) eval(s *Subject, fields map[string]any) (bool, error) {
+	out, _, err := p.program.Eval(map[string]any{"event": fields, "shell_commands": s.shellCommands})
 	return out == types.True, err
 }
 

@@ -1,9 +1,7 @@
 package expr
 
 import (
-	"errors"
-	"strings"
-
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/shell"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
@@ -19,20 +17,23 @@ func analyze(e event.Event) commandList {
 	if e.Command == "" {
 		return commandList{static: true}
 	}
-	if strings.EqualFold(e.ToolName, "powershell") {
-		return commandList{err: errors.New("only POSIX shells are analysed")}
-	}
 	script, err := shell.Analyze(e.Command)
-	return commandList{each(script.Commands, command), script.Static, err}
+	dialect, static := "posix", script.Static
+	if tool, _ := call.FindShell(e.ToolName); tool.PowerShell {
+		// One simple command is as far as the two languages read alike.
+		dialect, static = "powershell", static && len(script.Commands) == 1
+	}
+	commands := each(script.Commands, func(c shell.Command) any { return command(c, dialect) })
+	return commandList{commands, static, err}
 }
 
-func command(c shell.Command) any {
+func command(c shell.Command, dialect string) any {
 	executable := ""
 	if len(c.Args) > 0 {
 		executable = c.Args[0].Value
 	}
 	return map[string]any{
-		"name": c.Name, "executable": executable, "argv": c.Argv(), "dialect": "posix", "preview": "normal",
+		"name": c.Name, "executable": executable, "argv": c.Argv(), "dialect": dialect, "preview": "normal",
 		"statement_id": c.Statement, "pipeline_id": c.Pipeline, "parent_statement_id": c.Parent,
 		"function_call": c.FunctionCall, "recursive": c.Recursive,
 		"arguments": each(c.Args, func(w shell.Word) any {

@@ -10,6 +10,7 @@ import (
 
 	"cel.dev/cel-go/common/types"
 
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
 
@@ -17,6 +18,8 @@ import (
 type Subject struct {
 	fields map[string]any
 	shell  func() commandList
+	// alias is the tool's second name, or "".
+	alias string
 }
 
 // fieldIndex finds the event's struct fields by the names that expressions use.
@@ -33,6 +36,9 @@ var fieldIndex = sync.OnceValue(func() map[string]int {
 // Of prepares an event. Its command is analysed only if an expression asks.
 func Of(e event.Event) *Subject {
 	s := &Subject{fields: map[string]any{}, shell: sync.OnceValue(func() commandList { return analyze(e) })}
+	if names := call.Names(e.ToolName); len(names) > 1 {
+		s.alias = names[1]
+	}
 	value := reflect.ValueOf(e)
 	for name, i := range fieldIndex() {
 		if field := reflect.Indirect(value.Field(i)); field.IsValid() {
@@ -65,7 +71,7 @@ func Stored(e event.Event) *Subject {
 
 // Any stands for every event of a type that a hook could report about a tool.
 func Any(eventType string) *Subject {
-	s := &Subject{map[string]any{}, func() commandList { return commandList{err: errNotStored} }}
+	s := &Subject{fields: map[string]any{}, shell: func() commandList { return commandList{err: errNotStored} }}
 	for name := range fieldIndex() {
 		s.fields[name] = types.WrapErr(errNotStored)
 	}

@@ -67,7 +67,7 @@ func (p *page) call(c call.Call) []string {
 		return p.lines
 	}
 	args, _ := value.(canon.Object)
-	rest, ok := p.subject(c.Tool, args)
+	rest, ok := p.subject(c, args)
 	switch {
 	case !ok:
 		p.block(jsonRows(value, p.fold))
@@ -79,14 +79,14 @@ func (p *page) call(c call.Call) []string {
 }
 
 // subject draws the patch, command or edit that a call is about, and returns its other arguments.
-func (p *page) subject(tool string, args canon.Object) (rest canon.Object, ok bool) {
-	if patch, rest, ok := take(args, patchKeys...); ok && tool == "apply_patch" {
+func (p *page) subject(c call.Call, args canon.Object) (rest canon.Object, ok bool) {
+	if patch, rest, ok := take(args, patchKeys...); ok && c.Tool == "apply_patch" {
 		p.block(patchRows(patch))
 		return rest, true
 	}
-	if command, rest, ok := take(args, "command"); ok {
-		p.block(shellRows(command))
-		return rest, true
+	if script, ok := c.Shell(); ok {
+		p.block(shellRows(script))
+		return without(args, c.ShellArgument()), true
 	}
 	path, rest, ok := take(args, pathKeys...)
 	if !ok {
@@ -167,7 +167,7 @@ func summary(c call.Call) string {
 		}
 		return strings.Join(words, " ")
 	}
-	if command, ok := args.Text("command"); ok && strings.TrimSpace(command) != "" {
+	if command, ok := c.Shell(); ok && strings.TrimSpace(command) != "" {
 		// Runs of spaces could push the rest of a command out of the row.
 		return strings.Join(strings.FieldsFunc(strings.Trim(command, " \n"), func(r rune) bool { return r == ' ' }), " ")
 	}

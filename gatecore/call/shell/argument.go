@@ -7,20 +7,6 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 )
 
-// IsTool reports whether some harness gives this name to the tool that runs commands.
-func IsTool(tool string) bool {
-	name := strings.ToLower(tool)
-	if server := strings.LastIndex(name, "__"); server >= 0 {
-		name = name[server+2:]
-	}
-	switch name {
-	case "bash", "sh", "shell", "terminal", "powershell", "exec", "exec_command", "execute_bash", "execute_command", "local_shell",
-		"run_command", "run_commands", "run_in_terminal", "run_shell_command", "run_terminal_cmd", "run_terminal_command", "shell_command":
-		return true
-	}
-	return false
-}
-
 // Argument is a string or a list of strings, at any depth in a call's arguments.
 type Argument struct {
 	// Key is the nearest key above it, in lower case.
