@@ -3,7 +3,7 @@ package evalrun
 import (
 	"slices"
 
-	"example.com/intutic/gatecore/gate/installer"
+	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/yamlrules/assess"
@@ -31,6 +31,6 @@ func (p *Project) InstallGate(into []harness.Harness, dryRun bool) ([]harness.Ch
 	if err != nil {
 		return nil, err
 	}
-	done, err := installer.Run(p.Home, installer.Request{Root: p.Root, Options: last.Options, Into: into, DryRun: dryRun})
+	done, err := hook.Install(p.Home, hook.Plan{Root: p.Root, Options: last.Options, Into: into, DryRun: dryRun})
 	return slices.Concat(done.Changes...), err
 }

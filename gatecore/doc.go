@@ -2,7 +2,7 @@
 //
 // A [Gate] holds a tool call to the rules that intutic gates install compiled on this machine,
 // exactly as a hook would: deterministic rules first, then the model, with pins, the canary and
-// the decide log.
+// the decide log, and then the YAML rules, under the flags of the last installation.
 //
 // [Decide] asks the model questions of your own about any text. It checks no pin and logs
 // nothing: it reports what the model said, and acting on that is up to you.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 // many goroutines. It reads the rules on each call, so a new pin or intutic decide disable takes
 // effect at once.
 type Gate struct {
-	// Session groups the gate's lines in the decide log.
+	// Session groups the gate's lines in the decide log. A YAML sequence: rule needs one.
 	Session string
 	// Budget is the model's time for one call, at most a minute. Default: INTUTIC_DECIDE_BUDGET_MS,
 	// else 7.3 s.
@@ -39,7 +40,8 @@ type Call struct {
 // A Refusal means that the call must not run.
 type Refusal struct {
 	// Code is DECIDE_REFUSED, DECIDE_ESCALATED (from a rule that never asks a person),
-	// GOVERNANCE_UNAVAILABLE (the call could not be judged) or a deterministic rule's code.
+	// GOVERNANCE_UNAVAILABLE (the call could not be judged), DECISION_DENIED (from a YAML
+	// decision: rule) or a deterministic rule's code.
 	Code string
 	// RuleID is empty when no one rule is the cause.
 	RuleID string
@@ -59,6 +61,7 @@ func (e *Escalation) Error() string { return e.Reason }
 
 // Guard returns nil if the call may run. Otherwise the error is a [*Refusal] or an [*Escalation].
 // It fails closed: a call that an enforcing rule cannot judge is refused. Rules in shadow only log.
+// The exception is a YAML rule, which lets the call run when it fails, as it does in a hook.
 func (g *Gate) Guard(ctx context.Context, call Call) error {
 	d, err := g.check(ctx, call)
 	if err != nil {
@@ -93,5 +96,5 @@ func (g *Gate) check(ctx context.Context, call Call) (d gate.Decision, err error
 	if err != nil {
 		return d, err
 	}
-	return gate.Check(ctx, h, bytes.NewReader(request)), nil
+	return gate.Check(ctx, h, bytes.NewReader(request), io.Discard), nil
 }

@@ -89,6 +89,7 @@ func TestTheGateRefusesWithACode(t *testing.T) {
 		{gatecore.Call{Tool: "Bash", Input: struct{ Host string }{"prod"}}, "DECIDE_REFUSED"},
 		{gatecore.Call{Tool: "Sql", Input: []string{"maybe"}}, "DECIDE_ESCALATED"},
 		{gatecore.Call{Tool: "WebFetch"}, "TOOL_DENIED"},
+		{gatecore.Call{Tool: "Bash", Input: map[string]string{"command": "shred notes"}}, "RULE_DENIED"},
 		{gatecore.Call{Tool: "Bash", Input: []string{"crash"}}, "GOVERNANCE_UNAVAILABLE"},
 		{gatecore.Call{Tool: "Bash", Input: func() {}}, "GOVERNANCE_UNAVAILABLE"},
 		{gatecore.Call{}, "GOVERNANCE_UNAVAILABLE"},

@@ -2,6 +2,7 @@ package labeling_test
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -147,8 +148,8 @@ func TestWhatOurGateLogsArrivesWithItsAnswerUnlessItIsFresh(t *testing.T) {
 	r := g.Install(testgate.Rule("export", "shadow")).Rules()[0].Rule
 	explore, fresh, secret := inPool(false, "dump prod"), inPool(true, "copy prod"), "TOKEN=hunter2 deploy"
 	for _, command := range []string{explore, fresh, secret} {
-		gate.Check(t.Context(), g.Home, strings.NewReader(
-			fmt.Sprintf(`{"v":1,"harness":"sdk","tool":"Bash","toolInput":{"command":%q},"cwd":"/srv","budgetMs":60000}`, command)))
+		const request = `{"v":1,"harness":"sdk","tool":"Bash","toolInput":{"command":%q},"cwd":"/srv","budgetMs":60000}`
+		gate.Check(t.Context(), g.Home, strings.NewReader(fmt.Sprintf(request, command)), io.Discard)
 	}
 	d := newDesk(t, "a")
 	d.Book = must(labeling.Open(d.Store, r, g.Root, "a"))

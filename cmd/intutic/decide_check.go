@@ -21,7 +21,7 @@ func (checkCmd) Help() string {
 func (c *checkCmd) Run(a *app) error {
 	decision := gate.Unavailable("decide check needs --stdin, and a request there")
 	if c.Stdin {
-		decision = gate.Check(a.ctx, a.home, os.Stdin)
+		decision = gate.Check(a.ctx, a.home, os.Stdin, os.Stderr)
 	}
 	_, err := os.Stdout.Write(safetext.JSON(home.JSON(decision.Verdict(), "")))
 	return err

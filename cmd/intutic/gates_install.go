@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/gatecore/gate/installer"
+	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
@@ -41,7 +41,7 @@ func (c *installCmd) Run(a *app) error {
 		return err
 	}
 	last, _ := assess.Installed(a.home, root) // a damaged file is about to be replaced
-	done, err := installer.Run(a.home, installer.Request{Root: root, Options: c.options(), Into: harnesses, DryRun: c.DryRun})
+	done, err := hook.Install(a.home, hook.Plan{Root: root, Options: c.options(), Into: harnesses, DryRun: c.DryRun})
 	if done.Workspace != nil && !c.JSON {
 		c.printPolicy(a, done.Workspace, done.Policy)
 	}

@@ -14,6 +14,7 @@ import (
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 const (
@@ -38,9 +39,10 @@ func (d Decision) Verdict() Verdict {
 	return Verdict{1, d.Outcome, nullable(d.Code), nullable(d.RuleID), d.Reason}
 }
 
-// Check reads one request and decides it, for a gate that is another program. The request's budget
-// counts from the start of the call. Whatever goes wrong is a refusal.
-func Check(ctx context.Context, h home.Home, stdin io.Reader) (d Decision) {
+// Check reads one request and decides it as the installed hook would, for a gate that is another
+// program. The request's budget counts from the start of the call. Whatever goes wrong is a
+// refusal, but in the YAML rules, whose warnings go to stderr.
+func Check(ctx context.Context, h home.Home, stdin io.Reader, stderr io.Writer) (d Decision) {
 	start := time.Now()
 	defer func() {
 		if v := recover(); v != nil {
@@ -51,12 +53,28 @@ func Check(ctx context.Context, h home.Home, stdin io.Reader) (d Decision) {
 	if err != nil {
 		return Unavailable("decide check cannot read its request: " + err.Error())
 	}
-	g, err := Open(h)
+	g, err := openAsInstalled(h)
 	if err != nil {
 		return Unavailable(strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
 	req.Budget = max(req.Budget-time.Since(start).Truncate(10*time.Millisecond), 0)
-	return g.Decide(ctx, req)
+	d, warnings := g.runOne(ctx, req)
+	fmt.Fprint(stderr, warnings)
+	return d
+}
+
+// openAsInstalled opens the gate with the options that the last installation gave its hook.
+func openAsInstalled(h home.Home) (*Gate, error) {
+	g, err := Open(h)
+	if err != nil {
+		return nil, err
+	}
+	last, err := assess.Last(h)
+	if err != nil {
+		return nil, err
+	}
+	g.UseRules(last.Options)
+	return g, nil
 }
 
 // readRequest decodes one JSON value without waiting for the caller to close stdin.

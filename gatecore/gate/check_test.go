@@ -22,7 +22,7 @@ func open(t *testing.T, text string) io.Reader {
 
 func TestCheckAnswersAWholeRequestThoughStdinStaysOpen(t *testing.T) {
 	g := enforcing(t, export)
-	want(t, gate.Check(t.Context(), g.Home, open(t, "\ufeff"+request)), rule.Refuse, rule.CodeRefused)
+	want(t, gate.Check(t.Context(), g.Home, open(t, "\ufeff"+request), io.Discard), rule.Refuse, rule.CodeRefused)
 	if d := last(g); d.Harness != "mine" || d.CallID != "c1" || d.BudgetMs > 60000 {
 		t.Errorf("logged %+v", d)
 	}
@@ -31,7 +31,7 @@ func TestCheckAnswersAWholeRequestThoughStdinStaysOpen(t *testing.T) {
 func TestCheckRefusesHalfARequest(t *testing.T) {
 	h := home.Home{Dir: t.TempDir()}
 	synctest.Test(t, func(t *testing.T) {
-		want(t, gate.Check(t.Context(), h, open(t, request[:20])), rule.Refuse, rule.CodeUnavailable, "still open")
+		want(t, gate.Check(t.Context(), h, open(t, request[:20]), io.Discard), rule.Refuse, rule.CodeUnavailable, "still open")
 	})
 }
 
@@ -47,9 +47,10 @@ var badRequests = map[string]string{
 func TestCheckRefusesABadRequestAndNamesTheFault(t *testing.T) {
 	h := home.Home{Dir: t.TempDir()}
 	for text, cause := range badRequests {
-		want(t, gate.Check(t.Context(), h, strings.NewReader(text)), rule.Refuse, rule.CodeUnavailable, cause)
+		want(t, gate.Check(t.Context(), h, strings.NewReader(text), io.Discard), rule.Refuse, rule.CodeUnavailable, cause)
 	}
-	want(t, gate.Check(t.Context(), h, io.MultiReader(strings.NewReader(`{"v":"`), endless{})), rule.Refuse, rule.CodeUnavailable, "8 MiB")
+	huge := io.MultiReader(strings.NewReader(`{"v":"`), endless{})
+	want(t, gate.Check(t.Context(), h, huge, io.Discard), rule.Refuse, rule.CodeUnavailable, "8 MiB")
 }
 
 type endless struct{}
@@ -58,7 +59,8 @@ func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("x", 
 
 func TestCheckWithNoTimeLeftRefusesUnasked(t *testing.T) {
 	g := enforcing(t, export)
-	want(t, gate.Check(t.Context(), g.Home, strings.NewReader(strings.Replace(request, "1e9", "-5", 1))), rule.Refuse, rule.CodeUnavailable, "timeout")
+	late := strings.Replace(request, "1e9", "-5", 1)
+	want(t, checked(t.Context(), g, late), rule.Refuse, rule.CodeUnavailable, "timeout")
 	if g.Engine.Asked.Load() > 0 {
 		t.Error("the engine was asked")
 	}
@@ -75,7 +77,7 @@ func FuzzCheck(f *testing.F) {
 		f.Add(strings.Replace(request, "dump prod", command, 1))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		d := gate.Check(t.Context(), g.Home, strings.NewReader(text))
+		d := gate.Check(t.Context(), g.Home, strings.NewReader(text), io.Discard)
 		if strings.Contains(d.Reason, "— internal error") || (d.Outcome == rule.Allow) != (d.Code == "") {
 			t.Errorf("got %+v", d)
 		}

@@ -1,5 +1,5 @@
-// Package gate decides one tool call under the policy snapshot, and records what it did. It is
-// not public API.
+// Package gate decides a tool call under the policy snapshot and the YAML rules, and records what
+// it did. The hook, intutic decide check and the SDKs all go through Run. It is not public API.
 package gate
 
 import (
@@ -12,6 +12,7 @@ import (
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 // Gate holds a snapshot and the means to judge calls under it.
@@ -22,8 +23,8 @@ type Gate struct {
 	Engine func() engines.Engine
 	// Protected are paths to guard beside the gate's own, such as the settings that install its hook.
 	Protected []string
-	// OthersEnforce means that rules outside the snapshot can refuse a call, so the files need guarding.
-	OthersEnforce bool
+	// rules are the options of the YAML rules. There are none until UseRules.
+	rules assess.Options
 }
 
 // Open reads a home's snapshot.
@@ -33,6 +34,12 @@ func Open(h home.Home) (*Gate, error) {
 		return nil, err
 	}
 	return &Gate{Home: h, Snapshot: s, Engine: func() engines.Engine { return h.Engine("") }}, nil
+}
+
+// UseRules takes a hook's options. If they name no folder, the workspace's own is meant.
+func (g *Gate) UseRules(o assess.Options) {
+	o.Source = o.In(g.Snapshot.Root)
+	g.rules = o
 }
 
 // Request is a call and what the harness says about it.
@@ -73,9 +80,9 @@ func (d Decision) Cited() string {
 	return d.Reason + " [" + d.RuleID + "]"
 }
 
-// Decide runs the deterministic tiers and then, if they allow the call, its decide rules.
+// decide runs the deterministic tiers and then, if they allow the call, its decide rules.
 // A log that cannot be written never changes the decision.
-func (g *Gate) Decide(ctx context.Context, req Request) Decision {
+func (g *Gate) decide(ctx context.Context, req Request) Decision {
 	records, lines := g.Snapshot.For(req.Tool)
 	decision, findings := g.tiers(req.Call, lines)
 	if decision == Allowed && len(records)+len(findings) == 0 {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/intutic/engines"
@@ -70,13 +71,14 @@ func (g *Gate) tiers(c call.Call, lines []snapshot.Line) (Decision, []finding) {
 // defend refuses, while anything enforces, a call that is too large to judge or that would change the gate.
 func (g *Gate) defend(c call.Call) Decision {
 	enforces := g.Snapshot.Enforces()
-	if !enforces && !g.OthersEnforce {
+	if !enforces && (!g.rules.Enforce || g.Home.Silent()) {
 		return Allowed
 	}
 	if enforces && len(c.Input) > call.MaxInputBytes {
 		return Decision{Outcome: rule.Refuse, Code: CodeTooLarge, Reason: "This call's arguments are over 1 MiB; split it into smaller calls"}
 	}
-	if own := ownfiles.Changed(c, g.Home, append(ownfiles.Paths(g.Home, g.Snapshot.Root), g.Protected...)); own != "" {
+	protected := slices.Concat(ownfiles.Paths(g.Home, g.Snapshot.Root), g.Protected, g.rules.Paths(g.Home))
+	if own := ownfiles.Changed(c, g.Home, protected); own != "" {
 		return Decision{rule.Refuse, CodeProtected, "gate.own_files",
 			"This call would change the gate itself (" + g.quote(own) + "); ask a person to do that outside the agent"}
 	}

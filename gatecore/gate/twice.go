@@ -6,18 +6,18 @@ import (
 	"example.com/intutic/gatecore/rule"
 )
 
-// Screen runs only the deterministic tiers, for a call that will come again to be judged in
+// screen runs only the deterministic tiers, for a call that will come again to be judged in
 // full. It records only a refusal, after which the call does not come again.
-func (g *Gate) Screen(ctx context.Context, req Request) Decision {
+func (g *Gate) screen(ctx context.Context, req Request) Decision {
 	_, lines := g.Snapshot.For(req.Tool)
 	if d, _ := g.tiers(req.Call, lines); d == Allowed {
 		return d
 	}
-	return g.Decide(ctx, req)
+	return g.decide(ctx, req)
 }
 
-// DecideAgain is Decide for a call that another hook has put on record. It writes no log.
-func (g *Gate) DecideAgain(ctx context.Context, req Request) Decision {
+// decideAgain is decide for a call that another hook has put on record. It writes no log.
+func (g *Gate) decideAgain(ctx context.Context, req Request) Decision {
 	records, lines := g.Snapshot.For(req.Tool)
 	d, _ := g.tiers(req.Call, lines)
 	if d == Allowed && len(records) > 0 {

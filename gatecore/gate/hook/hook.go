@@ -1,4 +1,5 @@
-// Package hook is the process that a harness runs on each tool call. It is not public API.
+// Package hook is the process that a harness runs on each tool call, and its installation. It is
+// not public API.
 package hook
 
 import (
@@ -13,10 +14,10 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/log/decidelog"
-	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
@@ -116,8 +117,7 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 		}
 		return known.fail(cause)
 	}
-	r.rules.Source = r.rules.In(g.Snapshot.Root)
-	decision, warnings := r.assess(known.sender, events, r.decide(g, known.sender, events))
+	decision, warnings := r.decide(g, known.sender, events)
 	reply := known.say(decision)
 	if reply.Exit == 0 { // otherwise stderr is the reason that the agent reads
 		reply.Stderr += warnings
@@ -125,32 +125,45 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 	return reply
 }
 
-// decide judges the calls that are about to run, within one budget. The first objection stands.
-func (r *run) decide(g *gate.Gate, sender harness.Harness, events []harness.Event) gate.Decision {
-	g.Protected = slices.Concat(r.installed.Paths(), sender.Paths(), r.rules.Paths(r.home))
-	g.OthersEnforce = r.rules.Enforce && !r.home.Silent()
+// decide hands a payload's events to the gate, with what only a hook knows.
+func (r *run) decide(g *gate.Gate, sender harness.Harness, events []harness.Event) (d gate.Decision, warnings string) {
+	g.UseRules(r.rules)
+	g.Protected = slices.Concat(r.installed.Paths(), sender.Paths())
 	// Without its program a hook cannot start, and most harnesses then run the call.
 	if program, err := os.Executable(); err == nil {
 		g.Protected = append(g.Protected, program)
 	}
+	var given []gate.Event
 	for _, e := range events {
-		if e.Phase != harness.Pre {
-			continue
-		}
-		judge := g.Decide
-		// Only the sender's own settings also hook the event that follows a preliminary one.
-		if e.Preliminary && sender.ID == r.installed.ID {
-			judge = g.Screen
-		} else if sender.Borrows() && isRepeat(r.home, e.Request, r.installed.ID) {
-			judge = g.DecideAgain
-		}
-		// Rounded, so that the log shows the harness's budget and not the process's start-up.
-		e.Budget = r.installed.Budget - time.Since(r.start).Truncate(100*time.Millisecond)
-		if d := judge(context.Background(), e.Request); d.Outcome != rule.Allow {
-			return d
+		if e.Phase != harness.Other {
+			given = append(given, r.translate(sender, e))
 		}
 	}
-	return gate.Allowed
+	end := r.start.Add(r.installed.Deadline)
+	return g.Run(context.Background(), gate.Deadlines{Ask: end, Answer: end}, given...)
+}
+
+func (r *run) translate(sender harness.Harness, e harness.Event) gate.Event {
+	out := gate.Event{Request: e.Request, AgentID: e.AgentID}
+	switch e.Phase {
+	case harness.Start:
+		out.Phase, out.Fresh = gate.SessionStart, e.Source == "startup"
+	case harness.End:
+		out.Phase = gate.SessionEnd
+	case harness.Post:
+		out.Phase = string(e.Ending)
+		if e.Result != nil {
+			out.Result = canon.String(e.Result)
+		}
+	case harness.Pre:
+		out.Phase = call.Pre
+		// Only the sender's own settings also hook the event that follows a preliminary one.
+		out.Preliminary = e.Preliminary && sender.ID == r.installed.ID
+		out.Repeat = !out.Preliminary && sender.Borrows() && isRepeat(r.home, e.Request, r.installed.ID)
+		// Rounded, so that the log shows the harness's budget and not the process's start-up.
+		out.Budget = r.installed.Budget - time.Since(r.start).Truncate(100*time.Millisecond)
+	}
+	return out
 }
 
 // logUnread records the refusal of a call that the gate never saw.

@@ -2,7 +2,6 @@ package hook_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +20,6 @@ const (
 	harmless = "ls test"
 	// harmful is what every rule below objects to. The scripted engine goes by the word prod.
 	harmful = "dropdb prod"
-	yamlTop = "id: test.rule\nversion: '1'\ntitle: T\nseverity: low\nenforce: true\n"
 )
 
 // ruleKind is one rule, in a SOP or in YAML. TOOL in it stands for the tool's name.
@@ -38,10 +36,10 @@ var ruleKinds = []ruleKind{
 		sop: `hook_rule: {"id":"drop","tools":["TOOL"],"argContains":["dropdb"]}`},
 	{name: "deny_tools", code: gate.CodeToolDenied, sop: "deny_tools: TOOL", always: true},
 	{name: "sql_guard", code: gate.CodeSQLGuard, sop: "sql_guard: refuse"},
-	{name: "expr", code: "RULE_DENIED", yaml: `expr: shell_commands.exists(c, c.name == "dropdb")`},
-	{name: "expr by name", code: "RULE_DENIED",
+	{name: "expr", code: gate.CodeRuleDenied, yaml: `expr: shell_commands.exists(c, c.name == "dropdb")`},
+	{name: "expr by name", code: gate.CodeRuleDenied,
 		yaml: `expr: event.tool_name == "TOOL" && event.command == "dropdb prod"`},
-	{name: "sequence", code: "RULE_DENIED", yaml: `sequence:
+	{name: "sequence", code: gate.CodeRuleDenied, yaml: `sequence:
   within: 10m
   steps:
     - expr: shell_commands.exists(c, c.name == "ls")
@@ -57,14 +55,13 @@ var ruleKinds = []ruleKind{
 }
 
 // install gives a machine the rule, enforcing, and returns the options of its hook.
-func (k ruleKind) install(t *testing.T, g *testgate.Gate, tool string) assess.Options {
+func (k ruleKind) install(g *testgate.Gate, tool string) assess.Options {
 	if k.sop != "" {
 		g.PinAll(g.Install(strings.ReplaceAll(k.sop, "TOOL", tool)))
 		return assess.Options{}
 	}
-	dir := t.TempDir()
-	write(t, filepath.Join(dir, "rule.yaml"), yamlTop+strings.ReplaceAll(k.yaml, "TOOL", tool))
-	return assess.Options{Source: assess.Source{Dirs: []string{dir}, Local: true}, Enforce: true}
+	options := assess.Options{Source: assess.Source{Local: true}, Enforce: true}
+	return g.InstallYAML(options, "test.rule", "enforce: true\n"+strings.ReplaceAll(k.yaml, "TOOL", tool))
 }
 
 // through turns a harness's first payload into one that runs a command through one of its shells.
@@ -120,7 +117,7 @@ func TestEveryKindOfRuleJudgesEveryShellOfEveryHarness(t *testing.T) {
 // judges checks that the rule, naming a tool, lets the harmless call pass and refuses the harmful one.
 func (k ruleKind) judges(t *testing.T, tool string, harmless, harmful exchange) {
 	g := testgate.New(t)
-	options := k.install(t, g, tool)
+	options := k.install(g, tool)
 	send := func(x exchange) harness.Reply {
 		return hook.Run(g.Home, x.Harness, x.event, strings.NewReader(x.payload), options)
 	}

@@ -93,8 +93,9 @@ func (in Installation) Remember(h home.Home) error {
 	return nil
 }
 
-// Installed is what the workspace's hook was last installed with, which may be nothing.
-func Installed(h home.Home, workspace string) (in Installation, err error) {
+// Last is the last installation, which may be nothing. Its hook keeps these options even after
+// another workspace has been compiled.
+func Last(h home.Home) (in Installation, err error) {
 	data, err := home.ReadText(installedFile(h))
 	if err == nil {
 		err = json.Unmarshal(data, &in)
@@ -102,10 +103,16 @@ func Installed(h home.Home, workspace string) (in Installation, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return in, fmt.Errorf("%s: %w\ndelete it, and run intutic gates install again", installedFile(h), err)
 	}
-	if in.Workspace != workspace {
+	return in, nil
+}
+
+// Installed is what the workspace's hook was last installed with, which may be nothing.
+func Installed(h home.Home, workspace string) (Installation, error) {
+	in, err := Last(h)
+	if err == nil && in.Workspace != workspace {
 		in = Installation{Workspace: workspace}
 	}
-	return in, nil
+	return in, err
 }
 
 // Resolve loads a workspace's YAML rules as its hook has them, but for what given says. An error

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -16,9 +15,6 @@ import (
 	"example.com/intutic/gatecore/yamlrules/record"
 	"example.com/intutic/gatecore/yamlrules/session"
 )
-
-// deliveryTime is kept back from the model, so that an answer can still be recorded and count.
-const deliveryTime = 300 * time.Millisecond
 
 // Callback is one thing that a harness reported.
 type Callback struct {
@@ -34,7 +30,7 @@ type Callback struct {
 	Refused, ByModel bool
 }
 
-// Native runs the rules in a hook.
+// Native runs the rules in the gate.
 type Native struct {
 	*evaluator
 	options Options
@@ -61,9 +57,9 @@ func NewNative(h home.Home, o Options, stderr io.Writer) (*Native, error) {
 	return n, nil
 }
 
-// Handle runs the rules on a callback, by ctx's deadline. It returns the rule that blocks the
-// call, or nil. A block stands only once its records have been delivered.
-func (n *Native) Handle(ctx context.Context, c Callback) *catalog.Entry {
+// Handle runs the rules on a callback, and returns the rule that blocks the call, or nil. Models
+// have until asking ends. A block stands only if its records are delivered before ctx does.
+func (n *Native) Handle(ctx, asking context.Context, c Callback) *catalog.Entry {
 	events := []event.Event{c.Event}
 	if c.Phase != "" {
 		events = c.Event.Expand(c.Phase)
@@ -85,12 +81,6 @@ func (n *Native) Handle(ctx context.Context, c Callback) *catalog.Entry {
 	case c.Refused:
 		j.Skip(priorSemanticDeny)
 	default:
-		asking := ctx
-		if end, ok := ctx.Deadline(); ok {
-			var stop context.CancelFunc
-			asking, stop = context.WithDeadline(ctx, end.Add(-deliveryTime))
-			defer stop()
-		}
 		j.Ask(asking)
 		n.explain(j)
 	}

@@ -57,7 +57,7 @@ func (m *machine) handle(c Callback) string {
 		m.Error(err)
 		return ""
 	}
-	if denier := n.Handle(m.Context(), c); denier != nil {
+	if denier := n.Handle(m.Context(), m.Context(), c); denier != nil {
 		return denier.ID
 	}
 	return ""

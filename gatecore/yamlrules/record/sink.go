@@ -96,7 +96,9 @@ func IsLoopback(host string) bool { return host == "localhost" || net.ParseIP(ho
 
 func (o Options) post(host, token string) sink {
 	client := &http.Client{
-		Timeout: cmp.Or(o.Timeout, 30*time.Second), Transport: &http.Transport{},
+		Timeout: cmp.Or(o.Timeout, 30*time.Second),
+		// A program that embeds the gate opens a sink for each call, and must not keep their connections.
+		Transport:     &http.Transport{IdleConnTimeout: time.Second},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	return func(ctx context.Context, lines []byte) error {

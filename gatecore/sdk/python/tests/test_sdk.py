@@ -74,6 +74,7 @@ def test_an_allowed_call_returns_and_is_logged_as_given():
         (Gate(), "Bash", {"command": "maybe"}, IntuticGateEscalation, "DECIDE_ESCALATED"),
         (Gate(), "Sql", {"query": "maybe"}, IntuticGateRefusal, "DECIDE_ESCALATED"),
         (Gate(), "WebFetch", None, IntuticGateRefusal, "TOOL_DENIED"),
+        (Gate(), "Bash", {"command": "shred notes"}, IntuticGateRefusal, "RULE_DENIED"),
         (Gate(), "Bash", {"command": "crash"}, IntuticGateRefusal, "GOVERNANCE_UNAVAILABLE"),
         (Gate(), "Bash", {"command": object()}, IntuticGateRefusal, "GOVERNANCE_UNAVAILABLE"),
         (Gate(), "Bash", {"command": "x" * (9 << 20)}, IntuticGateRefusal, "GOVERNANCE_UNAVAILABLE"),

@@ -67,6 +67,7 @@ test("the gate fails closed", async () => {
     [{}, "Bash", { command: "psql prod" }, "DECIDE_REFUSED"],
     [{}, "Sql", { query: "maybe" }, "DECIDE_ESCALATED"],
     [{}, "WebFetch", undefined, "TOOL_DENIED"],
+    [{}, "Bash", { command: "shred notes" }, "RULE_DENIED"],
     [{}, "Bash", { command: "crash" }, "GOVERNANCE_UNAVAILABLE"],
     [{}, "Bash", { command: 1n }, "GOVERNANCE_UNAVAILABLE"],
     [{}, "Bash", { command: "x".repeat(9 << 20) }, "GOVERNANCE_UNAVAILABLE"],
