@@ -5,7 +5,6 @@ import (
 
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
-	"example.com/intutic/gatecore/policy/watch"
 )
 
 type startCmd struct {
@@ -23,7 +22,7 @@ func (c *startCmd) Run(a *app) error {
 		return err
 	}
 	now := func() string { return time.Now().Format(time.TimeOnly) }
-	w := watch.Watcher{Home: a.home, Root: root,
+	w := snapshot.Watcher{Home: a.home, Root: root,
 		Compiled: func(w *sop.Workspace, p snapshot.Policy) {
 			lint := w.Lint(a.home)
 			a.say("%s  Compiled %s, %d stamped enforce, and %s from %s.", now(),

@@ -14,7 +14,6 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/protected"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
 )
 
@@ -84,7 +83,7 @@ func Local() *Config {
 
 // Load reads a protected file. It reads no token and contacts nobody. With local, the file needs no provider.
 func Load(path string, local bool) (*Config, error) {
-	text, err := protected.Read(path, maxConfigBytes, protected.FromWriting)
+	text, err := home.ReadProtected(path, maxConfigBytes, home.FromWriting)
 	if err != nil {
 		return nil, err
 	}

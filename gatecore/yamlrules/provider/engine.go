@@ -16,7 +16,6 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
-	"example.com/intutic/gatecore/yamlrules/protected"
 )
 
 // Why a provider gave no answer, in the words of an assessment.
@@ -96,7 +95,7 @@ func (c *Config) Engine(h home.Home, ruleID string) engines.Engine {
 func (p Endpoint) token(h home.Home) (string, error) {
 	token, place := h.Env(p.TokenEnv), "the variable "+p.TokenEnv
 	if p.TokenFile != "" {
-		data, err := protected.Read(p.TokenFile, maxTokenBytes, protected.FromAnyone)
+		data, err := home.ReadProtected(p.TokenFile, maxTokenBytes, home.FromAnyone)
 		if err == nil {
 			data, err = io.ReadAll(home.Text(bytes.NewReader(data)))
 		}
@@ -122,7 +121,7 @@ func (p Endpoint) client() (*http.Client, error) {
 		transport.Proxy = http.ProxyURL(plainURL(p.ProxyURL))
 	}
 	if p.CAFile != "" {
-		pem, err := protected.Read(p.CAFile, 1<<20, protected.FromWriting)
+		pem, err := home.ReadProtected(p.CAFile, 1<<20, home.FromWriting)
 		if err != nil {
 			return nil, err
 		}

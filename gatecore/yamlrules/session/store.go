@@ -15,7 +15,6 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
-	"example.com/intutic/gatecore/yamlrules/protected"
 )
 
 // lockWait is short because an agent is waiting. The lock is never held while a model answers.
@@ -36,7 +35,7 @@ func Key(parts ...string) string { return canon.SHA256(canon.String(parts)) }
 // Read gives the value under key: the zero value if there is none, or it has been idle too long.
 func (s Store[T]) Read(key string) (value T, err error) {
 	path := filepath.Join(s.Root, s.Name, key+".json")
-	info, err := protected.Check(path, protected.FromAnyone)
+	info, err := home.CheckProtected(path, home.FromAnyone)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && s.expired(info) {
 		return value, nil
 	} else if err != nil {
@@ -63,7 +62,7 @@ func (s Store[T]) Update(key string, change func(*T)) error {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return fmt.Errorf("cannot keep session state: %w\npass --state-db a folder of its own, not a file", err)
 		}
-		if _, err := protected.Check(folder, protected.FromAnyone); err != nil {
+		if _, err := home.CheckProtected(folder, home.FromAnyone); err != nil {
 			return err
 		}
 	}

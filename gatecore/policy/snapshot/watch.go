@@ -1,6 +1,4 @@
-// Package watch keeps the policy snapshot in step with a workspace, and the logs within their
-// age. It is not public API.
-package watch
+package snapshot
 
 import (
 	"context"
@@ -9,7 +7,6 @@ import (
 
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/log/decidelog"
-	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 )
 
@@ -19,12 +16,13 @@ const (
 	pruneEvery = time.Hour
 )
 
-// Watcher follows one workspace, and tells of what it does.
+// Watcher keeps the snapshot in step with one workspace, and the logs within their age. It tells
+// of what it does.
 type Watcher struct {
 	Home home.Home
 	Root string
 	// Compiled is called after each write of the snapshot, and Pruned after logs were deleted.
-	Compiled func(*sop.Workspace, snapshot.Policy)
+	Compiled func(*sop.Workspace, Policy)
 	Pruned   func(files int)
 	// Trouble is told once of each failure that leaves the last snapshot in force.
 	Trouble func(error)
@@ -35,11 +33,11 @@ type Watcher struct {
 
 // Run installs the workspace and follows it until ctx ends, or another workspace is installed.
 func (w *Watcher) Run(ctx context.Context) error {
-	sops, err := snapshot.Load(w.Home, w.Root)
+	sops, err := Load(w.Home, w.Root)
 	if err != nil {
 		return err
 	}
-	policy, err := snapshot.Install(w.Home, sops)
+	policy, err := Install(w.Home, sops)
 	if err != nil {
 		return err
 	}
@@ -70,9 +68,9 @@ func (w *Watcher) prune() {
 }
 
 func (w *Watcher) poll() error {
-	installed, damage := snapshot.Read(w.Home.SnapshotFile())
+	installed, damage := Read(w.Home.SnapshotFile())
 	if damage != nil {
-		installed = &snapshot.Snapshot{}
+		installed = &Snapshot{}
 	} else if installed.Root != "" && installed.Root != w.Root {
 		return fmt.Errorf("the gate now runs the rules of %s, so %s is no longer followed\nrun intutic start again for the one that you want", installed.Root, w.Root)
 	}
@@ -88,11 +86,11 @@ func (w *Watcher) poll() error {
 // update writes a change once two polls agree on it: an editor that is saving leaves a SOP empty
 // for a moment, and its rules must not lapse.
 func (w *Watcher) update(installed string) error {
-	sops, err := snapshot.Load(w.Home, w.Root)
+	sops, err := Load(w.Home, w.Root)
 	if err != nil {
 		return err
 	}
-	policy, previous := snapshot.Compile(w.Home, sops), w.pending
+	policy, previous := Compile(w.Home, sops), w.pending
 	if w.pending = policy.Digest(); w.pending != previous || w.pending == installed {
 		return nil
 	}

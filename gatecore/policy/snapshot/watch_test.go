@@ -1,4 +1,4 @@
-package watch
+package snapshot
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/log/decidelog"
-	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 )
 
@@ -28,7 +27,7 @@ func follow(t *testing.T, test func(*followed)) {
 	synctest.Test(t, func(t *testing.T) {
 		f := &followed{t: t, told: make(chan string, 100), ended: make(chan error, 1)}
 		f.Watcher = Watcher{Home: home.Home{Dir: t.TempDir()}, Root: t.TempDir(),
-			Compiled: func(*sop.Workspace, snapshot.Policy) { f.told <- "compiled" },
+			Compiled: func(*sop.Workspace, Policy) { f.told <- "compiled" },
 			Pruned:   func(int) { f.told <- "pruned" },
 			Trouble:  func(error) { f.told <- "trouble" },
 		}
@@ -61,7 +60,7 @@ func (f *followed) after(polls time.Duration, reports, denied string) {
 	for len(f.told) > 0 {
 		told = append(told, <-f.told)
 	}
-	s, err := snapshot.Read(f.Home.SnapshotFile())
+	s, err := Read(f.Home.SnapshotFile())
 	f.must(err)
 	if _, lines := s.For(denied); len(lines) != 1 || strings.Join(told, " ") != reports {
 		f.t.Errorf("was told %q, and %s has the lines %+v", told, denied, lines)
@@ -100,7 +99,7 @@ func TestAWorkspaceThatIsGoneIsReportedOnceAndKeepsItsRules(t *testing.T) {
 
 func TestInstallingAnotherWorkspaceEndsTheWatch(t *testing.T) {
 	follow(t, func(f *followed) {
-		_, err := snapshot.Install(f.Home, &sop.Workspace{Root: f.t.TempDir()})
+		_, err := Install(f.Home, &sop.Workspace{Root: f.t.TempDir()})
 		f.must(err)
 		if err := <-f.ended; err == nil || !strings.Contains(err.Error(), "no longer followed") {
 			f.t.Errorf("got %v", err)

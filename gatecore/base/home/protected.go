@@ -1,6 +1,4 @@
-// Package protected refuses files that another user could have changed or read. It never repairs
-// one, since it may have been tampered with already. It is not public API.
-package protected
+package home
 
 import (
 	"errors"
@@ -17,13 +15,14 @@ const (
 	FromAnyone  fs.FileMode = 0o077
 )
 
-// Read returns a regular file's bytes, or limit+1 of them when it is longer than limit.
-func Read(path string, limit int, forbidden fs.FileMode) ([]byte, error) {
+// ReadProtected returns the bytes of a regular file that CheckProtected accepts, or limit+1 of them
+// when it is longer than limit.
+func ReadProtected(path string, limit int, forbidden fs.FileMode) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		abs, _ := filepath.Abs(path)
 		return nil, fmt.Errorf("%s is not an absolute path, and an agent chooses its own directory\nwrite %s", path, abs)
 	}
-	info, err := Check(path, forbidden)
+	info, err := CheckProtected(path, forbidden)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +40,9 @@ func Read(path string, limit int, forbidden fs.FileMode) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, int64(limit)+1))
 }
 
-// Check looks at a file or folder, and at the folder that holds it.
-func Check(path string, forbidden fs.FileMode) (fs.FileInfo, error) {
+// CheckProtected refuses a file or folder that another user could have changed or read. It never
+// repairs one, since it may have been tampered with already.
+func CheckProtected(path string, forbidden fs.FileMode) (fs.FileInfo, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w\ncheck the path", path, errors.Unwrap(err))

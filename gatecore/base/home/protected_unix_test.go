@@ -1,6 +1,6 @@
 //go:build unix
 
-package protected
+package home
 
 import (
 	"io/fs"
@@ -35,7 +35,7 @@ func TestOnlyAFileThatOthersCannotTouchIsRead(t *testing.T) {
 		{filepath.Dir(file(0o700, 0o600)), FromWriting, "not a regular file"},
 		{link + "x", FromWriting, "no such file"},
 	} {
-		data, err := Read(c.path, 4, c.forbidden)
+		data, err := ReadProtected(c.path, 4, c.forbidden)
 		if err == nil && string(data) != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %q, %v; want %q", data, err, c.want)
 		}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package protected
+package home
 
 import (
 	"fmt"
