@@ -134,7 +134,8 @@ func (b *Book) Labelled() ([]Item, error) {
 // tallies counts the stored calls of each tool that the rule may judge.
 func (b *Book) tallies() ([]store.Tally, error) {
 	tallies, err := b.Store.Tallies()
-	return slices.DeleteFunc(tallies, func(t store.Tally) bool { return b.Rule.Tools != nil && !b.Rule.Selects(t.Tool) }), err
+	foreign := func(t store.Tally) bool { return b.Rule.Tools != nil && !b.Rule.Selects(t.Tool) }
+	return slices.DeleteFunc(tallies, foreign), err
 }
 
 // seed is where the lineage's shuffle starts, so that two rules do not meet the same calls first.

@@ -20,8 +20,9 @@ import (
 
 const (
 	noDumps   = "enforce: true\nexpr: shell_commands.exists(c, c.name == 'dump')"
-	askOfDump = "enforce: true\ndecision: {select: 'true', instructions: Is it bad, options: {bad: B, fine: F, unsure: U}, " +
-		"match_option: bad, abstain_option: unsure, match_threshold: 0.5, deny_threshold: 0.6}"
+	askOfDump = "enforce: true\ndecision: {select: 'true', instructions: Is it bad, " +
+		"options: {bad: B, fine: F, unsure: U}, match_option: bad, abstain_option: unsure, " +
+		"match_threshold: 0.5, deny_threshold: 0.6}"
 )
 
 var enforce = assess.Options{Source: assess.Source{Local: true}, Enforce: true}

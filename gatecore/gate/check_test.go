@@ -31,7 +31,8 @@ func TestCheckAnswersAWholeRequestThoughStdinStaysOpen(t *testing.T) {
 func TestCheckRefusesHalfARequest(t *testing.T) {
 	h := home.Home{Dir: t.TempDir()}
 	synctest.Test(t, func(t *testing.T) {
-		want(t, gate.Check(t.Context(), h, open(t, request[:20]), io.Discard), rule.Refuse, rule.CodeUnavailable, "still open")
+		d := gate.Check(t.Context(), h, open(t, request[:20]), io.Discard)
+		want(t, d, rule.Refuse, rule.CodeUnavailable, "still open")
 	})
 }
 
@@ -47,7 +48,8 @@ var badRequests = map[string]string{
 func TestCheckRefusesABadRequestAndNamesTheFault(t *testing.T) {
 	h := home.Home{Dir: t.TempDir()}
 	for text, cause := range badRequests {
-		want(t, gate.Check(t.Context(), h, strings.NewReader(text), io.Discard), rule.Refuse, rule.CodeUnavailable, cause)
+		d := gate.Check(t.Context(), h, strings.NewReader(text), io.Discard)
+		want(t, d, rule.Refuse, rule.CodeUnavailable, cause)
 	}
 	huge := io.MultiReader(strings.NewReader(`{"v":"`), endless{})
 	want(t, gate.Check(t.Context(), h, huge, io.Discard), rule.Refuse, rule.CodeUnavailable, "8 MiB")

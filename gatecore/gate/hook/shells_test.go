@@ -87,7 +87,8 @@ func (x exchange) through(t *testing.T, tool call.ShellTool, command string) exc
 
 func TestEveryKindOfRuleJudgesEveryShellOfEveryHarness(t *testing.T) {
 	for _, h := range harness.All {
-		shells := slices.DeleteFunc(slices.Clone(call.ShellTools), func(s call.ShellTool) bool { return s.Harness != h.ID })
+		foreign := func(s call.ShellTool) bool { return s.Harness != h.ID }
+		shells := slices.DeleteFunc(slices.Clone(call.ShellTools), foreign)
 		if len(shells) == 0 {
 			t.Errorf("%s has no row in call.ShellTools", h.ID)
 			continue

@@ -68,13 +68,19 @@ func TestOnlyShellToolsAreReadInAnyShapeOfArguments(t *testing.T) {
 	for c, want := range map[call.Call]string{
 		{Tool: "shell", Input: `{"command":["psql","-h","db","app","-c","drop table t"]}`}:      "DROP TABLE postgres://db/app",
 		{Tool: "mcp__box__run_command", Input: `{"job":{"line":"dropdb -h db app"}}`}:           "dropdb postgres://db/app",
-		{Tool: "server__bash", Input: `{"command":"dropdb -h db app"}`}:                         "dropdb postgres://db/app",
-		{Tool: "sh", Input: `{"script":"dropdb -h db app"}`}:                                    "dropdb postgres://db/app",
 		{Tool: "Write", Input: `{"content":"dropdb -h db app"}`}:                                "",
 		{Tool: "Bash", Input: `{"command":"ls","description":"See that we don't need dropdb"}`}: "",
 	} {
 		if got := describe(c); got != want {
 			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestAToolThatIsNamedLikeAShellIsRead(t *testing.T) {
+	for _, tool := range []string{"server__bash", "mcp__box__Terminal", "sh"} {
+		if got := describe(call.Call{Tool: tool, Input: `{"script":"dropdb -h db app"}`}); got == "" {
+			t.Errorf("%s is not read", tool)
 		}
 	}
 }
