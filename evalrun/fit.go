@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/twin"
 )
 
 // IsDev reports whether a case is in the third that bands are fitted on. A stored call goes by

@@ -13,8 +13,8 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/labeling/ingest/lines"
-	"example.com/intutic/labeling/twin"
 )
 
 const rowExample = `each line is like {"id":"c1","label":"refuse","tool":"Bash","toolInput":{"command":"ls"}}`

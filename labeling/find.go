@@ -7,7 +7,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/labeling/twin"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/store"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
 )
 

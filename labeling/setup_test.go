@@ -11,9 +11,9 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/twin"
 	"example.com/intutic/store"
 )
 

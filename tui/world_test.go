@@ -10,9 +10,9 @@ import (
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/twin"
 	"example.com/intutic/tui"
 )
 
