@@ -33,7 +33,7 @@ func (c *client) Config() Config { return c.cfg }
 
 // named is the identity of a model known only by name, unless the owner vouches for a digest.
 func (c *client) named(name string) Identity {
-	return Identity{Model: c.cfg.Model, Digest: cmp.Or(c.cfg.Digest, "id:"+name), Strong: c.cfg.Digest != ""}
+	return Identity{Model: c.cfg.Model, Digest: cmp.Or(c.cfg.Digest, weakPrefix+name), Strong: c.cfg.Digest != ""}
 }
 
 // post sends one question. It waits for a slot, and tries again while the server says it is busy.

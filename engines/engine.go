@@ -5,6 +5,7 @@ package engines
 import (
 	"context"
 	"slices"
+	"strings"
 )
 
 // Engine answers questions. It is safe for concurrent use. The questions in flight to one server
@@ -38,6 +39,11 @@ const (
 	Recorded  Source = "recorded"
 	Simulated Source = "simulated"
 )
+
+const weakPrefix = "id:"
+
+// IsWeak reports whether a digest is only a model's name.
+func IsWeak(digest string) bool { return strings.HasPrefix(digest, weakPrefix) }
 
 // Strength is Strong as files spell it.
 func (id Identity) Strength() string {

@@ -39,7 +39,12 @@ func (b *Bench) recall(digest string, items []*labeling.Item, since int64, keep 
 	if !b.Kind.Asks() {
 		return nil, nil
 	}
-	model := modelOf(digest) + "\n" + b.adapter() + b.apart + "\n"
+	digest = modelOf(digest)
+	model := digest + "\n" + b.adapter() + "\n"
+	if engines.IsWeak(digest) {
+		// Two servers may give different weights one name.
+		model += b.Engine.Config().URL + "\n"
+	}
 	for _, item := range items {
 		if item.Settled {
 			continue

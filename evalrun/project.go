@@ -57,8 +57,6 @@ type Bench struct {
 	LogState bool
 	// taped means that answers pass through a file, which anyone can edit. They stay out of the cache.
 	taped bool
-	// apart keeps the cached answers of a second server from those of the first.
-	apart string
 }
 
 // Open finds a rule by its id, ref or file. With no name it takes the workspace's only rule.

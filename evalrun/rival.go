@@ -139,8 +139,7 @@ func (b *Bench) onEngine(r Rival) (*Bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Two servers may give different weights one name, and so one weak digest.
 	other := *b
-	other.Engine, other.apart = source.Engine(), r.URL
+	other.Engine = source.Engine()
 	return &other, nil
 }
