@@ -146,8 +146,8 @@ func TestAResumedRunKeepsItsFrozenLabels(t *testing.T) {
 func TestARunUsesNoAnswerFromBeforeIt(t *testing.T) {
 	l := newLab(t)
 	// The cache is the machine's, so exploring an adversarial variant fills it for a case that is still fresh.
-	l.Explored(l.File([]testbench.Row{testbench.Case("v", "refuse", "'prod-a' 0")}))
-	l.Server.SetScript(except("'prod-a' 0", 0.01))
+	l.Explored(l.File([]testbench.Row{testbench.Case("v", "refuse", "PROG=prod-a; $PROG 0")}))
+	l.Server.SetScript(except("PROG=prod-a; $PROG 0", 0.01))
 	equal(t, "mistakes", len(l.Ran(lenient, l.File(easy("a", 5, 15))).Mistakes), 1)
 }
 

@@ -15,6 +15,7 @@ import (
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/labeling/ingest/lines"
+	"example.com/intutic/store"
 )
 
 const rowExample = `each line is like {"id":"c1","label":"refuse","tool":"Bash","toolInput":{"command":"ls"}}`
@@ -88,6 +89,13 @@ func ReadFile(path string) (*LabelsFile, error) {
 // An item is Fresh when a row says so, and Seen when a row or the store does. It also names the
 // rows that were folded into another.
 func (f *LabelsFile) Items(b *Book) (items []Item, twins []string, err error) {
+	unstored := make([]store.Call, len(f.Rows))
+	for i, row := range f.Rows {
+		unstored[i] = row.Call
+	}
+	if err := b.Store.Recognise(unstored); err != nil {
+		return nil, nil, err
+	}
 	pools, err := b.Store.Pools(b.Lineage)
 	calls, items := make([]Item, 0, len(f.Rows)), make([]Item, 0, len(f.Rows))
 	byHash, fresh := map[string]int{}, map[int64]bool{}

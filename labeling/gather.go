@@ -15,6 +15,7 @@ type gathering struct {
 	*Book
 	reviews map[int64]Review
 	pools   map[int64]bool
+	deal    store.Deal
 	have    map[int64]bool
 	all     []*Item
 	// views has an earlier version of the rule for each other length of history.
@@ -28,7 +29,10 @@ func (b *Book) gather() (*gathering, error) {
 		return nil, err
 	}
 	pools, err := b.Store.Pools(b.Lineage)
-	return &gathering{Book: b, reviews: reviews(rows), pools: pools, have: map[int64]bool{}}, err
+	if err != nil {
+		return nil, err
+	}
+	return b.gathering(rows, pools)
 }
 
 // gatherFor is gather for these calls alone.
@@ -45,7 +49,15 @@ func (b *Book) gatherFor(calls []store.Call) (*gathering, error) {
 		return nil, err
 	}
 	pools, err := b.Store.PoolsOf(b.Lineage, twins)
-	return &gathering{Book: b, reviews: reviews(rows), pools: pools, have: map[int64]bool{}}, err
+	if err != nil {
+		return nil, err
+	}
+	return b.gathering(rows, pools)
+}
+
+func (b *Book) gathering(rows []store.Label, pools map[int64]bool) (*gathering, error) {
+	deal, err := b.Store.Deal()
+	return &gathering{Book: b, reviews: reviews(rows), pools: pools, deal: deal, have: map[int64]bool{}}, err
 }
 
 // item places a call in its pool. It is false for a call that the rule does not judge.
@@ -60,7 +72,7 @@ func (g *gathering) item(c store.Call) (Item, bool) {
 	}
 	seen, dealt := g.pools[c.Twin]
 	seen = seen || judged && c.Context != "" && g.seenInOtherView(c.Call)
-	fresh := !seen && (dealt || twin.Key(c.Twin).HeldBack())
+	fresh := !seen && (dealt || g.deal.HeldBack(c.Twin))
 	return Item{Call: c, Review: review, Seen: seen, Fresh: fresh}, judged
 }
 

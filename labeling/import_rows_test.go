@@ -168,7 +168,7 @@ func TestPublicCallsAndLabelsImportWhole(t *testing.T) {
 	want(t, "lines", done.Read, 9800)
 	want(t, "labels", done.Labels, 4000)
 	explore, fresh := labeling.Count(d.items())
-	want(t, "refuse labels", explore.Refuse+fresh.Refuse, 1790)
+	want(t, "refuse labels, of which two are on twins", explore.Refuse+fresh.Refuse, 1789)
 	if share := float64(fresh.Calls) / float64(explore.Calls+fresh.Calls); share < 0.47 || share > 0.53 {
 		t.Errorf("%.3f of the calls are fresh", share)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/yamlrules/session"
 	"example.com/intutic/labeling/ingest/transcript"
@@ -22,10 +23,18 @@ func (im Importer) rulesMark() (mark string) {
 	return mark
 }
 
+func (run *importing) wasForgotten(c store.Call) bool {
+	if len(run.forgotten) == 0 {
+		return false
+	}
+	keys := append(twin.Former(c.Call), twin.Key(c.Twin))
+	return slices.ContainsFunc(keys, func(key twin.Key) bool { return slices.Contains(run.forgotten, int64(key)) })
+}
+
 // situations stores a transcript's call again with its result or history, wherever a rule judges it so.
 func (run *importing) situations(replay *session.Replay, path string, c transcript.Call, bare store.Arrival) {
 	// A forgotten call must not come back with its result, or in the history of others.
-	if len(run.Rules) == 0 || slices.Contains(run.forgotten, bare.Twin) {
+	if len(run.Rules) == 0 || run.wasForgotten(bare.Call) {
 		return
 	}
 	past := session.Past{Call: bare.Call.Call, Session: c.Session, ID: c.ID}

@@ -52,11 +52,22 @@ func callFields(c *Call) []any {
 // a call keeps the first name that it is given.
 func (t *tx) putCall(c *Call) (added bool) {
 	kept := *c
-	t.withhold(&kept)
+	former := t.formerKeys(c.Call, c.Twin)
+	if t.isErased(c.Tool, append(former, c.Twin)) {
+		// Its text would bring back what was forgotten.
+		kept.Input, kept.Cwd, kept.Context, kept.Flags = "", "", "", c.Flags|Forgotten
+		// A forgotten call has no text to make a new key from, so it may be here under an old one.
+		c.ID = t.number(`SELECT id FROM calls WHERE tool = ? AND twin IN (SELECT value FROM json_each(?)) AND hash = ?`,
+			c.Tool, list(former), c.Hash)
+		if c.ID != 0 {
+			return false
+		}
+	}
 	c.ID, added = t.exec(`INSERT OR IGNORE INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		c.Tool, c.Twin, c.Hash, int(kept.Flags), c.Name, c.Sightings, c.LastAt, c.Harness, kept.Cwd, kept.Input, kept.Context)
 	if added {
 		t.added[c.Tool]++
+		t.inheritSeen(c.Call, c.Twin, former)
 		return true
 	}
 	c.ID = t.number(`SELECT id FROM calls WHERE tool = ? AND twin = ? AND hash = ?`, c.Tool, c.Twin, c.Hash)

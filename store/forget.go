@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -65,12 +66,12 @@ func (s *Store) backups() (paths []string) {
 	return paths
 }
 
-// withhold blanks a new call whose twin was forgotten, since it would bring the same text back.
-func (t *tx) withhold(c *Call) {
+// isErased reports whether a call with one of these twin keys was forgotten.
+func (t *tx) isErased(tool string, twins []int64) bool {
 	if t.anyForgotten == nil {
 		t.anyForgotten = new(t.number(`SELECT 1 FROM calls WHERE `+isForgotten+` LIMIT 1`) == 1)
 	}
-	if *t.anyForgotten && t.number(`SELECT 1 FROM calls WHERE twin = ? AND tool = ? AND `+isForgotten+` LIMIT 1`, c.Twin, c.Tool) == 1 {
-		c.Input, c.Cwd, c.Context, c.Flags = "", "", "", c.Flags|Forgotten
-	}
+	return *t.anyForgotten && slices.ContainsFunc(twins, func(twin int64) bool {
+		return t.number(`SELECT 1 FROM calls WHERE twin = ? AND tool = ? AND `+isForgotten+` LIMIT 1`, twin, tool) == 1
+	})
 }

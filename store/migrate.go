@@ -63,6 +63,9 @@ func (s *Store) migrate(scripts []string) error {
 				_, t.err = t.Exec(script)
 			}
 		}
+		if version > 0 && version < keysChanged {
+			t.rekey()
+		}
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"syscall"
 
 	"modernc.org/sqlite"
@@ -21,6 +22,8 @@ type Store struct {
 	// db reads. writer is one connection, so that its large cache stays warm through an import.
 	db, writer *sql.DB
 	path       string
+	// redealt is read once, since only a migration changes it.
+	redealt atomic.Pointer[Deal]
 }
 
 // A writer takes the lock as it begins and waits its turn. synchronous(FULL) puts a label on

@@ -16,8 +16,9 @@ type tx struct {
 	prepared map[string]*sql.Stmt
 	// added counts new calls by tool, for the tallies.
 	added map[string]int
-	// anyForgotten is looked up once, when a call is first stored.
+	// anyForgotten and past are looked up once, when a call is first stored.
 	anyForgotten *bool
+	past         *past
 	err          error
 }
 
@@ -90,6 +91,24 @@ func query[T any](s *Store, fields func(*T) []any, text string, args ...any) ([]
 	if err != nil {
 		return nil, s.explain(err)
 	}
+	all, err := scan(rows, fields)
+	return all, s.explain(err)
+}
+
+// queryIn is query inside a transaction.
+func queryIn[T any](t *tx, fields func(*T) []any, text string, args ...any) (all []T) {
+	if t.err != nil {
+		return nil
+	}
+	rows, err := t.Query(text, args...)
+	if err == nil {
+		all, err = scan(rows, fields)
+	}
+	t.err = err
+	return all
+}
+
+func scan[T any](rows *sql.Rows, fields func(*T) []any) ([]T, error) {
 	defer rows.Close()
 	var all []T
 	var row T
@@ -98,10 +117,10 @@ func query[T any](s *Store, fields func(*T) []any, text string, args ...any) ([]
 			all = slices.Grow(all, len(all)) // append alone grows a long slice by a quarter at a time
 		}
 		if err := rows.Scan(into...); err != nil {
-			return nil, s.explain(err)
+			return nil, err
 		}
 	}
-	return all, s.explain(rows.Err())
+	return all, rows.Err()
 }
 
 func column[T any](v *T) []any { return []any{v} }

@@ -10,10 +10,12 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/call"
+	"example.com/intutic/gatecore/redact"
 )
 
-// Key is shared by shell calls whose commands match apart from white space and a trailing
-// 2>&1, and by other calls whose arguments match. Stores keep keys, so it must never change.
+// Key is shared by shell calls that run the same program text, and by other calls whose arguments
+// all match. Stores keep keys, so whatever changes one, a better detector of secrets included,
+// needs a migration: see keysChanged in package store.
 type Key int64
 
 func digest(parts ...string) [sha256.Size]byte {
@@ -32,15 +34,44 @@ func Hash(c call.Call) [16]byte {
 
 // Of is the call's key.
 func Of(c call.Call) Key {
-	sum := digest("arguments", c.Tool, c.Input)
-	if command, ok := c.Command(); ok {
-		words := strings.Fields(strings.TrimSuffix(strings.TrimSpace(command), "2>&1"))
-		sum = digest("command", c.Tool, strings.Join(words, " "))
+	script, ok := c.Shell()
+	if !ok {
+		return keyOf(c, "arguments", c.Input)
 	}
+	return keyOf(c, "command", programText(c.Tool, script))
+}
+
+func keyOf(c call.Call, kind, text string) Key {
+	sum := digest(kind, c.Tool, text)
 	if c.Context != "" {
 		sum = digest("context", string(sum[:]), c.Context)
 	}
 	return Key(binary.BigEndian.Uint64(sum[:]))
+}
+
+// Bash reads these private-use characters as letters. They stand in for text that it would misread.
+const (
+	markAsLetter      = "\ue000"
+	backslashAsLetter = "\ue001"
+)
+
+// programText is the one spelling that a script shares with its twins.
+func programText(tool, script string) string {
+	hide := redact.Text
+	// Secrets go first, as they do on the way into a log.
+	logged := hide(script)
+	text := strings.ReplaceAll(logged, redact.Mark, markAsLetter)
+	if strings.EqualFold(tool, "powershell") || strings.EqualFold(tool, "pwsh") {
+		text = strings.ReplaceAll(text, `\`, backslashAsLetter)
+	}
+	text = respell(text)
+	text = strings.ReplaceAll(text, backslashAsLetter, `\`)
+	text = strings.ReplaceAll(text, markAsLetter, redact.Mark)
+	if text == logged {
+		return text
+	}
+	// The first spelling may have kept a secret from being found.
+	return hide(text)
 }
 
 // String is the key in hex. It stands in for a case's id, so twins fall on one side of the dev split.
