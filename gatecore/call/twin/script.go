@@ -17,14 +17,28 @@ func respell(script string) string {
 	return respellParsed(script)
 }
 
-// isPlain reports whether the script is only plain words, with pipes and && between them.
+// isPlain reports whether the script needs no parsing: it is plain words, with pipes and &&
+// between them, and the commonest redirections where the writer would put them.
 func isPlain(script string) bool {
+	previous, redirected := "", false
 	for word := range strings.SplitSeq(script, " ") {
-		if !onlyPlain(word, "") && word != "|" && word != "&&" {
+		switch {
+		case word == "":
+			continue
+		case previous == ">":
+			if !onlyPlain(word, "") || word == "/dev/null" {
+				return false
+			}
+		case word == "|" || word == "&&":
+			redirected = false
+		case word == ">" || word == "2>&1" || word == "2>/dev/null":
+			redirected = true
+		case redirected || !onlyPlain(word, ""):
 			return false
 		}
+		previous = word
 	}
-	return true
+	return previous != "2>&1"
 }
 
 func respellParsed(script string) string {

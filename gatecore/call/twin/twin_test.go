@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/log/decidelog"
@@ -88,7 +90,8 @@ func TestOnlyAShellsCommandStandsForTheWholeCall(t *testing.T) {
 		}
 	}
 	ls := bash("ls")
-	if Of(ls) == Of(call.Call{Tool: "Shell", Input: ls.Input}) || Of(ls) == Of(ls.In(call.Situation{Phase: call.Result})) {
+	elsewhere, done := call.Call{Tool: "Shell", Input: ls.Input}, ls.In(call.Situation{Phase: call.Result})
+	if Of(ls) == Of(elsewhere) || Of(ls) == Of(done) {
 		t.Error("the tool or the situation does not count")
 	}
 }
@@ -150,6 +153,16 @@ func TestKeysChangeOnlyWithAMigration(t *testing.T) {
 	if got := canon.SHA256(keys.String())[:16]; got != "ecd9aa6eeafb8df3" {
 		t.Errorf("the keys now sum to %s\nif the old ones were released, follow keysChanged in package store", got)
 	}
+}
+
+func TestSkippingTheParserChangesNoKey(t *testing.T) {
+	words := []string{"a", "2", "A=b", "", "|", "&&", ">", "2>&1", "2>/dev/null", "/dev/null", "time", "export", "if"}
+	rapid.Check(t, func(t *rapid.T) {
+		script := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 7).Draw(t, "words"), " ")
+		if quick, parsed := respell(script), respellParsed(script); quick != parsed {
+			t.Fatalf("%q reads as %q, but as %q when it is parsed", script, quick, parsed)
+		}
+	})
 }
 
 func FuzzRespell(f *testing.F) {
