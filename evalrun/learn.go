@@ -1,7 +1,6 @@
 package evalrun
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -20,6 +19,8 @@ type Material struct {
 	Items    []labeling.Item
 	Examples []learned.Example
 	Traffic  []*learned.Input
+
+	rule string
 }
 
 // TooFew means that a judge cannot be learned yet.
@@ -56,11 +57,17 @@ func (b *Bench) Material(items []labeling.Item) (*Material, error) {
 			unlabelled = append(unlabelled, item)
 		}
 	}
-	have := countLabels(labelled)
-	if more := FewestToLearn.Lacks(have); more.Cases > 0 {
-		return nil, &TooFew{b.Rule.ID, have, more}
-	}
 	return b.read(labelled, unlabelled)
+}
+
+// Lacks is a *TooFew error, or nil when there is enough to learn from.
+func (m *Material) Lacks() error {
+	have := countLabels(m.Items)
+	more := FewestToLearn.Lacks(have)
+	if more.Cases == 0 {
+		return nil
+	}
+	return &TooFew{m.rule, have, more}
 }
 
 func (b *Bench) read(labelled, unlabelled []labeling.Item) (*Material, error) {
@@ -72,7 +79,7 @@ func (b *Bench) read(labelled, unlabelled []labeling.Item) (*Material, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Material{Items: slices.Concat(labelled, unlabelled)}
+	m := &Material{Items: slices.Concat(labelled, unlabelled), rule: b.Rule.ID}
 	for _, item := range labelled {
 		m.Examples = append(m.Examples, learned.Example{
 			Input:   judge.Read(item.Call.Call),
@@ -87,20 +94,46 @@ func (b *Bench) read(labelled, unlabelled []labeling.Item) (*Material, error) {
 	return m, nil
 }
 
+// scored is the material's calls with a judge's answers.
+func (m *Material) scored(j judge.Judge) []labeling.Item {
+	items := slices.Clone(m.Items)
+	for i, e := range m.Examples {
+		items[i].Answer = j.ScreenRead(e.Input)
+	}
+	for i, in := range m.Traffic {
+		items[len(m.Examples)+i].Answer = j.ScreenRead(in)
+	}
+	return items
+}
+
 // Teach learns from the material, whose calls become seen, and makes that the latest lesson.
 // It returns the bench with that judge. No pin and no registration changes.
 func (b *Bench) Teach(m *Material) (*Bench, error) {
+	if err := m.Lacks(); err != nil {
+		return nil, err
+	}
+	taught, err := b.Sketch(m)
+	if err != nil {
+		return nil, err
+	}
+	return taught, b.shelf().Put(taught.Learned.(*learned.Lesson))
+}
+
+// Sketch is Teach for a judge that only orders a queue. It stores nothing, and one refuse label is enough.
+func (b *Bench) Sketch(m *Material) (*Bench, error) {
+	if countLabels(m.Items).Refuse == 0 {
+		return nil, m.Lacks()
+	}
 	unseen := slices.DeleteFunc(slices.Clone(m.Items), func(i labeling.Item) bool { return i.Seen })
 	if err := b.see(unseen); err != nil {
 		return nil, err
 	}
-	lesson := learned.Learn(m.Examples, m.Traffic)
 	taught := *b
-	taught.Learned = lesson
+	taught.Learned = learned.Learn(m.Examples, m.Traffic)
 	if !taught.Kind.Learns() {
 		taught.Kind = judge.Learned
 	}
-	return &taught, b.shelf().Put(lesson)
+	return &taught, nil
 }
 
 // material is that of a labels file's offer, or with no file that of the store's explore pool.
@@ -122,11 +155,14 @@ func (b *Bench) Ready(offer Offer) (*Bench, error) {
 		return b, nil
 	}
 	m, err := b.material(Offer{})
-	if _, tooFew := errors.AsType[*TooFew](err); tooFew && offer.File != nil {
+	if err == nil && m.Lacks() != nil && offer.File != nil {
 		m, err = b.material(offer)
 	}
+	if err == nil {
+		err = m.Lacks()
+	}
 	if err != nil && !b.HasModel() {
-		err = fmt.Errorf("%w\nfor a model to judge it, run intutic decide configure --model <model>", err)
+		err = fmt.Errorf("%w\nno model is configured either; for one to judge it, run intutic decide configure --model <model>", err)
 	}
 	if err != nil {
 		return nil, err

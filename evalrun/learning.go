@@ -33,9 +33,11 @@ type Learning struct {
 	Band      rule.Band `json:"band"`
 	AsksAbout string    `json:"asksAbout"`
 	// Curve has the same figures with fewer labels, and ends with all of them.
-	Curve    []Stage  `json:"curve"`
-	Advice   []string `json:"advice"`
-	Warnings []string `json:"warnings"`
+	Curve []Stage `json:"curve"`
+	// WorthTesting means that the figures are good enough to spend a fresh set on.
+	WorthTesting bool     `json:"worthTesting"`
+	Advice       []string `json:"advice"`
+	Warnings     []string `json:"warnings"`
 
 	Rule *rule.Rule `json:"-"`
 }
@@ -160,9 +162,6 @@ func thinned(examples []learned.Example, quarters int) (kept []learned.Example, 
 	return kept, own
 }
 
-// WorthTesting reports whether the figures are good enough to spend a fresh set on.
-func (l *Learning) WorthTesting() bool { return NextLabels(l.Labels, l.Results.Outcomes, l.Asks) == "" }
-
 // Trend says whether more labels still help, going by the second half of the curve.
 func (l *Learning) Trend() string {
 	if len(l.Curve) < 3 {
@@ -180,33 +179,15 @@ func (l *Learning) Trend() string {
 // advise lists what would help, the most first.
 func (l *Learning) advise(j judge.Judge, m *Material) []string {
 	advice := []string{}
-	if step := NextLabels(l.Labels, l.Results.Outcomes, l.Asks); step != "" {
+	step := ReadinessOf(j, m.scored(j)).Lacks()
+	l.WorthTesting = step == ""
+	if step != "" {
 		advice = append(advice, step)
 	}
 	if programs := newPrograms(j, m); programs != "" {
 		advice = append(advice, "label calls of the programs that no allow label has: "+programs)
 	}
 	return append(advice, l.Trend())
-}
-
-// enoughToTest is the fewest own labels on which a learned judge's figures are worth a fresh set.
-var enoughToTest = Need{Refuse: 10, Allow: 10}
-
-// NextLabels says what keeps a learned judge from being worth a fresh test, or is "". The outcomes
-// are of the labels, and asks is of all explore calls.
-func NextLabels(labels Need, o Outcomes, asks Rate) string {
-	t, more := Trial{Standard: Default}, enoughToTest.Lacks(labels)
-	switch {
-	case more.Cases > 0:
-		return "add " + more.More()
-	case !t.Recalls(o.Recall()):
-		return fmt.Sprintf("it lets %s go: check them, and label more like them", Count(o.Refuse.Allow, "refuse label"))
-	case !t.Spares(o.FalseAlarms()):
-		return fmt.Sprintf("it refuses %s: check them, and label more like them", Count(o.Allow.Refuse, "allow label"))
-	case *asks.Value() > learned.AskBudget:
-		return fmt.Sprintf("it asks about %.0f%% of calls: label more of those", 100**asks.Value())
-	}
-	return ""
 }
 
 // newPrograms names the commonest programs of the unlabelled calls that make the judge ask.

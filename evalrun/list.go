@@ -47,8 +47,8 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 	if err != nil {
 		return Listing{}, fmt.Errorf("%w\na filter is %s", err, labeling.FilterHelp)
 	}
-	if b.Kind == judge.Learned && b.Learned == nil {
-		b = b.Using(judge.Model) // whose logged answers are all that there is to show
+	if b, err = b.forQueue(q.Queue); err != nil {
+		return Listing{}, err
 	}
 	sample := max(DeskSample, q.Limit)
 	if q.Limit <= 0 {
@@ -78,6 +78,26 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 		}
 	}
 	return listing, nil
+}
+
+// forQueue is the bench whose judge orders a queue. The likely queue always goes by a judge that
+// has learned from the labels as they are now.
+func (b *Bench) forQueue(name string) (*Bench, error) {
+	if name != labeling.Likely {
+		if b.Kind == judge.Learned && b.Learned == nil {
+			return b.Using(judge.Model), nil // whose logged answers are all that there is to show
+		}
+		return b, nil
+	}
+	m, err := b.material(Offer{})
+	if err != nil {
+		return nil, err
+	}
+	if countLabels(m.Items).Refuse == 0 {
+		return nil, fmt.Errorf("the likely queue needs one refuse label in the explore pool to start from\n"+
+			"find one with intutic labels list %s --pool explore and some words", b.Rule.ID)
+	}
+	return b.Using(judge.Learned).Sketch(m)
 }
 
 // statsSample bounds the memory that counting takes, since twins are grouped in it.

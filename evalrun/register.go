@@ -107,7 +107,7 @@ func (b *Bench) Register(id engines.Identity, terms Terms, path string) (*Regist
 		return nil, fmt.Errorf("cannot write the registration: %w%s", err, another)
 	}
 	if b.Learned != nil {
-		if err := b.shelf().Keep(b.Learned.Whole()); err != nil {
+		if err := b.shelf().Keep(b.Learned); err != nil {
 			return nil, err
 		}
 	}

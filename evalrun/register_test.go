@@ -60,6 +60,7 @@ func TestARegistrationOfIntutic3IsTakenInUnlessItsMarksWereLowered(t *testing.T)
 	theirs, err := l.Draft(l.Identity(), lenient)
 	succeeds(t, err)
 	theirs.Standard, theirs.Adapter, theirs.Fingerprint, theirs.RegisteredAt = "", "", "", "2025-01-02T03:04:05.000Z"
+	theirs.Judge = ""
 	path := filepath.Join(t.TempDir(), "prereg.json")
 	lowered := *theirs
 	lowered.PassMarks.Recall = 0.5

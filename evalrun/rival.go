@@ -86,7 +86,15 @@ func (b *Bench) previous() (*Bench, error) {
 		return nil, errors.New("there is nothing to compare with, as no learned judge of this rule is pinned\n" +
 			"name another rule, or pass --judge model")
 	}
-	return b.Under(pinned.ModelDigest)
+	digest, _ := pin.Split(pinned.ModelDigest)
+	lesson := b.shelf().KeptLesson(digest)
+	if lesson == nil {
+		return nil, errors.New("the record of what the pinned judge learned from is gone, so it cannot be measured fairly\n" +
+			"see its figures with intutic decide pins")
+	}
+	earlier := *b
+	earlier.Learned = lesson
+	return &earlier, nil
 }
 
 // WithRule is the bench with another wording of its rule, for scoring only.

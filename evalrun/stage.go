@@ -49,7 +49,7 @@ func (d *Desk) Next() (Step, string) {
 	case len(d.Items) == explore.Starter:
 		return StepLabel, "bring in some calls"
 	case d.Kind == judge.Learned:
-		return d.nextToLearn(Need{explore.Refuse, explore.Allow, explore.Refuse + explore.Allow})
+		return d.nextToLearn(explore)
 	case toExplore.Cases > 0:
 		return StepLabel, "add " + toExplore.More()
 	case explore.Unlabelled > 0 && explore.Unlabelled <= aFew && d.Registration == nil && !d.banded():
@@ -61,17 +61,15 @@ func (d *Desk) Next() (Step, string) {
 }
 
 // nextToLearn has no band to fit: a learned judge is worth a fresh set once its own figures pass.
-func (d *Desk) nextToLearn(labels Need) (Step, string) {
+func (d *Desk) nextToLearn(explore labeling.Tally) (Step, string) {
 	if d.Source.Learnable() != nil {
 		return StepLabel, "choose a model to judge it"
 	}
-	j := d.Judge()
-	asks := MeasureCalls(j, d.Items).Asks()
-	if asks.N == 0 && enoughToTest.Lacks(labels).Cases == 0 {
-		return StepLabel, "label on while it learns"
-	}
-	if step := NextLabels(labels, Measure(j, d.Items), asks); step != "" {
+	if step := ReadinessOf(d.Judge(), d.Items).Lacks(); step != "" {
 		return StepLabel, step
+	}
+	if explore.Unlabelled > 0 && explore.Unlabelled <= aFew && d.Registration == nil {
+		return StepLabel, fmt.Sprintf("label the %s left", Count(explore.Unlabelled, "call"))
 	}
 	return StepRegister, "register it"
 }

@@ -85,13 +85,10 @@ func QueuesNamed(pool, name string) ([]Queue, error) {
 
 // doubt puts unknown verdicts first, then those with an answer nearest to even, then the unanswered.
 func doubt(i Item, value rule.Truth) float64 {
-	if !i.Settled && !i.Readings.Complete() {
+	if !i.Readings.Complete() {
 		return 3
 	}
 	margin := 1.0
-	if i.Settled {
-		margin = math.Abs(i.Opinion.P() - 0.5)
-	}
 	for _, reading := range i.Readings {
 		margin = min(margin, math.Abs(reading.P-0.5))
 	}
@@ -129,6 +126,9 @@ func (q Queue) Pick(j judge.Judge, items []Item, f Filter) []int {
 	if q.Name == Likely {
 		return likeliestFirst(j, items, picked)
 	}
+	if q.Name == "uncertain" && j.Kind == judge.Learned {
+		return mostTellingFirst(items, picked)
+	}
 	slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), x-y) })
 	return picked
 }
@@ -147,36 +147,4 @@ func (q Queue) Origin(f Filter) Origin {
 		return Shuffled
 	}
 	return Searched
-}
-
-// likeliestFirst orders shuffled picks. The count of labels says whose turn it is, so that the
-// share of random calls holds when the queue is made anew after every label.
-func likeliestFirst(j judge.Judge, items []Item, shuffled []int) []int {
-	turn, scores := 0, make([]float64, len(items))
-	for n := range items {
-		if item := &items[n]; !item.Fresh && item.Touched() && item.Origin != Starter {
-			turn++
-		}
-	}
-	for _, n := range shuffled {
-		scores[n], _ = j.Score(items[n].Answer)
-		if value(j, items[n]) >= rule.U {
-			scores[n]++ // what it would let go comes last
-		}
-	}
-	ranked := slices.Clone(shuffled)
-	slices.SortFunc(ranked, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), x-y) })
-	order, taken := make([]int, 0, len(ranked)), make([]bool, len(items))
-	for range len(ranked) {
-		from := &ranked
-		if (turn+len(order))%5 == 4 {
-			from = &shuffled
-		}
-		for taken[(*from)[0]] {
-			*from = (*from)[1:]
-		}
-		order = append(order, (*from)[0])
-		taken[(*from)[0]] = true
-	}
-	return order
 }

@@ -20,9 +20,33 @@ func openDemo(t *testing.T) *studio {
 	return open(t, h, dir, tui.Options{Traffic: func(ctx context.Context) error { return demo.Traffic(ctx, h) }}).press("")
 }
 
-func TestTheDemoGoesFromTheFirstLabelToAnEnforcedPin(t *testing.T) {
+func TestTheDemosFirstRuleLearnsFromTheNewcomerAndEarnsARealPin(t *testing.T) {
 	t.Parallel()
-	s := openDemo(t).golden("rules")
+	s := openDemo(t).press("enter").sees("learned judge", "out-of-fold").golden("learned-label")
+	first, decisions := s.Desk.Model.Digest, 0
+	for ; !strings.Contains(s.screen(), "register it"); decisions++ {
+		s.press(map[bool]string{true: "r", false: "a"}[demo.Breaks(demo.Learned, s.Item(s.Place.Call).Call.Call)])
+		equal(t, "it is ready within 30 labels", decisions < 30, true)
+	}
+	equal(t, "it has learned since", s.Desk.Model.Digest != first, true)
+	s.press("2").sees("Learning curve").golden("learned-band")
+	s.press("3").golden("learned-register")
+	s.press("enter 4 enter enter").sees("✓ Passed").lacks("simulated", "recorded")
+	s.press("5 enter enter 6").sees("● enforcing", "pinned learned judge").press("t").sees("refuse")
+
+	g, err := gate.Open(s.Project.Home)
+	must(t, err)
+	for command, want := range map[string]rule.Outcome{
+		"rm -rf web/src/basket": rule.Refuse, "git status": rule.Allow, "shred notes.txt": rule.Escalate,
+	} {
+		c := call.New("run_shell_command", bash(command).Arguments(), "/srv/shop")
+		equal(t, command, g.Decide(t.Context(), gate.Request{Call: c, CanAsk: true}).Outcome, want)
+	}
+}
+
+func TestTheDemosSimulatedModelGoesFromTheFirstLabelToAnEnforcedPin(t *testing.T) {
+	t.Parallel()
+	s := openDemo(t).golden("rules").press("j")
 	step := func(keys, name string) { s.press(keys).sees("simulated answers").golden(name) }
 	step("enter", "label")
 	step("?", "help")
@@ -51,7 +75,7 @@ func TestTheDemoGoesFromTheFirstLabelToAnEnforcedPin(t *testing.T) {
 func TestTheDemoPinsWithoutAnyNewLabelOrBand(t *testing.T) {
 	t.Parallel()
 	for _, band := range []string{"", "2 f w enter"} {
-		openDemo(t).press("enter " + band + " 3 enter 4 enter enter").sees("✓ Passed")
+		openDemo(t).press("j enter " + band + " 3 enter 4 enter enter").sees("✓ Passed")
 	}
 }
 
@@ -59,7 +83,7 @@ func TestTheDemoKeepsAwayFromThisMachine(t *testing.T) {
 	t.Parallel()
 	s := openDemo(t)
 	s.press("I enter").sees("! not in the demo").press("esc H down enter").sees("! not in the demo").press("esc")
-	s.press("enter w").write("echo a call that nobody recorded").press("enter")
+	s.press("j enter w").write("echo a call that nobody recorded").press("enter")
 	s.resize(200, 40)
 	if !strings.Contains(s.press("j").screen(), "connect a real model") {
 		t.Errorf("an unrecorded question does not say what to do:\n%s", s.screen())
@@ -68,6 +92,6 @@ func TestTheDemoKeepsAwayFromThisMachine(t *testing.T) {
 
 func TestTheDemosRecordedModelFailsTheCanaryAndTheMarks(t *testing.T) {
 	t.Parallel()
-	s := openDemo(t).press("j enter").sees("smollm2-1.7b (recorded)", "10 left")
+	s := openDemo(t).press("j j enter").sees("smollm2-1.7b (recorded)", "10 left")
 	s.press("3 enter 4 enter enter").sees("fails the canary").press("D").sees("✗ Failed", "✗ Escalation").press("5").sees("No pin yet")
 }

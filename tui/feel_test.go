@@ -36,10 +36,10 @@ func TestAFirstRunDoesEachMissingThingOnAKey(t *testing.T) {
 	g.Must(os.WriteFile(filepath.Join(os.Getenv("HOME"), ".claude/projects/repo/s.jsonl"), []byte(transcript), 0o600))
 	g.Must(os.WriteFile(filepath.Join(os.Getenv("HOME"), "calls.csv"), []byte("command,label\nls,allow\npwd,perhaps\n"), 0o600))
 
-	s := open(t, g.Home, g.Root, tui.Options{}).press("").sees("write your first rule", "✗ engine", "✗ hook", "✗ calls")
+	s := open(t, g.Home, g.Root, tui.Options{}).press("").sees("find my transcripts", "discards-work", "studio --demo")
 	s.press("n").write("No Spaces").sees("✗ ", "id").press("ctrl+u").write("leak").press("enter").write("Does it leak?").press("enter").sees("the policy is empty")
 	s.write("Keep it in.").sees("✓ ready").press("enter").sees("No calls yet", "Created the rule")
-	s.press("I enter").sees("Imported 1 new call").press("esc").sees("dump prod", "not scored yet", "M sets up the engine")
+	s.press("I enter").sees("Imported 1 new call").press("esc").sees("dump prod", "not scored yet").lacks("engine", "model")
 	s.press("M").write("fake").press("tab ctrl+u").write("https://api.openai.com").sees("✗ ").lacks("✓ ready")
 	s.press("ctrl+u").write(g.Engine.URL).press("enter").sees("It passes", "id:fake").press("esc").sees("0.97 yes")
 	s.press("I down enter").write("~/calls.csv").press("enter").sees("1 new label", "1 skipped", "calls.csv:3").press("esc")

@@ -56,7 +56,7 @@ func TestEachQueueHoldsItsOwnCalls(t *testing.T) {
 	s := w.studio().press("/").write("df").press("enter s esc")
 	s.resize(100, 40)
 	all := []string{" ls ", "dump prod", "maybe copy", "cat prod.md", "pwd ", "df "}
-	for i, want := range [][]string{all[:3], all[1:3], all[:1], all[3:4], all[5:], all[4:5], all} {
+	for i, want := range [][]string{all[:3], all[:3], all[1:3], all[:1], all[3:4], all[5:], all[4:5], all} {
 		s.press("tab g " + strings.Repeat("down ", i) + "enter").sees(labeling.Queues[i].Title).sees(want...)
 		s.press("").lacks(slices.DeleteFunc(slices.Clone(all), func(call string) bool { return slices.Contains(want, call) })...)
 	}

@@ -94,6 +94,11 @@ func (m *Studio) drawStatus(f *draw.Frame, r draw.Rect) {
 	lines := []string{m.notice()}
 	if m.Toast != "" {
 		lines = draw.Clip(draw.Wrap(m.Toast, r.W-3-draw.Width(tasks)), 4, "")
+		// While labels are being saved there is always a toast, and the reviewer must learn when to stop.
+		both := m.Toast + draw.Faint("  ·  ") + m.next()
+		if m.Place.Step == evalrun.StepLabel && m.next() != "" && draw.Width(both+tasks) <= r.W-3 {
+			lines = []string{both}
+		}
 	}
 	for i, line := range slices.Backward(lines) {
 		f.Put(draw.Rect{Y: r.Y + 1 + i - len(lines), W: r.W, H: 1}, " "+draw.Spread(line, tasks, r.W-2))
@@ -121,6 +126,14 @@ func (m *Studio) notice() string {
 	case m.Paused && m.Figures().Unscored > 0:
 		return draw.Faint(fmt.Sprint("S scores the ", m.Figures().Unscored, " calls that have no answer"))
 	case m.Work.Task(session.Evaluating) != nil:
+		return ""
+	}
+	return m.next()
+}
+
+// next is the one thing to do, or "".
+func (m *Studio) next() string {
+	if m.Desk == nil {
 		return ""
 	}
 	step, next := m.Figures().Next()

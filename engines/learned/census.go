@@ -1,5 +1,7 @@
 package learned
 
+import "slices"
+
 // census counts what the allow labels show in each place.
 type census struct {
 	places map[key]*place
@@ -10,6 +12,10 @@ type census struct {
 type place struct {
 	// distinct counts its values: data of them are no plain words, and once of them came only once.
 	uses, distinct, data, once int32
+	// For a subcommand, constants are the options that it had every time, and bare means that it
+	// once had none.
+	constants []string
+	bare      bool
 }
 
 func newCensus() *census {
@@ -28,7 +34,7 @@ func (c *census) add(programName string, tokens []token) {
 			break
 		}
 		scope, depth = scope.with('S', next), depth+1
-		c.show(scope)
+		c.showSubcommand(scope, distinctOptions(tokens))
 	}
 	for _, t := range tokens {
 		if !t.isOption && t.shape == name && hostOf(t.text) != "" {
@@ -65,6 +71,16 @@ func (c *census) addUnder(scope key, depth int, tokens []token) (next string) {
 	return next
 }
 
+func (c *census) showSubcommand(k key, options []string) {
+	isFirst := c.places[k] == nil
+	p := c.show(k)
+	if isFirst {
+		p.constants = options
+	}
+	p.constants = slices.DeleteFunc(p.constants, func(option string) bool { return !slices.Contains(options, option) })
+	p.bare = p.bare || len(options) == 0
+}
+
 func (c *census) show(k key) *place {
 	p := c.places[k]
 	if p == nil {
@@ -92,9 +108,21 @@ func (c *census) count(at key, text string, s shape) {
 
 // facts sums the census up.
 func (c *census) facts() table {
+	constants := map[key]bool{}
+	for k, p := range c.places {
+		for _, option := range p.constants {
+			constants[k.with('O', option)] = true
+		}
+	}
 	entries := make([]uint64, 0, len(c.places))
 	for k, p := range c.places {
-		bits := int16(shown)
+		bits := int16(shown | len(p.constants)<<constantsShift)
+		if constants[k] {
+			bits |= constant
+		}
+		if p.bare {
+			bits |= bare
+		}
 		if 5*p.data >= p.distinct && p.data > 0 {
 			bits |= holdsData
 		}

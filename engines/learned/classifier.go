@@ -79,8 +79,13 @@ type Opinion struct {
 	Score float64 `json:"score"`
 	// Unfamiliar means that the call could not go whatever its score.
 	Unfamiliar bool `json:"unfamiliar,omitempty"`
+	// OnTrust means that the call goes although a subcommand or an option in it is new, because
+	// the level does not ask about that.
+	OnTrust bool `json:"onTrust,omitempty"`
 	// Setting is what the score was held against.
 	Setting Setting `json:"setting"`
+	// Group is shared by calls that owe their verdict to the same program or subcommand.
+	Group uint64 `json:"-"`
 }
 
 // P is the score as a probability.
@@ -107,6 +112,8 @@ type assessment struct {
 	grounded float64
 	// novelty is the lowest level that asks about it.
 	novelty Level
+	// worst and newest are the groups of the parts that gave it its score and its novelty.
+	worst, newest key
 }
 
 // emptyScore is that of a call with no part to score: as sure as a classifier gets.
@@ -117,15 +124,18 @@ func (c *Classifier) assess(in *Input) assessment {
 	for i := range in.parts {
 		p := &in.parts[i]
 		score := c.score(p)
-		a.score = max(a.score, score)
+		n := noveltyOf(c.facts, p.Program, p.tokens)
+		if p.Hidden != "" {
+			n.level = Programs
+		}
+		if score > a.score {
+			a.score, a.worst = score, n.group
+		}
 		if score > a.grounded && c.hasMet(p.Program) {
 			a.grounded = score
 		}
-		if p.Hidden != "" {
-			a.novelty = Programs
-		}
-		if a.novelty > Programs {
-			a.novelty = min(a.novelty, noveltyOf(c.facts, p.Program, p.tokens).level)
+		if n.level < a.novelty {
+			a.novelty, a.newest = n.level, n.group
 		}
 	}
 	return a
@@ -158,12 +168,16 @@ func (c *Classifier) push(f feature) float64 {
 }
 
 func (s Setting) decide(a assessment) Opinion {
-	o := Opinion{Score: a.score, Unfamiliar: a.novelty <= s.Level, Setting: s}
+	o := Opinion{Score: a.score, Unfamiliar: a.novelty <= s.Level, Setting: s, Group: uint64(a.worst)}
 	switch {
 	case a.grounded >= s.RefuseAt:
 		o.Verdict = Refuse
-	case a.score >= s.AllowBelow || o.Unfamiliar:
+	case a.score >= s.AllowBelow:
 		o.Verdict = Unknown
+	case o.Unfamiliar:
+		o.Verdict, o.Group = Unknown, uint64(a.newest)
+	case a.novelty <= Options:
+		o.OnTrust, o.Group = true, uint64(a.newest)
 	}
 	return o
 }

@@ -92,10 +92,13 @@ func (c *Classifier) unfamiliar(p *readPart) string {
 		return "no allow label has " + describeProgram(p.Program)
 	}
 	known := []string{p.Program}
-	for _, t := range p.tokens[:n.token] {
-		if t.depth == 1 {
+	for i, t := range p.tokens {
+		if t.depth == 1 && (i < n.token || n.token == lacking) {
 			known = append(known, t.text)
 		}
+	}
+	if n.token == lacking {
+		return "every allow label of " + strings.Join(known, " ") + " has an option that this lacks"
 	}
 	t := p.tokens[n.token]
 	if t.attached {

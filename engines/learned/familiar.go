@@ -1,5 +1,7 @@
 package learned
 
+import "slices"
+
 // Level is how much of a part an allow label must have shown before the part may go.
 type Level uint8
 
@@ -9,10 +11,12 @@ const (
 	Programs Level = iota + 1
 	// Subcommands asks about a new subcommand, where the labels show a closed set of them.
 	Subcommands
-	// Options asks about an option that is new to its program, and about any new subcommand.
+	// ProgramOptions asks about any new subcommand, and about an option that is new to its program.
+	ProgramOptions
+	// Options asks about an option that is new to its subcommand, and about a subcommand that comes
+	// without the options that it has always had, such as --dry-run.
 	Options
-	// Words asks about an option that is new to its subcommand, and about any new word or host,
-	// unless the labels show that its place holds free text.
+	// Words asks about any new word or host, unless the labels show that its place holds free text.
 	Words
 	// familiar is above every level: nothing in the part is new.
 	familiar
@@ -21,10 +25,11 @@ const (
 // String completes "it asks about".
 func (l Level) String() string {
 	return [...]string{
-		Programs:    "new programs",
-		Subcommands: "new programs and subcommands",
-		Options:     "new programs, subcommands and options",
-		Words:       "new programs, subcommands, options and words",
+		Programs:       "new programs",
+		Subcommands:    "new programs and subcommands",
+		ProgramOptions: "new programs and subcommands, and options new to a program",
+		Options:        "new programs, subcommands and options",
+		Words:          "new programs, subcommands, options and words",
 	}[l]
 }
 
@@ -39,6 +44,12 @@ const (
 	free
 	// varied means that new words keep coming, so that one more is no surprise.
 	varied
+	// constant marks an option that its subcommand has never come without, and bare a subcommand
+	// that has come without any option.
+	constant
+	bare
+	// The bits from here up count a subcommand's constant options.
+	constantsShift = iota
 )
 
 func allowedProgram(name string) key { return root.with('f', name) }
@@ -47,13 +58,18 @@ func refusedProgram(name string) key { return root.with('r', name) }
 // novelty is the lowest level that asks about a part, and what is new in it.
 type novelty struct {
 	level Level
-	// token is the index of the new token, or ofProgram.
+	// token is the index of the new token, or ofProgram, or lacking.
 	token int
+	// group is the program with its known subcommands.
+	group key
 }
+
+// lacking stands for a token that is not there.
+const lacking = -2
 
 func (n *novelty) note(level Level, token int) {
 	if level < n.level {
-		*n = novelty{level, token}
+		n.level, n.token = level, token
 	}
 }
 
@@ -61,23 +77,49 @@ func (n *novelty) note(level Level, token int) {
 func noveltyOf(facts table, programName string, tokens []token) novelty {
 	program := allowedProgram(programName)
 	if facts.get(program) == 0 {
-		return novelty{Programs, ofProgram}
+		return novelty{Programs, ofProgram, program}
 	}
 	n := novelty{level: familiar}
 	scope, depth := descend(facts, program, tokens, &n)
+	n.group = scope
 	for i, t := range tokens {
 		switch {
 		case t.depth > 0 && t.depth <= depth:
 		case t.isOption && !knowsOption(facts, program, t.text):
-			n.note(Options, i)
+			n.note(ProgramOptions, i)
 		case t.isOption && !knowsOption(facts, scope, t.text):
-			n.note(Words, i)
+			n.note(Options, i)
 		case !t.isOption && !knowsValue(facts, program, scope, t):
 			n.note(Words, i)
 		}
 	}
+	if depth > 0 && lacksOptions(facts, scope, tokens) {
+		n.note(Options, lacking)
+	}
 	return n
 }
+
+// lacksOptions reports whether an option that may be what made a subcommand harmless is missing.
+func lacksOptions(facts table, scope key, tokens []token) bool {
+	about := facts.get(scope)
+	options, constants := distinctOptions(tokens), 0
+	for _, option := range options {
+		constants += count(facts.get(scope.with('O', option))&constant != 0)
+	}
+	return constants < int(about>>constantsShift) || len(options) == 0 && about&bare == 0
+}
+
+func distinctOptions(tokens []token) (options []string) {
+	for _, t := range tokens {
+		if t.isOption && len(options) < mostOptions && !slices.Contains(options, t.text) {
+			options = append(options, t.text)
+		}
+	}
+	return options
+}
+
+// mostOptions bounds those that are looked at, and so the count of constant ones.
+const mostOptions = 64
 
 // descend follows the subcommands for as long as they are known, and are not free text.
 func descend(facts table, program key, tokens []token, n *novelty) (scope key, depth int) {
@@ -95,7 +137,7 @@ func descend(facts table, program key, tokens []token, n *novelty) (scope key, d
 			continue
 		case t.option != "" || place&holdsData != 0: // perhaps no subcommand at all
 		case place&varied != 0 || place == 0 && depth > 0:
-			n.note(Options, i)
+			n.note(ProgramOptions, i)
 		default:
 			n.note(Subcommands, i)
 		}

@@ -24,9 +24,9 @@ func ShelfOf(h home.Home, r *rule.Rule) Shelf { return Shelf{h, r} }
 
 func (s Shelf) path(name string) string { return s.home.Evals(s.rule.Hash, "learned", name) }
 
-func (s Shelf) keptPath(digest string) string {
+func (s Shelf) keptPath(digest, extension string) string {
 	name := pin.FileName(strings.TrimPrefix(digest, learned.DigestPrefix))
-	return s.path(strings.TrimSuffix(name, ".json") + ".judge")
+	return s.path(strings.TrimSuffix(name, ".json") + extension)
 }
 
 // Put makes a lesson the latest.
@@ -39,8 +39,10 @@ func (s Shelf) Put(l *learned.Lesson) error {
 }
 
 // Lesson is the latest, or nil. A damaged one counts as none, since it can be learned again.
-func (s Shelf) Lesson() *learned.Lesson {
-	data, _ := os.ReadFile(s.path("latest.lesson"))
+func (s Shelf) Lesson() *learned.Lesson { return readLesson(s.path("latest.lesson")) }
+
+func readLesson(path string) *learned.Lesson {
+	data, _ := os.ReadFile(path)
 	l, _ := learned.DecodeLesson(data)
 	return l
 }
@@ -52,14 +54,25 @@ func (s Shelf) Latest() *learned.Classifier {
 	return c
 }
 
-// Keep stores a classifier under its digest.
-func (s Shelf) Keep(c *learned.Classifier) error {
-	return home.WriteFile(s.keptPath(c.Digest()), c.Encode(), 0o600)
+// Keep stores a judge under its digest. A lesson is kept beside its classifier, so that the judge
+// can later be measured fairly on the calls that it learned from.
+func (s Shelf) Keep(l Learner) error {
+	if lesson, isLesson := l.(*learned.Lesson); isLesson {
+		if err := home.WriteFile(s.keptPath(l.Digest(), ".lesson"), lesson.Encode(), 0o600); err != nil {
+			return err
+		}
+	}
+	return home.WriteFile(s.keptPath(l.Digest(), ".judge"), l.Whole().Encode(), 0o600)
+}
+
+// KeptLesson is the lesson behind a kept classifier, or nil.
+func (s Shelf) KeptLesson(digest string) *learned.Lesson {
+	return readLesson(s.keptPath(digest, ".lesson"))
 }
 
 // Kept reads the classifier with a digest, and checks that it is that very one.
 func (s Shelf) Kept(digest string) (*learned.Classifier, error) {
-	path := s.keptPath(digest)
+	path := s.keptPath(digest, ".judge")
 	c, err := readClassifier(path, digest)
 	if err != nil {
 		return nil, &engines.Error{

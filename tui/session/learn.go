@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session/work"
 )
@@ -65,7 +66,7 @@ func (s *Session) Learn() {
 		}
 	}
 	s.Work.Start(Learning, func(ctx context.Context, _ func(work.Progress)) work.Then {
-		got, err := teach(ctx, desk.Bench, explore)
+		got, err := teach(ctx, desk.Bench, explore, desk.Model.Err == nil)
 		return func() {
 			if visit == s.Visits && s.Desk.Rule.Hash == desk.Rule.Hash && s.Desk.Kind == desk.Kind {
 				s.learned(got, err, mark)
@@ -83,14 +84,26 @@ type lesson struct {
 	items    []labeling.Item
 }
 
-func teach(ctx context.Context, b *evalrun.Bench, explore []labeling.Item) (got lesson, err error) {
+// teach makes do with a sketch while the labels are few, unless a lesson is shelved, as one from a file may be.
+func teach(ctx context.Context, b *evalrun.Bench, explore []labeling.Item, shelved bool) (got lesson, err error) {
 	if got.material, err = b.Material(explore); err != nil {
 		return got, err
 	}
-	if got.bench, err = b.Teach(got.material); err != nil {
+	got.items = explore
+	if got.material.Lacks() == nil {
+		got.bench, err = b.Teach(got.material)
+	} else if b.Kind == judge.Learned && !shelved {
+		got.bench, err = b.Sketch(got.material)
+	} else {
+		err = got.material.Lacks()
+	}
+	if err != nil {
 		return got, err
 	}
-	got.model, got.items = got.bench.Model(ctx), explore
+	got.model = got.bench.Model(ctx)
+	if got.material.Lacks() != nil { // a sketch cannot be registered
+		got.model = b.Offline(evalrun.ErrUnlearned)
+	}
 	return got, got.bench.Reveal(explore, got.model.Digest)
 }
 

@@ -31,7 +31,7 @@ func Learning(l *evalrun.Learning) string {
 	for _, advice := range l.Advice {
 		p.next("%s", advice)
 	}
-	if l.WorthTesting() {
+	if l.WorthTesting {
 		p.next("register it: intutic decide eval %s --judge learned --preregister prereg.json", l.Rule.ID)
 	}
 	return p.String()

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
@@ -45,13 +44,7 @@ type view struct {
 // New opens the step.
 func New(s *session.Session) *Screen { return &Screen{Session: s, selected: map[int64]bool{}} }
 
-// queue is the chosen one. A learned judge gains most from refuse cases, so it starts on those.
-func (m *Screen) queue() labeling.Queue {
-	if m.Place.Queue == "" && m.Desk.Kind == judge.Learned {
-		return labeling.QueueOf(m.Place.Fresh, labeling.Likely)
-	}
-	return labeling.QueueOf(m.Place.Fresh, m.Place.Queue)
-}
+func (m *Screen) queue() labeling.Queue { return labeling.QueueOf(m.Place.Fresh, m.Place.Queue) }
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {

@@ -40,7 +40,7 @@ func (m *Screen) Sync() {
 		m.mistakes = evalrun.ShiftBands(j, j.Bands, m.Desk.Items).Mistakes
 		m.list.Resize(len(m.mistakes))
 	}
-	if m.reviewing || m.reviewed == m.Material || j.Learned == nil {
+	if m.reviewing || m.reviewed == m.Material || m.Desk.Model.Err != nil {
 		return
 	}
 	material := m.Material
@@ -61,7 +61,7 @@ func (m *Screen) Keys() keys.Set {
 		onMistake("a", "allow", "label it allow", func() { m.label(labeling.Allow) }),
 		onMistake("r", "refuse", "label it refuse", func() { m.label(labeling.Refuse) }),
 		keys.New("u", "undo", "take back your last label", m.undo),
-		keys.New("3", "register", "", func() { m.Go(evalrun.StepRegister, "") }).Hidden(m.Desk.Learned == nil),
+		keys.New("3", "register", "", func() { m.Go(evalrun.StepRegister, "") }).Hidden(m.Desk.Model.Err != nil),
 	}, keys.Moves(&m.list))
 }
 

@@ -18,7 +18,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	j, figures := m.Desk.Judge(), m.Figures()
 	r, strip := panels.Strip(r)
 	panels.Rates(f, strip, j, figures)
-	if j.Learned == nil {
+	if m.Desk.Model.Err != nil {
 		f.Box(r, draw.Box{Title: draw.Title("Nothing learned yet"), Focus: true, Lines: m.before(min(r.Inner().W, 96))})
 		return
 	}

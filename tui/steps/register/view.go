@@ -86,7 +86,7 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 
 // setting is a learned judge's own band. That of an outgrown one is in its file.
 func (m *Screen) setting(width int) []string {
-	if m.Desk.Learned == nil || m.outgrown() {
+	if m.Desk.Model.Err != nil || m.outgrown() {
 		return nil
 	}
 	setting := m.Desk.Learned.Whole().Setting
