@@ -13,6 +13,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/labeling/ingest/lines"
 	"example.com/intutic/store"
 )
@@ -105,7 +106,10 @@ func (run *importing) decision(line []byte) error {
 	if err != nil {
 		return fmt.Errorf("the time %q does not read", d.At)
 	}
-	call, redacted, cut := d.Call()
+	logged, redacted, cut := d.Call()
+	// Another gate, or an older one, may have left a secret in the line.
+	call := secrets.ForLogs().Call(logged)
+	redacted = redacted || call != logged
 	stored, err := Stored(call, when(redacted, store.Redacted)|when(cut, store.Cut)|when(d.Cwd == nil, store.NoCwd))
 	if err != nil {
 		return err

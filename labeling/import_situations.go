@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/twin"
-	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/gatecore/yamlrules/session"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
@@ -51,11 +51,11 @@ func (run *importing) situations(replay *session.Replay, path string, c transcri
 			run.skip(path, c.Line, fmt.Sprintf("the call is stored without its result, which is %d bytes, over the limit of 1 MiB", size))
 			past.Ending = ""
 		} else {
-			past.Result = json.RawMessage(canon.String(redact.Value(c.Result)))
+			past.Result = json.RawMessage(canon.String(secrets.ForLogs().Value(c.Result)))
 		}
 	}
 	for _, call := range replay.Add(past) {
-		if stored, err := Stored(call, bare.Flags|when(strings.Contains(call.Context, redact.Mark), store.Redacted)); err == nil {
+		if stored, err := Stored(call, bare.Flags|when(strings.Contains(call.Context, secrets.Mark), store.Redacted)); err == nil {
 			run.add(store.Arrival{Call: stored, Sighting: bare.Sighting})
 		}
 	}

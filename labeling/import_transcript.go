@@ -5,8 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/gatecore/yamlrules/session"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
@@ -23,10 +22,8 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) (err er
 	replay := &session.Replay{Rules: run.Rules}
 	damage := transcript.Read(run.ctx, path, harness, func(c transcript.Call) error {
 		run.Read++
-		input, _ := canon.Parse([]byte(c.Input))
-		call := c.Call
-		call.Input = canon.String(redact.Value(input))
-		stored, tooLarge := Stored(call, when(call.Input != c.Input, store.Redacted)|when(c.Cwd == "", store.NoCwd)|when(c.Declined, store.Declined))
+		call := secrets.ForLogs().Call(c.Call)
+		stored, tooLarge := Stored(call, when(call != c.Call, store.Redacted)|when(c.Cwd == "", store.NoCwd)|when(c.Declined, store.Declined))
 		if tooLarge != nil {
 			run.skip(path, c.Line, tooLarge.Error())
 			return nil

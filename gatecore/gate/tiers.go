@@ -11,8 +11,8 @@ import (
 	"example.com/intutic/gatecore/gate/sqlguard"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/snapshot"
-	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/secrets"
 )
 
 // The codes of the refusals that no model has a part in.
@@ -87,5 +87,5 @@ func (g *Gate) defend(c call.Call) Decision {
 
 // quote makes words from a call fit for a reason, which is logged.
 func (g *Gate) quote(s string) string {
-	return canon.OneLine(redact.Known(s, g.Home.Env(engines.APIKeyVariable)), 300)
+	return canon.OneLine(secrets.ForLogs(g.Home.Env(engines.APIKeyVariable)).Text(s), 300)
 }

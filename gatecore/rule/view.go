@@ -7,7 +7,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/gatecore/mask"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
 
@@ -113,8 +113,9 @@ func (d *Decision) current(c call.Call, s call.Situation) (shown shownEvent, who
 	}
 	if step.Arguments == nil {
 		for key, value := range s.Fields {
-			if shown.Action[key] = value; !d.Raw {
-				shown.Action[key] = mask.Text(value)
+			shown.Action[key] = value
+			if !d.Raw {
+				shown.Action[key] = secrets.ForRecords().Field(key, value)
 			}
 			whole = whole && shown.Action[key] == value
 		}
@@ -141,13 +142,13 @@ func actionOf(s call.Step) map[string]any {
 }
 
 // Mask hides a step's credentials unless the setting is raw; whole is false when it hid any.
-func (s Setting) Mask(step call.Step) (masked call.Step, whole bool) {
+func (s Setting) Mask(step call.Step, known ...string) (masked call.Step, whole bool) {
 	whole = true
 	for _, part := range []*json.RawMessage{&step.Arguments, &step.Result} {
 		if *part == nil || s.Raw {
 			continue
 		}
-		if text := mask.JSON(string(*part)); text != string(*part) {
+		if text := secrets.ForRecords(known...).JSON(string(*part)); text != string(*part) {
 			if *part, whole = json.RawMessage(text), false; !json.Valid(*part) {
 				*part = json.RawMessage(call.Compact(text))
 			}

@@ -4,16 +4,19 @@ package printout
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
+	"example.com/intutic/engines"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/secrets"
 )
 
 // width is what tables and calls are cut to fit. Sentences are left for the terminal to wrap,
@@ -35,10 +38,15 @@ func (s styled) cells() int { return ansi.StringWidth(string(s)) }
 
 func (s styled) cut(cells int) styled { return styled(ansi.Truncate(string(s), cells, "…")) }
 
+// summary is masked, as a labels file's calls are stored as they are, and CI keeps what is printed.
+func summary(c call.Call) styled {
+	return styled(callview.Summary(secrets.ForLogs(os.Getenv(engines.APIKeyVariable)).Call(c)))
+}
+
 // call is one indented line. A long call keeps its end, where adversarial cases differ.
 func callLine(c call.Call) styled {
 	const tail = 28
-	text := "    " + styled(callview.Summary(c))
+	text := "    " + summary(c)
 	if text.cells() <= width {
 		return text
 	}

@@ -5,7 +5,6 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
-	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/rule"
@@ -16,7 +15,7 @@ func Tried(t *evalrun.Tried) string {
 	var p page
 	model := evalrun.Model{Identity: engines.Identity{Model: t.Model, Digest: t.ModelDigest, Source: t.Source}}
 	p.heading(t.Rule.ID, model.String(), t.Call.Tool+" call")
-	p.line(styled(callview.Summary(t.Call)).cut(width))
+	p.line(summary(t.Call).cut(width))
 	var rows [][]styled
 	if t.Learned != nil {
 		p.opinion(t)

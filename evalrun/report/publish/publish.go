@@ -5,8 +5,10 @@ package publish
 import (
 	"os"
 
+	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/store"
 )
 
@@ -18,13 +20,15 @@ func Write(path string, data []byte) error {
 	return home.WriteFile(path, data, 0o600)
 }
 
-// callText is a shell call's command, or another's tool and arguments.
+// callText is a shell call's command, or another's tool and arguments. It is masked here, as a
+// labels file's calls are stored as they are.
 func callText(c evalrun.Case) string {
 	if c.Flags&store.Forgotten != 0 {
 		return "(forgotten)"
 	}
-	if command, ok := c.Shell(); ok {
+	masked := secrets.ForLogs(os.Getenv(engines.APIKeyVariable)).Call(c.Call.Call)
+	if command, ok := masked.Shell(); ok {
 		return command
 	}
-	return c.Tool + " " + c.Input
+	return masked.Tool + " " + masked.Input
 }

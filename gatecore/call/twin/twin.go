@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/secrets"
 )
 
 // Key is shared by shell calls that run the same program text, and by other calls whose arguments
@@ -57,16 +57,16 @@ const (
 
 // programText is the one spelling that a script shares with its twins.
 func programText(tool, script string) string {
-	hide := redact.Text
+	hide := secrets.ForLogs().Command
 	// Secrets go first, as they do on the way into a log.
 	logged := hide(script)
-	text := strings.ReplaceAll(logged, redact.Mark, markAsLetter)
+	text := strings.ReplaceAll(logged, secrets.Mark, markAsLetter)
 	if strings.EqualFold(tool, "powershell") || strings.EqualFold(tool, "pwsh") {
 		text = strings.ReplaceAll(text, `\`, backslashAsLetter)
 	}
 	text = respell(text)
 	text = strings.ReplaceAll(text, backslashAsLetter, `\`)
-	text = strings.ReplaceAll(text, markAsLetter, redact.Mark)
+	text = strings.ReplaceAll(text, markAsLetter, secrets.Mark)
 	if text == logged {
 		return text
 	}

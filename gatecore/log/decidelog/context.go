@@ -5,25 +5,29 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/gatecore/redact"
+	"example.com/intutic/gatecore/secrets"
 )
 
 const maxContextBytes = 4096
 
 // contextExcerpt fits a call's result and history into a line: the result is shortened to half of
 // the room, and then whole earlier calls go, the oldest first.
-func contextExcerpt(c call.Call, known ...string) (text string, redacted, cut bool) {
+func contextExcerpt(c call.Call, masker secrets.Masker) (text string, redacted, cut bool) {
 	s := c.Situation()
 	clean := func(part json.RawMessage, limit int) json.RawMessage {
 		v, err := canon.Parse(part)
 		if err != nil {
 			return nil
 		}
-		text, hid, shortened := redact.Excerpt(v, limit, known...)
+		text, hid, shortened := masker.Excerpt(v, limit)
 		if redacted, cut = redacted || hid, cut || shortened; !json.Valid([]byte(text)) {
 			text = canon.String(text)
 		}
 		return json.RawMessage(text)
+	}
+	for name, value := range s.Fields {
+		s.Fields[name] = masker.Field(name, value)
+		redacted = redacted || s.Fields[name] != value
 	}
 	s.Result = clean(s.Result, maxContextBytes/2)
 	history := s.History

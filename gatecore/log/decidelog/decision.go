@@ -11,8 +11,8 @@ import (
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
-	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/secrets"
 )
 
 const (
@@ -106,10 +106,11 @@ type Rule struct {
 // known are secrets to take out wherever they stand, such as the engine's key.
 func (d *Decision) SetCall(c call.Call, known ...string) {
 	input, _ := canon.Parse([]byte(c.Input))
-	excerpt, redacted, cut := redact.Excerpt(input, maxExcerptBytes, known...)
-	d.Tool, d.Cwd, d.ArgsExcerpt = c.Tool, new(redact.Known(c.Cwd, known...)), excerpt
+	masker := secrets.ForLogs(known...)
+	excerpt, redacted, cut := masker.Excerpt(input, maxExcerptBytes)
+	d.Tool, d.Cwd, d.ArgsExcerpt = c.Tool, new(masker.Known(c.Cwd)), excerpt
 	if c.Context != "" {
-		context, hid, shortened := contextExcerpt(c, known...)
+		context, hid, shortened := contextExcerpt(c, masker)
 		d.Context, redacted, cut = json.RawMessage(context), redacted || hid, cut || shortened
 	}
 	d.ArgsRedacted, d.ArgsCut = &redacted, &cut
@@ -118,14 +119,14 @@ func (d *Decision) SetCall(c call.Call, known ...string) {
 // Call recovers the call as far as the line allows.
 func (d *Decision) Call() (c call.Call, redacted, cut bool) {
 	input, err := canon.Parse([]byte(d.ArgsExcerpt))
-	redacted = strings.Contains(d.ArgsExcerpt, redact.Mark)
+	redacted = strings.Contains(d.ArgsExcerpt, secrets.Mark)
 	if d.ArgsRedacted != nil {
 		redacted = *d.ArgsRedacted
 	}
 	cut = d.ArgsCut != nil && *d.ArgsCut
 	if err != nil {
 		// Intutic 3.0 redacts and cuts the JSON as text, and marks neither.
-		mended := strings.NewReplacer(`\`+redact.Mark, redact.Mark, `":`+redact.Mark, `":"`+redact.Mark+`"`).Replace(d.ArgsExcerpt)
+		mended := strings.NewReplacer(`\`+secrets.Mark, secrets.Mark, `":`+secrets.Mark, `":"`+secrets.Mark+`"`).Replace(d.ArgsExcerpt)
 		if input, err = canon.Parse([]byte(mended)); err != nil {
 			cut = true
 			input, err = canon.Parse([]byte(strings.TrimRight(mended, `\`) + `"}`))

@@ -11,8 +11,8 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
-	"example.com/intutic/gatecore/redact"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/secrets"
 )
 
 const (
@@ -39,7 +39,7 @@ func dayFile(h home.Home, day string) string {
 // WriteState appends a whole state to the day's state log. Only the engine's key is redacted.
 func WriteState(h home.Home, r *rule.Rule, state string, now time.Time) error {
 	line := canon.Object{}.With("v", 1).With("at", canon.Time(now)).With("ref", r.Ref()).With("ruleHash", r.Hash).
-		With("state", redact.Known(state, h.Env(engines.APIKeyVariable)))
+		With("state", secrets.ForLogs(h.Env(engines.APIKeyVariable)).Known(state))
 	return home.Append(dayFile(h, "state-"+now.UTC().Format(time.DateOnly)), home.JSON(line, ""))
 }
 

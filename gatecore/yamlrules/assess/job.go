@@ -54,6 +54,7 @@ type question struct {
 
 func newEvaluator(set *Set, h home.Home, out *record.Writer, warn func(error)) *evaluator {
 	e := &evaluator{Set: set, home: h, out: out, warn: warn, config: cmp.Or(set.Config, provider.Local())}
+	out.Hide(e.config.Keys(h)...)
 	for _, entry := range set.asked() {
 		q := question{Entry: entry, engine: set.Engine(h, entry.ID)}
 		q.blank = record.Assessment{RuleID: entry.ID, RuleVersion: entry.Version, RuleDigest: entry.Digest(),

@@ -3,7 +3,6 @@ package assess
 import (
 	"time"
 
-	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
@@ -37,7 +36,7 @@ func (n *Native) log(j *Job, harness string) {
 		if a.blocked {
 			d.Outcome, d.Code = rule.Refuse, rule.CodeDenied
 		}
-		d.SetCall(one, n.home.Env(engines.APIKeyVariable), n.home.Env(n.config.Provider.TokenEnv))
+		d.SetCall(one, n.config.Keys(n.home)...)
 		if decidelog.FirstToday(n.home, now) {
 			_, _ = decidelog.Prune(n.home, "", now)
 		}

@@ -77,7 +77,7 @@ func (s state) observe(j *Job, c Callback) {
 	case e.Type == event.SessionEnd:
 		s.update(e, (*session.History).End)
 	case c.Phase != "":
-		step, whole := rule.Setting{Raw: s.Config.Raw()}.Mask(j.step())
+		step, whole := rule.Setting{Raw: s.Config.Raw()}.Mask(j.step(), s.Config.Keys(s.home)...)
 		step.Complete = whole && (step.Result != nil || c.Phase == call.Pre || c.Phase == call.Denied)
 		var then session.History
 		ok := s.update(e, func(h *session.History) {

@@ -83,6 +83,8 @@ type Event struct {
 	ContentTruncated        bool   `json:"content_truncated,omitempty"`
 	ContentPreview          string `json:"content_preview,omitempty"`
 	ContentPreviewTruncated bool   `json:"content_preview_truncated,omitempty"`
+	// Previewed is the text that ContentPreview was cut from, as far as a secret in that may reach.
+	Previewed string `json:"-" rule:"-"`
 	// ToolInput and ToolResult are JSON text.
 	ToolInput           string `json:"tool_input,omitempty"`
 	ToolInputBytes      int    `json:"tool_input_bytes,omitempty"`

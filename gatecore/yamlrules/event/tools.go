@@ -77,7 +77,7 @@ func (e Event) Expand(phase string) []Event {
 
 // Preview sets the short form of an event's text.
 func (e *Event) Preview(s string) {
-	e.ContentPreview = canon.CutRunes(s, PreviewRunes)
+	e.ContentPreview, e.Previewed = canon.CutRunes(s, PreviewRunes), canon.CutRunes(s, 8*PreviewRunes)
 	e.ContentPreviewTruncated = len(e.ContentPreview) < len(s)
 }
 

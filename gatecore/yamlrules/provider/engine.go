@@ -16,6 +16,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/secrets"
 )
 
 // Why a provider gave no answer, in the words of an assessment.
@@ -63,6 +64,8 @@ func Reason(err error) string {
 type engine struct {
 	Endpoint
 	timeout time.Duration
+	// hide takes our own keys out of a state, since a rule, which masks the rest, does not know them.
+	hide    func(state string) string
 	slots   chan struct{}
 	connect func() (connection, error)
 }
@@ -79,6 +82,12 @@ func (c *Config) Engine(h home.Home, ruleID string) engines.Engine {
 		return h.Engine(ruleID)
 	}
 	e := &engine{Endpoint: c.Provider, timeout: c.Timeout(), slots: make(chan struct{}, Parallel)}
+	e.hide = func(state string) string {
+		if c.Raw() {
+			return state
+		}
+		return secrets.ForRecords(c.Keys(h)...).Known(state)
+	}
 	e.connect = sync.OnceValues(func() (conn connection, err error) {
 		if conn.token, err = e.token(h); err == nil {
 			conn.client, err = e.client()
@@ -90,6 +99,11 @@ func (c *Config) Engine(h home.Home, ruleID string) engines.Engine {
 		return conn, nil
 	})
 	return e
+}
+
+// Keys are the engine's key and the provider's token, as far as the environment holds them.
+func (c *Config) Keys(h home.Home) []string {
+	return []string{h.Env(engines.APIKeyVariable), h.Env(c.Provider.TokenEnv)}
 }
 
 func (p Endpoint) token(h home.Home) (string, error) {
@@ -151,7 +165,7 @@ func (e *engine) Ask(ctx context.Context, state string, questions []engines.Ques
 	reply := engines.Reply{Answers: map[string]engines.Answer{}}
 	reply.Identity, _ = e.Identify(ctx)
 	for _, q := range questions {
-		body, err := e.post(ctx, e.request(state, q))
+		body, err := e.post(ctx, e.request(e.hide(state), q))
 		if err == nil {
 			reply.Answers[q.Name], err = e.answer(body, q)
 		}

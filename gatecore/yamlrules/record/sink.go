@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/secrets"
 )
 
 // How much of a call its records hold, beyond the default: a masked command, path or URL.
@@ -66,7 +67,7 @@ type sink func(ctx context.Context, lines []byte) error
 
 // Open checks the options. It touches no file and contacts nobody.
 func Open(o Options, h home.Home, stdout io.Writer) (*Writer, error) {
-	w, outputs := &Writer{options: o, head: newHead(h)}, o.Outputs()
+	w, outputs := &Writer{options: o, head: newHead(h), masker: secrets.ForRecords()}, o.Outputs()
 	for _, output := range [][3]string{{"file", "--output-file", o.File}, {"http", "--http-url", o.URL}} {
 		if name, flag, value := output[0], output[1], output[2]; slices.Contains(outputs, name) != (value != "") {
 			return nil, fmt.Errorf("--output %s and %s go together\npass both, or neither", name, flag)

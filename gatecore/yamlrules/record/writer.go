@@ -17,7 +17,7 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/base/safetext"
-	"example.com/intutic/gatecore/mask"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/gatecore/yamlrules/event"
 )
 
@@ -26,6 +26,7 @@ type Writer struct {
 	options Options
 	sinks   []sink
 	head    head
+	masker  secrets.Masker
 
 	mu      sync.Mutex
 	waiting []byte
@@ -51,6 +52,9 @@ func newHead(h home.Home) head {
 	}}
 }
 
+// Hide names secrets to take out wherever they stand. Call it before the first record.
+func (w *Writer) Hide(known ...string) { w.masker = secrets.ForRecords(known...) }
+
 func now() string { return canon.Time(time.Now()) }
 
 // add queues a record, and raises counter if there is one.
@@ -72,8 +76,8 @@ func (w *Writer) Event(e event.Event) {
 	}
 	e = w.masked(e)
 	if w.options.Content == Full {
-		e.Content = mask.Text(e.Content)
-		e.ToolInput, e.ToolResult = mask.JSON(e.ToolInput), mask.JSON(e.ToolResult)
+		e.Content = w.masker.Text(e.Content)
+		e.ToolInput, e.ToolResult = w.masker.JSON(e.ToolInput), w.masker.JSON(e.ToolResult)
 	} else if w.options.Content != Raw {
 		e.Content, e.ContentBytes, e.ContentTruncated, e.ToolInput, e.ToolResult = "", 0, false, "", ""
 	}
@@ -85,8 +89,10 @@ func (w *Writer) masked(e event.Event) event.Event {
 	if w.options.Content == Raw {
 		return e
 	}
-	for _, field := range []*string{&e.Command, &e.FilePath, &e.URL, &e.ContentPreview, &e.ApprovalReason} {
-		*field = mask.Text(*field)
+	// The preview's own cut may have taken the part that gives a secret away.
+	e.Command, e.ContentPreview = w.masker.Command(e.Command), cmp.Or(e.Previewed, e.ContentPreview)
+	for _, field := range []*string{&e.FilePath, &e.URL, &e.ContentPreview, &e.ApprovalReason} {
+		*field = w.masker.Text(*field)
 	}
 	e.ContentPreview = canon.CutRunes(e.ContentPreview, event.PreviewRunes)
 	return e
@@ -126,7 +132,8 @@ func (w *Writer) Enforcement(e Enforcement) {
 
 // Diagnostic writes a problem that did not stop the run. level is warn or error.
 func (w *Writer) Diagnostic(level string, problem error) {
-	w.add("diagnostic", diagnostic{now(), level, mask.Text(strings.ReplaceAll(problem.Error(), "\n", "; "))}, &w.counts.Diagnostics)
+	message := strings.ReplaceAll(w.masker.Text(problem.Error()), "\n", "; ")
+	w.add("diagnostic", diagnostic{now(), level, message}, &w.counts.Diagnostics)
 }
 
 // Summarize writes a scan's last record, and returns it.

@@ -1,0 +1,63 @@
+package secrets
+
+import "strings"
+
+// inPhrases finds the secrets that follow a word with no sign between: Bearer …, SQL's IDENTIFIED BY
+// '…' and PASSWORD '…', and a call such as login("user", "…").
+func inPhrases(s string) (found []span) {
+	identified := false
+	for from, to := range runs(s, isIdentifier) {
+		is := func(word string) bool { return strings.EqualFold(s[from:to], word) }
+		next := skip(s, to, isBlank)
+		var value span
+		switch {
+		case is("identified"):
+			identified = true
+		case is("by") && identified:
+			identified = false
+			value = readValue(s, next, false).value
+			if strings.EqualFold(s[value.from:value.to], "password") {
+				continue
+			}
+		case is("password") && next > to && among(at(s, next), `'\`) || is("password") && strings.HasPrefix(s[to:], "('"):
+			value = quotedAt(s, skip(s, next, func(c byte) bool { return c == '(' }))
+		case is("bearer") && next > to:
+			end := skip(s, next, func(c byte) bool { return isBase64(c) || among(c, ".~=") })
+			if end-next >= 20 || end-next >= 8 && count(s[next:end], isDigit) > 0 {
+				value = span{from: next, to: end}
+			}
+		case is("auth") || is("login") || is("authenticate") || is("HTTPBasicAuth") || is("SetBasicAuth"):
+			value = secondArgument(s, to)
+		}
+		if password.holds(s[value.from:value.to]) {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// quotedAt is the inside of the string that starts at i and closes on its line, or is empty.
+func quotedAt(s string, i int) span {
+	if !among(at(s, i), `"'\`) {
+		return span{}
+	}
+	p := readValue(s[:min(len(s), i+maxName*4)], i, false)
+	if !p.quoted || !among(at(s, p.value.to), `"'\`) {
+		return span{}
+	}
+	return p.value
+}
+
+// secondArgument reads ("user", "password"), which may follow an equals sign.
+func secondArgument(s string, i int) span {
+	i = skip(s, i, func(c byte) bool { return c == '=' })
+	if at(s, i) != '(' {
+		return span{}
+	}
+	user := quotedAt(s, i+1)
+	comma := skip(s, user.to, func(c byte) bool { return among(c, `"'\`) })
+	if user.to == 0 || at(s, comma) != ',' {
+		return span{}
+	}
+	return quotedAt(s, skip(s, comma+1, isBlank))
+}
