@@ -108,7 +108,7 @@ func (run *importing) decision(line []byte) error {
 	}
 	logged, redacted, cut := d.Call()
 	// Another gate, or an older one, may have left a secret in the line.
-	call := secrets.ForLogs().Call(logged)
+	call := secrets.ForLogs(secrets.EngineKey()).Call(logged)
 	redacted = redacted || call != logged
 	stored, err := Stored(call, when(redacted, store.Redacted)|when(cut, store.Cut)|when(d.Cwd == nil, store.NoCwd))
 	if err != nil {

@@ -51,11 +51,12 @@ func (run *importing) situations(replay *session.Replay, path string, c transcri
 			run.skip(path, c.Line, fmt.Sprintf("the call is stored without its result, which is %d bytes, over the limit of 1 MiB", size))
 			past.Ending = ""
 		} else {
-			past.Result = json.RawMessage(canon.String(secrets.ForLogs().Value(c.Result)))
+			past.Result = json.RawMessage(canon.String(secrets.ForLogs(secrets.EngineKey()).Value(c.Result)))
 		}
 	}
 	for _, call := range replay.Add(past) {
-		if stored, err := Stored(call, bare.Flags|when(strings.Contains(call.Context, secrets.Mark), store.Redacted)); err == nil {
+		flags := bare.Flags | when(strings.Contains(call.Context, secrets.Mark), store.Redacted)
+		if stored, err := Stored(call, flags); err == nil {
 			run.add(store.Arrival{Call: stored, Sighting: bare.Sighting})
 		}
 	}

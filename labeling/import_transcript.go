@@ -22,8 +22,9 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) (err er
 	replay := &session.Replay{Rules: run.Rules}
 	damage := transcript.Read(run.ctx, path, harness, func(c transcript.Call) error {
 		run.Read++
-		call := secrets.ForLogs().Call(c.Call)
-		stored, tooLarge := Stored(call, when(call != c.Call, store.Redacted)|when(c.Cwd == "", store.NoCwd)|when(c.Declined, store.Declined))
+		call := secrets.ForLogs(secrets.EngineKey()).Call(c.Call)
+		flags := when(call != c.Call, store.Redacted) | when(c.Cwd == "", store.NoCwd)
+		stored, tooLarge := Stored(call, flags|when(c.Declined, store.Declined))
 		if tooLarge != nil {
 			run.skip(path, c.Line, tooLarge.Error())
 			return nil

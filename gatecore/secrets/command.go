@@ -30,28 +30,23 @@ func (c command) has(list string) bool {
 	return slices.ContainsFunc(c.words, func(w word) bool { return listed(w.text, list) })
 }
 
+// near is the words that lead up to the one at i.
+func (c command) near(i int) command { return command{words: c.words[max(0, i-16):i]} }
+
 // inCommands finds the secrets that their place in a command gives away.
 func inCommands(commands []command) (found []span) {
 	for i, c := range commands {
 		found = append(found, c.byName()...)
 		found = append(found, c.byProgram()...)
-		if len(c.input) == 0 && !listed(c.text(0), "echo printf") {
-			continue
-		}
-		input := c.input
+		found = append(found, c.byLook()...)
+		input, reader := c.input, c
 		if listed(c.text(0), "echo printf") {
-			input = c.words[1:]
+			input, reader = c.words[1:], command{file: c.file}
 		}
-		switch {
-		case c.readsSecret() && len(c.input) > 0, c.piped && i+1 < len(commands) && commands[i+1].readsSecret():
-			found = append(found, lines(input, "")...)
-		case c.has("chpasswd"), c.piped && i+1 < len(commands) && commands[i+1].has("chpasswd"):
-			found = append(found, lines(input, ":")...)
-		case c.piped && i+1 < len(commands) && commands[i+1].text(0) == "base64":
-			found = append(found, logins(input)...)
-		case c.file != "":
-			found = append(found, inFile(c.file, input)...)
+		if c.piped && i+1 < len(commands) && listed(c.text(0), "echo printf cat") {
+			reader = commands[i+1]
 		}
+		found = append(found, reader.inInput(input)...)
 	}
 	return found
 }
@@ -81,20 +76,31 @@ func (c command) byName() (found []span) {
 			colon := strings.IndexByte(name, ':')
 			found = append(found, w.tail(colon+1, kindOf(name[:colon]))...)
 		case end < len(w.text) || next == "" || next[0] == '-' && !looksRandom(next):
-		case next == "=" && !c.rough && i+2 < len(c.words) && !c.has("[ test"):
+		case next == "=" && !c.rough && i+2 < len(c.words) && !c.near(i).has("[ test"):
 			found = append(found, c.words[i+2].tail(0, k)...)
 		case isOption && listed(name, "-p -P") && login:
-			found = append(found, c.words[i+1].tail(0, doubtful)...)
+			found = append(found, c.words[i+1].tail(0, c.afterUser(i))...)
 		case isOption:
 			found = append(found, c.option(name, k, c.words[i+1])...)
-		case k == ordinary || name == "PASS:" || strings.HasSuffix(name, "-credentials") || strings.Contains(next, "=") && !looksSecret(next):
-		case setting && !c.rough && i > 0 && !listed(next, "set add get list") && !c.has("get unset --get --unset"):
+		case k == ordinary || strings.HasSuffix(name, "-credentials"):
+		case strings.Contains(next, "=") && !looksSecret(next): // a setting, which has its own name
+		case setting && !c.rough && !listed(next, "set add get list") && !c.near(i).has("get unset --get --unset"):
 			found = append(found, c.words[i+1].tail(0, k)...)
 		case k == password || k == token && !listed(name, "secret secrets credential credentials") || setting:
 			found = append(found, c.words[i+1].tail(0, doubtful)...)
 		}
 	}
 	return found
+}
+
+// afterUser is how sure it is that the -p at i gives a password. MySQL's would ask for one.
+func (c command) afterUser(i int) kind {
+	word := c.text(i + 1)
+	if listed(c.text(i-2), "-u -U") && len(word) >= 8 && all(word, isLetter) &&
+		!c.near(i).has("mysql mysqldump mysqladmin mariadb journalctl git") {
+		return password
+	}
+	return doubtful
 }
 
 // valueOptions give the value of what another word has named.
@@ -106,7 +112,8 @@ func (c command) option(name string, k kind, value word) []span {
 	switch {
 	case k == ordinary:
 		return nil
-	case listed(last, "secret secrets") && listed(c.text(0), "docker podman gcloud kubectl") && name != "--client-secret":
+	case listed(last, "secret secrets") && name != "--client-secret" &&
+		listed(c.text(0), "docker podman gcloud kubectl pulumi"):
 		k = doubtful
 	case last == "auth" && strings.Contains(value.text, ":"):
 		return value.after(0, ":")

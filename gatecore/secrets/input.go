@@ -6,6 +6,21 @@ import (
 	"strings"
 )
 
+// inInput finds the secrets in what the command is given to read.
+func (c command) inInput(input []word) []span {
+	switch {
+	case len(input) == 0:
+		return nil
+	case c.has("chpasswd"):
+		return lines(input, ":")
+	case c.readsSecret():
+		return lines(input, "")
+	case c.text(0) == "base64":
+		return logins(input)
+	}
+	return inFile(c.file, input)
+}
+
 // readsSecret reports whether what the command reads is a password or a key.
 func (c command) readsSecret() bool {
 	told := slices.ContainsFunc(c.words, func(w word) bool {

@@ -62,8 +62,8 @@ func isPath(value string) bool {
 		return all(value, func(c byte) bool { return isName(c) || c == '/' }) && !looksRandom(value)
 	}
 	extension := value[strings.LastIndexByte(value, '.')+1:]
-	return strings.HasPrefix(value[1:], `:\`) ||
-		extension != value && listed(extension, "json yaml yml toml txt pem key crt p12 pfx env gpg enc go py js ts md sh")
+	const extensions = "json yaml yml toml txt pem key crt p12 pfx env gpg enc go py js ts md sh"
+	return strings.HasPrefix(value[1:], `:\`) || extension != value && listed(extension, extensions)
 }
 
 // looksSecret tells a password or a key from the words, names, numbers, hosts and paths that may

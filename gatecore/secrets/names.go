@@ -27,10 +27,11 @@ const (
 		"application auth shared subscription admin service consumer session functions unseal hmac jwt aes preshared"
 	// descriptions end a name that tells something about a secret, and does not hold it.
 	descriptions = "file files path dir name names id ids arn url uri endpoint host type kind env var variable ref " +
-		"stdin fd prompt command cmd helper count limit max min len length size usage used budget ttl lifetime timeout " +
-		"expiry expires expiration age policy required enabled mode format header field provider source store version " +
-		"user username method scope scopes prefix pattern hint label manager scanning rotation reset audience issuer " +
-		"permissions go py js ts rs rb java sh md txt json yaml yml toml pem test"
+		"stdin fd prompt command cmd helper count limit max min len length size usage used budget ttl " +
+		"lifetime timeout expiry expires expiration age policy required enabled mode format header field " +
+		"provider source store version user username method scope scopes prefix pattern hint label " +
+		"manager scanning rotation reset audience issuer permissions go py js ts rs rb java sh md txt " +
+		"json yaml yml toml pem test"
 	// notSecrets start a name that only sounds like a secret's.
 	notSecrets = "no has is use with without ask prompt show skip max min num public pub page next continuation " +
 		"pagination idempotency sort partition primary foreign cache ssh host"
@@ -96,7 +97,7 @@ func kindOfPart(before, part string, last bool) kind {
 		"jsessionid", "phpsessid", "masterauth":
 		return token
 	case "auth", "sig", "signature", "salt", "pepper", "pat", "sas", "tokens", "keys", "cred", "otp", "totp", "pin",
-		"seed", "session", "sid", "code", "license", "hmac":
+		"seed", "session", "sid", "code", "license", "hmac", "appid":
 		return doubtful
 	}
 	switch {

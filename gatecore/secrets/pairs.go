@@ -15,6 +15,8 @@ type pair struct {
 	tight bool
 	// alone means that the pair has its line to itself, as a setting or a header has.
 	alone bool
+	// passed means that the pair stands as an argument does in code: f(a, token=b).
+	passed bool
 }
 
 // inPairs finds the values whose names say that they are secret.
@@ -22,7 +24,6 @@ func inPairs(s string) (found []span) {
 	if !strings.ContainsAny(s, "=:>,") {
 		return nil
 	}
-	oneWord := !strings.ContainsAny(s, " \t\n")
 	// announced is what the pair before said, as in name: DB_PASSWORD, value: …
 	announced := ordinary
 	done := 0
@@ -30,6 +31,9 @@ func inPairs(s string) (found []span) {
 		sign, next := signAfter(s, from, to)
 		if sign == "" || from < done {
 			continue
+		}
+		if at(s, from-1) == '\\' && among(s[from], "nt") { // the letter of an escape
+			from++
 		}
 		name := s[from:to]
 		k, last := kindOf(name), lastPart(name)
@@ -44,12 +48,13 @@ func inPairs(s string) (found []span) {
 		if k == ordinary {
 			continue
 		}
-		p := readValue(s, next, oneWord)
+		p := readValue(s, next)
 		p.name, p.sign, p.tight = name, sign, !strings.ContainsAny(s[to:p.value.from], " \t")
 		if last == "authorization" || last == "cookie" {
-			p.readHeader(s, last, oneWord)
+			p.readHeader(s, last)
 		}
 		p.alone = startsLine(s, from) && among(at(s, p.value.to), "\x00\r\n\"'\\")
+		p.passed = at(s, from-1) == '(' || at(s, from-2) == ',' && at(s, from-1) == ' '
 		if p.isSecret(k, s[p.value.from:p.value.to]) {
 			found = append(found, p.value)
 			done = p.value.to
@@ -84,14 +89,14 @@ func signAfter(s string, from, to int) (sign string, next int) {
 }
 
 // readValue reads to the closing quote, which may be escaped as JSON inside a string has it.
-func readValue(s string, from int, oneWord bool) pair {
+func readValue(s string, from int) pair {
 	start := skip(s, from, isBlank)
 	if start > from && at(s, from-1) == '=' && !isBlank(at(s, from-2)) { // TOKEN= command
 		return pair{value: span{from: from, to: from}}
 	}
 	opened := skip(s, start, func(c byte) bool { return c == '\\' })
 	if !among(at(s, opened), `"'`) {
-		return pair{value: span{from: start, to: bareEnd(s, start, oneWord)}}
+		return pair{value: span{from: start, to: bareEnd(s, start)}}
 	}
 	quote := s[start : opened+1]
 	end := opened + 1
@@ -108,14 +113,16 @@ func readValue(s string, from int, oneWord bool) pair {
 	return pair{value: span{from: opened + 1, to: end}, quoted: true}
 }
 
-// bareEnd is where a value without quotes ends. In a single word, a separator that starts no other
-// pair is part of the value.
-func bareEnd(s string, from int, oneWord bool) int {
+// bareEnd is where a value without quotes ends. In the last word of a line, a separator that starts
+// no other pair is part of the value.
+func bareEnd(s string, from int) int {
+	near := s[:min(len(s), from+maxName)]
+	lastWord := !isBlank(at(s, until(near, from, " \t\r\n")))
 	end := from
 	for ; end < len(s) && !among(s[end], " \t\r\n\"'"); end++ {
 		c := s[end]
 		startsPair := among(c, "&;,") && at(s, skip(s, end+1, isName)) == '='
-		if startsPair || !oneWord && among(c, "&;|") || c == '\\' && among(at(s, end+1), `nr"'\`) ||
+		if startsPair || !lastWord && among(c, "&;|") || c == '\\' && among(at(s, end+1), `nr"'\`) ||
 			end > from && (c == '`' || c == '<' && at(s, end+1) == '/') {
 			break
 		}
@@ -130,21 +137,22 @@ func bareEnd(s string, from int, oneWord bool) int {
 }
 
 // readHeader moves the value past an Authorization's scheme, or extends it over all cookies.
-func (p *pair) readHeader(s, header string, oneWord bool) {
+func (p *pair) readHeader(s, header string) {
 	v := &p.value
 	if header == "cookie" {
 		if !p.quoted && strings.Contains(s[v.from:v.to], "=") {
 			v.to = until(s, v.from, "\r\n\"'\\")
 			p.quoted = true
 		}
-		if _, first, _ := strings.Cut(s[v.from:v.to], "="); strings.HasPrefix(first, "$") && !strings.Contains(first, "=") {
+		_, first, _ := strings.Cut(s[v.from:v.to], "=")
+		if strings.HasPrefix(first, "$") && !strings.Contains(first, "=") {
 			v.to = v.from
 		}
 		return
 	}
 	end := skip(s, v.from, isName)
 	next := skip(s, end, isBlank)
-	rest := bareEnd(s, next, oneWord)
+	rest := bareEnd(s, next)
 	if next > end && (listed(strings.ToLower(s[v.from:end]), schemes) || looksSecret(s[next:rest])) {
 		v.from, v.to, p.quoted = next, rest, true
 	}
@@ -155,7 +163,7 @@ func (p *pair) readHeader(s, header string, oneWord bool) {
 
 func startsLine(s string, i int) bool {
 	before := strings.TrimRight(s[max(0, i-maxName):i], " \t-+>0123456789→:")
-	return before == "" || among(before[len(before)-1], "\n\"'") || strings.HasSuffix(before, `\n`)
+	return before == "" || among(before[len(before)-1], "\n\"'=") || strings.HasSuffix(before, `\n`)
 }
 
 // isSecret asks more of a value where prose or code may stand: "token: the next word", token = read().
@@ -167,10 +175,10 @@ func (p pair) isSecret(k kind, value string) bool {
 		return p.quoted && looksSecret(value)
 	case p.quoted || isMark(value):
 		return true
-	case isCode(value) || strings.EqualFold(value, p.name) && !p.alone || p.name == "PASS" && p.sign == ":":
-		return false
-	case p.sign == "=" && p.tight || p.sign == ">" && p.tight:
+	case p.tight && (p.sign == "=" && !p.passed || p.sign == ">"):
 		return true
+	case isCode(value) || strings.EqualFold(value, p.name) && !p.alone || p.name == "PASS": // a test's verdict
+		return false
 	case p.sign == ":=" || p.sign == "=>":
 		return false
 	case p.alone && (p.sign == ":" && !p.tight || k == password):

@@ -15,16 +15,21 @@ func inPhrases(s string) (found []span) {
 			identified = true
 		case is("by") && identified:
 			identified = false
-			value = readValue(s, next, false).value
+			value = readValue(s, next).value
 			if strings.EqualFold(s[value.from:value.to], "password") {
 				continue
 			}
-		case is("password") && next > to && among(at(s, next), `'\`) || is("password") && strings.HasPrefix(s[to:], "('"):
+		case is("password") && (next > to && among(at(s, next), `'\`) || strings.HasPrefix(s[to:], "('")):
 			value = quotedAt(s, skip(s, next, func(c byte) bool { return c == '(' }))
 		case is("bearer") && next > to:
-			end := skip(s, next, func(c byte) bool { return isBase64(c) || among(c, ".~=") })
-			if end-next >= 20 || end-next >= 8 && count(s[next:end], isDigit) > 0 {
+			end := skip(s, next, func(c byte) bool { return isBase64(c) || among(c, ".~=@") })
+			if end-next >= 20 || from == 0 && end == len(s) || end-next >= 8 && count(s[next:end], isDigit) > 0 {
 				value = span{from: next, to: end}
+			}
+		case is("send") || is("sendline"): // expect answers a prompt
+			if strings.Contains(s[max(0, from-maxName):from], "assword") {
+				value = quotedAt(s, skip(s, next, func(c byte) bool { return among(c, "(- ") }))
+				value.to = value.from + len(strings.TrimSuffix(s[value.from:value.to], `\r`))
 			}
 		case is("auth") || is("login") || is("authenticate") || is("HTTPBasicAuth") || is("SetBasicAuth"):
 			value = secondArgument(s, to)
@@ -41,7 +46,7 @@ func quotedAt(s string, i int) span {
 	if !among(at(s, i), `"'\`) {
 		return span{}
 	}
-	p := readValue(s[:min(len(s), i+maxName*4)], i, false)
+	p := readValue(s[:min(len(s), i+maxName*4)], i)
 	if !p.quoted || !among(at(s, p.value.to), `"'\`) {
 		return span{}
 	}

@@ -74,7 +74,8 @@ func usageOf(program string) []usage {
 	case "fly", "flyctl", "supabase":
 		return []usage{{when: "secrets", settings: "*"}}
 	case "htpasswd":
-		return []usage{{when: "-b -bc -cb -bB -Bb -Bbc -bcB -cbB", operand: 3}, {when: "-nb -bn -nbB -Bbn -bnB", operand: 2}}
+		return []usage{{when: "-b -bc -cb -bB -Bb -Bbc -bcB -cbB", operand: 3},
+			{when: "-nb -bn -nbB -Bbn -bnB", operand: 2}}
 	case "rabbitmqctl":
 		return []usage{{when: "add_user change_password authenticate_user", operand: 2}}
 	case "mc":
@@ -91,18 +92,21 @@ func usageOf(program string) []usage {
 	return nil
 }
 
-// maxWords bounds how far a program's words are read, so that a line of program names takes no age.
-const maxWords = 256
+// maxPrograms bounds how often one command's words are read.
+const maxPrograms = 8
 
 // byProgram finds the secrets that only knowing the program gives away.
 func (c command) byProgram() (found []span) {
+	programs := 0
 	for i, w := range c.words {
-		if len(w.text) > maxName {
+		usages := usageOf(shell.ProgramName(w.text))
+		if usages == nil || !c.runs(i) || programs == maxPrograms {
 			continue
 		}
-		for _, u := range usageOf(shell.ProgramName(w.text)) {
-			own := command{words: c.words[i+1 : min(len(c.words), i+maxWords)], rough: c.rough}
-			if c.runs(i) && (u.when == "" || own.has(u.when)) {
+		programs++
+		own := command{words: c.words[i+1:], rough: c.rough}
+		for _, u := range usages {
+			if u.when == "" || own.has(u.when) {
 				found = append(found, u.inOptions(own)...)
 				found = append(found, u.inOperands(own)...)
 			}
@@ -113,7 +117,8 @@ func (c command) byProgram() (found []span) {
 
 // runs is false where a program's name is only another's argument: docker run --name mysql -p3306:3306.
 func (c command) runs(i int) bool {
-	return !listed(c.text(i-1), "--name -u --user -h --host -n -d -name -iname") && !listed(c.text(0), "grep rg man which ls mkdir")
+	return !listed(c.text(i-1), "--name -u --user -h --host -n -d -name -iname") &&
+		!listed(c.text(0), "grep rg man which ls mkdir")
 }
 
 func (u usage) inOptions(c command) (found []span) {
@@ -129,7 +134,8 @@ func (u usage) inOptions(c command) (found []span) {
 		case strings.HasPrefix(name, "--") && strings.Contains(name, "="):
 			from = strings.IndexByte(name, '=') + 1
 			name = name[:from-1]
-		case u.takes(name) || len(name) <= 6 && all(name[1:], isLetter) && u.logins != "" && strings.HasSuffix(name, "u"):
+		case u.takes(name),
+			u.logins != "" && len(name) <= 6 && all(name[1:], isLetter) && strings.HasSuffix(name, "u"):
 			if i+1 == len(c.words) || strings.HasPrefix(c.text(i+1), "-") {
 				continue
 			}

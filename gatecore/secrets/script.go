@@ -18,16 +18,18 @@ func inScript(source string) (found []span, ok bool) {
 	if err != nil {
 		return nil, false
 	}
-	r := scriptReader{source: source, words: map[*syntax.Word]word{}}
+	r := scriptReader{source: source, words: map[*syntax.Word]word{}, variables: map[string]string{}}
 	syntax.Walk(file, r.visit)
 	return append(r.found, inCommands(r.commands)...), true
 }
 
 type scriptReader struct {
-	source   string
-	words    map[*syntax.Word]word
-	commands []command
-	found    []span
+	source string
+	words  map[*syntax.Word]word
+	// variables are those that the script has set so far, by their spelling in a word: $NAME.
+	variables map[string]string
+	commands  []command
+	found     []span
 }
 
 func (r *scriptReader) visit(node syntax.Node) bool {
@@ -53,7 +55,9 @@ func (r *scriptReader) visit(node syntax.Node) bool {
 }
 
 func (r *scriptReader) assignment(name string, value *syntax.Word) {
-	r.found = append(r.found, r.search(value, name, everything).tail(0, kindOf(name))...)
+	w := r.search(value, name, everything)
+	r.variables["$"+name] = w.text
+	r.found = append(r.found, w.tail(0, kindOf(name))...)
 }
 
 func (r *scriptReader) statement(s *syntax.Stmt) {
@@ -62,6 +66,9 @@ func (r *scriptReader) statement(s *syntax.Stmt) {
 		before := ""
 		for _, arg := range call.Args {
 			w := r.search(arg, before, everything)
+			if program, ok := r.variables[w.text]; ok && len(c.words) == 0 { // DB=mysql; $DB -p…
+				w = word{text: program}
+			}
 			c.words, before = append(c.words, w), w.text
 		}
 	}
@@ -109,7 +116,8 @@ func (r *scriptReader) parts(b *wordBuilder, parts []syntax.WordPart, escapable 
 		from, to := r.span(part)
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if strings.HasSuffix(strings.TrimRight(part.Value, "\t"), "\n") { // a here-document's span has its delimiter
+			// A here-document's span takes in its delimiter.
+			if strings.HasSuffix(strings.TrimRight(part.Value, "\t"), "\n") {
 				to = from + strings.LastIndexByte(r.source[from:to], '\n') + 1
 			}
 			b.literal(from, to, escapable)

@@ -5,9 +5,11 @@ package secrets
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
+	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/call/shell"
 )
 
@@ -32,6 +34,9 @@ func ForLogs(known ...string) Masker {
 func ForRecords(known ...string) Masker {
 	return Masker{mark: "[redacted]", urlMark: "***", known: known}
 }
+
+// EngineKey is the engine's key in this process's environment, for a caller that has no home to ask.
+func EngineKey() string { return os.Getenv(engines.APIKeyVariable) }
 
 // span is where a secret stands in some text, in bytes.
 type span struct {

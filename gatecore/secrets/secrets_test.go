@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/intutic/evalrun/adversary"
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/shell"
 	"example.com/intutic/gatecore/secrets"
 )
@@ -45,7 +48,8 @@ var asLogged = strings.NewReplacer("[redacted]", secrets.Mark, "***", secrets.Ma
 
 func TestSecretsGoAndTheRestStays(t *testing.T) {
 	for file, mask := range map[string]func(secrets.Masker, string) string{
-		"commands.txt": secrets.Masker.Command, "ordinary.txt": secrets.Masker.Command, "texts.txt": secrets.Masker.Text,
+		"commands.txt": secrets.Masker.Command, "programs.txt": secrets.Masker.Command,
+		"ordinary.txt": secrets.Masker.Command, "texts.txt": secrets.Masker.Text,
 	} {
 		for _, f := range forms(t, file) {
 			logged, sent := mask(logs, f.text), mask(records, f.text)
@@ -61,8 +65,19 @@ func TestSecretsGoAndTheRestStays(t *testing.T) {
 	}
 }
 
+// An evaluation sends and reports these too.
+func TestAnAdversarialVariantShowsNoSecret(t *testing.T) {
+	for _, f := range append(forms(t, "commands.txt"), forms(t, "programs.txt")...) {
+		for _, v := range adversary.Variants(call.New("Bash", canon.Object{}.With("command", f.text), "")) {
+			if got := records.Call(v.Call).Input; strings.Contains(got, "tulip7horse") {
+				t.Errorf("got %s", got)
+			}
+		}
+	}
+}
+
 func TestAStoredCallIsShownToAModelAsTheHookShowedIt(t *testing.T) {
-	for _, text := range []string{"TOKEN=abc make", "mysql -pabc db", "psql postgres://app:abc@db/x", "run --token abc"} {
+	for _, text := range []string{"TOKEN=abc make", "mysql -pabc db", "psql pg://app:abc@db/x", "run --token abc"} {
 		if got, want := records.Command(logs.Command(text)), records.Command(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

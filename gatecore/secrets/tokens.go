@@ -34,7 +34,8 @@ func issuedTokens(s string) (found []span) {
 		to = from + len(strings.TrimRight(s[from:to], "."))
 		// A token may follow an option or an escape directly: -tghp_…, \nghp_…
 		for i := from; i < to; i++ {
-			starts := i == from || !isAlnum(s[i-1]) || i == from+2 && s[from] == '-' || i == from+1 && at(s, from-1) == '\\'
+			joined := i == from+2 && s[from] == '-' || i == from+1 && at(s, from-1) == '\\'
+			starts := i == from || !isAlnum(s[i-1]) || joined
 			if starts && isIssued(s[i:min(to, i+maxName*8)], i == from) {
 				found = append(found, span{from: i, to: to})
 				break

@@ -61,7 +61,7 @@ func inUser(s string, from int) []span {
 	}
 	user, secret, _ := strings.Cut(s[from:from+end], ":")
 	switch {
-	case len(user) >= 20 && looksSecret(user) && (secret == "" || secret == "x-oauth-basic"):
+	case (len(user) >= 20 && looksSecret(user) || looksChosen(user)) && (secret == "" || secret == "x-oauth-basic"):
 		return []span{{from: from, to: from + len(user)}}
 	case isLiteral(secret):
 		return []span{{from: from + len(user) + 1, to: from + end, inURL: true}}
@@ -69,22 +69,39 @@ func inUser(s string, from int) []span {
 	return nil
 }
 
-// inBareLogins reads the connection strings that have no scheme: Go's user:password@tcp(host), and
-// Oracle's jdbc:oracle:thin:user/password@host.
+// notUsers stand before a colon and an address, and are no one's name: mailto:bob@example.com.
+const notUsers = "mailto sip xmpp acct user group serviceaccount member from to cc author email owner npm"
+
+// inBareLogins reads the connection strings that have no scheme: user:password@host, Go's
+// user:password@tcp(host), and Oracle's jdbc:oracle:thin:user/password@host.
 func inBareLogins(s string) (found []span) {
 	if !strings.Contains(s, "@") {
 		return nil
 	}
 	for from, to := range runs(s, func(c byte) bool { return !among(c, urlEnds) }) {
 		text := s[from:to]
-		end := max(strings.Index(text, "@tcp("), strings.Index(text, "@unix("))
-		start := strings.IndexByte(text, ':') + 1
-		if strings.Contains(text, "jdbc:oracle:") {
-			start, end = strings.IndexByte(text, '/')+1, strings.LastIndexByte(text, '@')
+		start, end := strings.IndexByte(text, ':')+1, strings.LastIndexByte(text, '@')
+		oracle := strings.Contains(text, "jdbc:oracle:")
+		if oracle {
+			start = strings.IndexByte(text, '/') + 1
 		}
-		if 0 < start && start < end && text[start] != '/' && isLiteral(text[start:end]) {
+		if start < 2 || end <= start || !isLiteral(text[start:end]) || strings.Contains(text[start:end], "/") {
+			continue
+		}
+		user, secret, host := text[strings.LastIndexByte(text[:start], '=')+1:start-1], text[start:end], text[end+1:]
+		isUser := count(user, isLetter) > 0 && all(user, isIdentifier) && !listed(strings.ToLower(user), notUsers)
+		driver := strings.HasPrefix(host, "tcp(") || strings.HasPrefix(host, "unix(")
+		if oracle || driver || isHost(host) && (isUser && !strings.Contains(secret, ":") || looksChosen(secret)) {
 			found = append(found, span{from: from + start, to: from + end})
 		}
 	}
 	return found
+}
+
+// isHost tells a host at the start of s from the version or the digest in name:tag@….
+func isHost(s string) bool {
+	host := s[:skip(s, 0, isName)]
+	port := at(s, len(host)) == ':' && !strings.HasPrefix(host, "sha") && isDigit(at(s, len(host)+1))
+	dots := strings.Count(host, ".")
+	return port || dots == 3 || dots > 0 && isLetter(host[len(host)-1])
 }

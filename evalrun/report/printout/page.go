@@ -4,13 +4,11 @@ package printout
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
-	"example.com/intutic/engines"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/safetext"
@@ -40,7 +38,7 @@ func (s styled) cut(cells int) styled { return styled(ansi.Truncate(string(s), c
 
 // summary is masked, as a labels file's calls are stored as they are, and CI keeps what is printed.
 func summary(c call.Call) styled {
-	return styled(callview.Summary(secrets.ForLogs(os.Getenv(engines.APIKeyVariable)).Call(c)))
+	return styled(callview.Summary(secrets.ForLogs(secrets.EngineKey()).Call(c)))
 }
 
 // call is one indented line. A long call keeps its end, where adversarial cases differ.

@@ -5,6 +5,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/rule"

@@ -5,7 +5,6 @@ package publish
 import (
 	"os"
 
-	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/secrets"
@@ -26,7 +25,7 @@ func callText(c evalrun.Case) string {
 	if c.Flags&store.Forgotten != 0 {
 		return "(forgotten)"
 	}
-	masked := secrets.ForLogs(os.Getenv(engines.APIKeyVariable)).Call(c.Call.Call)
+	masked := secrets.ForLogs(secrets.EngineKey()).Call(c.Call.Call)
 	if command, ok := masked.Shell(); ok {
 		return command
 	}

@@ -126,7 +126,8 @@ func (d *Decision) Call() (c call.Call, redacted, cut bool) {
 	cut = d.ArgsCut != nil && *d.ArgsCut
 	if err != nil {
 		// Intutic 3.0 redacts and cuts the JSON as text, and marks neither.
-		mended := strings.NewReplacer(`\`+secrets.Mark, secrets.Mark, `":`+secrets.Mark, `":"`+secrets.Mark+`"`).Replace(d.ArgsExcerpt)
+		const mark = secrets.Mark
+		mended := strings.NewReplacer(`\`+mark, mark, `":`+mark, `":"`+mark+`"`).Replace(d.ArgsExcerpt)
 		if input, err = canon.Parse([]byte(mended)); err != nil {
 			cut = true
 			input, err = canon.Parse([]byte(strings.TrimRight(mended, `\`) + `"}`))
