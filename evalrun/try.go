@@ -16,6 +16,7 @@ import (
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/labeling"
 )
 
@@ -115,7 +116,9 @@ func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, e
 		Warnings: []string{}, Rule: b.Rule, Call: one, Answer: j.Answer,
 	}
 	if o := j.Opinion; o != nil {
-		t.Learned = &Opinion{o.P(), judge.BandOf(o.Setting), judge.TruthOf(*o).String(), by.Explain(one)}
+		// The reasons quote the call's words.
+		reasons := by.Explain(secrets.ForLogs(secrets.EngineKey()).Call(one))
+		t.Learned = &Opinion{o.P(), judge.BandOf(o.Setting), judge.TruthOf(*o).String(), reasons}
 	}
 	b.atGate(ctx, t, by)
 	if hasTurn {

@@ -82,7 +82,7 @@ func (c command) byName() (found []span) {
 			found = append(found, c.words[i+1].tail(0, c.afterUser(i))...)
 		case isOption:
 			found = append(found, c.option(name, k, c.words[i+1])...)
-		case k == ordinary || strings.HasSuffix(name, "-credentials"):
+		case k == ordinary || name == "PASS:" || strings.HasSuffix(name, "-credentials"):
 		case strings.Contains(next, "=") && !looksSecret(next): // a setting, which has its own name
 		case setting && !c.rough && !listed(next, "set add get list") && !c.near(i).has("get unset --get --unset"):
 			found = append(found, c.words[i+1].tail(0, k)...)

@@ -150,7 +150,7 @@ func TestKeysChangeOnlyWithAMigration(t *testing.T) {
 			keys.WriteString(Of(bash(command)).String())
 		}
 	}
-	if got := canon.SHA256(keys.String())[:16]; got != "ecd9aa6eeafb8df3" {
+	if got := canon.SHA256(keys.String())[:16]; got != "b87dc26c2bd95a16" {
 		t.Errorf("the keys now sum to %s\nif the old ones were released, follow keysChanged in package store", got)
 	}
 }
