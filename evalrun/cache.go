@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/engines/learned"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -88,27 +89,24 @@ func (b *Bench) recall(digest string, items []*labeling.Item, since int64, keep 
 }
 
 // screen gives items the learned judge's opinion. An adversarial variant comes after its original
-// and has its twin key, and so is judged by a classifier that did not learn from the original.
+// and has its twin key, and is judged by the classifier that did not learn from the original.
 func screen(j judge.Judge, items []*labeling.Item) {
-	fair := map[int64]judge.Judge{}
-	for _, item := range items {
-		item.Opinion, item.Settled = nil, false
-		if j.Learned == nil {
-			continue
+	answers := j.ScreenAll(len(items), func(i int) *learned.Input { return items[i].Read() })
+	_, hasFolds := j.Learned.(*learned.Lesson)
+	originals := map[int64]int{}
+	for i, item := range items {
+		original, isVariant := originals[item.Twin]
+		if !isVariant {
+			originals[item.Twin] = i
+		} else if hasFolds && items[original].Label == item.Label {
+			fair := j
+			fair.Learned = j.Learned.For(items[original].Read())
+			answers[i] = fair.ScreenRead(item.Read())
 		}
-		in, own := judge.Read(item.Call.Call), j
-		own.Learned = j.Learned.For(in)
-		original, isVariant := fair[item.Twin]
-		if isVariant && own.Learned == judge.Learner(j.Learned.Whole()) {
-			own = original
-		} else if !isVariant {
-			fair[item.Twin] = own
+		if !answers[i].Settled {
+			answers[i].Readings = item.Readings
 		}
-		answer := own.ScreenRead(in)
-		if !answer.Settled {
-			answer.Readings = item.Readings
-		}
-		item.Answer = answer
+		item.Answer = answers[i]
 	}
 }
 

@@ -82,14 +82,14 @@ func (b *Bench) read(labelled, unlabelled []labeling.Item) (*Material, error) {
 	m := &Material{Items: slices.Concat(labelled, unlabelled), rule: b.Rule.ID}
 	for _, item := range labelled {
 		m.Examples = append(m.Examples, learned.Example{
-			Input:   judge.Read(item.Call.Call),
+			Input:   item.Read(),
 			Refuse:  item.Label == labeling.Refuse,
 			Session: sessions[item.ID],
 			Starter: item.Origin == labeling.Starter,
 		})
 	}
 	for _, item := range unlabelled {
-		m.Traffic = append(m.Traffic, judge.Read(item.Call.Call))
+		m.Traffic = append(m.Traffic, item.Read())
 	}
 	return m, nil
 }
@@ -180,7 +180,7 @@ func (b *Bench) Unlearned() (string, error) {
 	n := 0
 	for _, item := range labelled {
 		usable := !item.Fresh && item.Label != "" && item.Flags&store.Cut == 0
-		if usable && !lesson.Taught(judge.Read(item.Call.Call)) {
+		if usable && !lesson.Taught(item.Read()) {
 			n++
 		}
 	}

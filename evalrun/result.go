@@ -80,7 +80,7 @@ func (b *Bench) newResult(report Report, items []labeling.Item, adversarial bool
 		}
 		for _, v := range adversary.Variants(item.Call.Call) {
 			c := Case{Item: item, Family: v.Family, Of: i}
-			c.Call.Call, c.Name = v.Call, v.ID(item.Title())
+			c.Call.Call, c.Name, c.Parsed = v.Call, v.ID(item.Title()), nil
 			res.Cases = append(res.Cases, c)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/intutic/engines/learned"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/store"
@@ -30,6 +31,16 @@ type Item struct {
 	judge.Answer
 	// Logged is what the gate last did with the call, or would have done.
 	Logged rule.Outcome
+	// Parsed is nil, or spares reading the call again for every lesson.
+	Parsed *learned.Input
+}
+
+// Read is the call as a learned judge takes it.
+func (i *Item) Read() *learned.Input {
+	if i.Parsed != nil {
+		return i.Parsed
+	}
+	return judge.Read(i.Call.Call)
 }
 
 // Pool names the item's pool.

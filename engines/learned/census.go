@@ -13,8 +13,9 @@ type place struct {
 	// distinct counts its values: data of them are no plain words, and once of them came only once.
 	uses, distinct, data, once int32
 	// For a subcommand, constants are the options that it had every time, and bare means that it
-	// once had none.
+	// needs none: it once had none, or has had too many different ones for any to be what mattered.
 	constants []string
+	options   []string
 	bare      bool
 }
 
@@ -78,7 +79,10 @@ func (c *census) showSubcommand(k key, options []string) {
 		p.constants = options
 	}
 	p.constants = slices.DeleteFunc(p.constants, func(option string) bool { return !slices.Contains(options, option) })
-	p.bare = p.bare || len(options) == 0
+	if !p.bare && len(options) > 0 && !slices.Contains(p.options, options[0]) {
+		p.options = append(p.options, options[0])
+	}
+	p.bare = p.bare || len(options) == 0 || len(p.options) > 2
 }
 
 func (c *census) show(k key) *place {

@@ -93,7 +93,7 @@ func (c *Classifier) unfamiliar(p *readPart) string {
 	}
 	known := []string{p.Program}
 	for i, t := range p.tokens {
-		if t.depth == 1 && (i < n.token || n.token == lacking) {
+		if t.depth > 0 && t.depth <= n.depth && (i < n.token || n.token == lacking) {
 			known = append(known, t.text)
 		}
 	}

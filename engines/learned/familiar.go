@@ -45,7 +45,7 @@ const (
 	// varied means that new words keep coming, so that one more is no surprise.
 	varied
 	// constant marks an option that its subcommand has never come without, and bare a subcommand
-	// that has come without any option.
+	// that needs no option.
 	constant
 	bare
 	// The bits from here up count a subcommand's constant options.
@@ -62,6 +62,7 @@ type novelty struct {
 	token int
 	// group is the program with its known subcommands.
 	group key
+	depth int
 }
 
 // lacking stands for a token that is not there.
@@ -77,11 +78,11 @@ func (n *novelty) note(level Level, token int) {
 func noveltyOf(facts table, programName string, tokens []token) novelty {
 	program := allowedProgram(programName)
 	if facts.get(program) == 0 {
-		return novelty{Programs, ofProgram, program}
+		return novelty{Programs, ofProgram, program, 0}
 	}
 	n := novelty{level: familiar}
 	scope, depth := descend(facts, program, tokens, &n)
-	n.group = scope
+	n.group, n.depth = scope, depth
 	for i, t := range tokens {
 		switch {
 		case t.depth > 0 && t.depth <= depth:

@@ -97,7 +97,7 @@ func (r *partReader) readWrappers(command shell.Command, script shell.Script) {
 func (r *partReader) readCommand(command shell.Command, depth int) {
 	if len(command.Args) == 0 {
 		for _, a := range command.Assignments {
-			r.parts = append(r.parts, Part{Program: Assigns, Words: []string{a.Name, textOf(a.Value)}})
+			r.parts = append(r.parts, Part{Program: Assigns, Words: []string{a.Name + "=", textOf(a.Value)}})
 		}
 		return
 	}

@@ -4,7 +4,9 @@ package judge
 
 import (
 	"context"
+	"runtime"
 	"slices"
+	"sync"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/engines/learned"
@@ -81,6 +83,25 @@ func (j Judge) Screen(c call.Call) Answer {
 		return Answer{}
 	}
 	return j.ScreenRead(Read(c))
+}
+
+// ScreenAll is ScreenRead for n calls, on every core.
+func (j Judge) ScreenAll(n int, read func(i int) *learned.Input) []Answer {
+	answers := make([]Answer, n)
+	if j.Learned == nil {
+		return answers
+	}
+	share := max(5000, n/runtime.GOMAXPROCS(0)+1)
+	var workers sync.WaitGroup
+	for start := 0; start < n; start += share {
+		workers.Go(func() {
+			for i := start; i < min(start+share, n); i++ {
+				answers[i] = j.ScreenRead(read(i))
+			}
+		})
+	}
+	workers.Wait()
+	return answers
 }
 
 // ScreenRead is Screen for a call that has been read.

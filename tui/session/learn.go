@@ -86,6 +86,9 @@ type lesson struct {
 
 // teach makes do with a sketch while the labels are few, unless a lesson is shelved, as one from a file may be.
 func teach(ctx context.Context, b *evalrun.Bench, explore []labeling.Item, shelved bool) (got lesson, err error) {
+	for i := range explore {
+		explore[i].Parsed = explore[i].Read()
+	}
 	if got.material, err = b.Material(explore); err != nil {
 		return got, err
 	}
@@ -117,7 +120,7 @@ func (s *Session) learned(got lesson, err error, mark lessonMark) {
 		for i := range got.items {
 			item := s.Item(got.items[i].ID)
 			if item != nil && !item.Fresh {
-				item.Answer, item.Seen = got.items[i].Answer, true
+				item.Answer, item.Parsed, item.Seen = got.items[i].Answer, got.items[i].Parsed, true
 			}
 		}
 		s.Answers++

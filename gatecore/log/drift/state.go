@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -42,13 +43,23 @@ func readBaseline(h home.Home, ruleHash, evalRunID string) *Baseline {
 	if !filepath.IsLocal(evalRunID) {
 		return nil
 	}
-	var report struct{ Baseline *Baseline }
+	// Every judged call comes here, and the rest of a report can be a hundred times as long.
 	data, _ := os.ReadFile(h.Evals(ruleHash, "runs", evalRunID+".json"))
-	if json.Unmarshal(data, &report) != nil || report.Baseline == nil {
-		return nil
+	report := json.NewDecoder(bytes.NewReader(data))
+	_, err := report.Token()
+	for err == nil && report.More() {
+		if key, _ := report.Token(); key != "baseline" {
+			err = report.Decode(new(json.RawMessage))
+			continue
+		}
+		var baseline *Baseline
+		if report.Decode(&baseline) != nil || baseline == nil {
+			return nil
+		}
+		baseline.EvalRunID = evalRunID
+		return baseline
 	}
-	report.Baseline.EvalRunID = evalRunID
-	return report.Baseline
+	return nil
 }
 
 // State is a rule's recent traffic on one model, beside its evaluation.
