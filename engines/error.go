@@ -32,13 +32,10 @@ type Error struct {
 	Next string
 }
 
-// Error gives the cause, then the next step on a line of its own.
-func (e *Error) Error() string {
-	if e.Next == "" {
-		return e.Cause
-	}
-	return e.Cause + "\n" + e.Next
-}
+func (e *Error) Error() string { return e.Cause }
+
+// Advice is the thing to try.
+func (e *Error) Advice() string { return e.Next }
 
 func fail(code Code, cause, next string) *Error {
 	return &Error{Code: code, Cause: cause, Next: next}

@@ -30,7 +30,7 @@ func Record(engine Engine, id Identity, path string) (*Recorder, error) {
 		return nil, err
 	}
 	if !isNew && header.ModelDigest != id.Digest {
-		return nil, fmt.Errorf("%s records %s, and the engine is %s\nrecord to another file, or delete this one", path, header.ModelDigest, id.Digest)
+		return nil, fail(NotConfigured, fmt.Sprintf("%s records %s, and the engine is %s", path, header.ModelDigest, id.Digest), "record to another file, or delete this one")
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {

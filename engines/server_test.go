@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 )
 
@@ -179,7 +180,7 @@ func (d dialect) ask(t testing.TB, handle func(question), questions []engines.Qu
 // wantFailure checks an error's code and wording, and that it says what to do next.
 func wantFailure(t testing.TB, err error, code engines.Code, words string) {
 	t.Helper()
-	if engines.CodeOf(err) != code || !strings.Contains(err.Error(), words) || !strings.Contains(err.Error(), "\n") {
+	if engines.CodeOf(err) != code || !strings.Contains(advice.Of(err).String(), words) || advice.Of(err).Next() == "" {
 		t.Errorf("got %s: %v\nwant %s with %q and a next step", engines.CodeOf(err), err, code, words)
 	}
 }

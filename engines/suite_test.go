@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 )
 
@@ -148,7 +149,7 @@ func TestTheKeyIsSentAndNeverRepeated(t *testing.T) {
 		for _, status := range []int{200, 401} {
 			url := d.serve(t, func(q question) { q.reply(status, "bad: "+q.Request.Header.Get("Authorization")) }).URL
 			_, err := d.open(t, url, "API_KEY", "s3cret").Ask(t.Context(), "ls", yesNo)
-			if text := fmt.Sprint(err); !strings.Contains(text, "Bearer [REDACTED]") || strings.Contains(text, "s3cret") {
+			if text := advice.Of(err).String(); !strings.Contains(text, "Bearer [REDACTED]") || strings.Contains(text, "s3cret") {
 				t.Error(err)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -122,11 +123,13 @@ func (o Offer) Explorable() (cases []labeling.Item, out LeftOut, err error) {
 	switch {
 	case len(cases) > 0:
 	case o.File == nil:
-		err = fmt.Errorf("the explore pool has no labels\nlabel some calls in intutic studio, or import them with intutic labels import")
+		err = advice.Errorf("the explore pool has no labels").
+			Next("label some calls in intutic studio, or import them with intutic labels import")
 	case len(out) > 0:
-		err = fmt.Errorf("%s has no case to explore; left out: %s\nonly a run with --preregister scores rows that are marked fresh", o.File.Path, out)
+		err = advice.Errorf("%s has no case to explore; left out: %s", o.File.Path, out).
+			Next("only a run with --preregister scores rows that are marked fresh")
 	default:
-		err = fmt.Errorf("%s has no cases\nwrite one labelled call a line", o.File.Path)
+		err = advice.Errorf("%s has no cases", o.File.Path).Next("write one labelled call a line")
 	}
 	return cases, out, err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
@@ -57,14 +58,15 @@ const fewestDev = 10
 // FitCombiner fits a combiner and its band to labelled items that have been scored. It writes nothing.
 func FitCombiner(r *rule.Rule, items []labeling.Item) (*Calibration, error) {
 	if r.Decision != nil {
-		return nil, fmt.Errorf("%s has one question, so there is nothing to combine\nfit its thresholds with intutic decide eval", r.ID)
+		return nil, advice.Errorf("%s has one question, so there is nothing to combine", r.ID).
+			Next("fit its thresholds with intutic decide eval")
 	}
 	items = slices.DeleteFunc(slices.Clone(items), func(i labeling.Item) bool { return i.Label == "" })
 	rows, onDev := fitRows(items)
 	have := countLabels(rows)
 	if more := (Need{1, 1, 2}).Lacks(have); more.Cases > 0 {
-		return nil, fmt.Errorf("a combiner needs both labels, and the %s to fit on have %d refuse and %d allow\nlabel more calls: the dev third needs %s",
-			Count(have.Cases, "answered case"), have.Refuse, have.Allow, more.More())
+		return nil, advice.Errorf("a combiner needs both labels, and the %s to fit on have %d refuse and %d allow", Count(have.Cases, "answered case"), have.Refuse, have.Allow).
+			Next("label more calls: the dev third needs %s", more.More())
 	}
 	combiner, errorFree := fitCombiner(r, items)
 	c := &Calibration{V: 1, RuleRef: r.Ref(), RuleHash: r.Hash, Combiner: rule.Combiner{Bias: combiner.Bias, Weights: combiner.Weights},

@@ -2,11 +2,11 @@ package evalrun
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -66,7 +66,8 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 			}
 		}
 		if cases = slices.DeleteFunc(cases, unselected); len(cases) == 0 {
-			return nil, fmt.Errorf("no case is left to check; left out: %s\ncompare the cases' tools with the rule at %s", out, Place(b.Source))
+			return nil, advice.Errorf("no case is left to check; left out: %s", out).
+				Next("compare the cases' tools with the rule at %s", Place(b.Source))
 		}
 	}
 	id, err := b.Identify(ctx)
@@ -116,9 +117,8 @@ func (b *Bench) consultCanary(ctx context.Context, res *Result) error {
 type stopped struct{ cause error }
 
 func (s stopped) Unwrap() error { return s.cause }
-func (stopped) Error() string {
-	return "stopped before the end\nthe answers so far are kept: run the same command to go on"
-}
+func (stopped) Error() string   { return "stopped before the end" }
+func (stopped) Advice() string  { return "the answers so far are kept: run the same command to go on" }
 
 func interrupted(ctx context.Context, err error) error {
 	if ctx.Err() != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/intutic/engines/learned"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -61,7 +62,8 @@ func (b *Bench) thaw(run store.Run) (*Result, error) {
 	items, answers := make([]labeling.Item, len(frozen)), make([]map[string]frozenAnswer, len(frozen))
 	for i, c := range frozen {
 		if c.Call.Flags&store.Forgotten != 0 && run.Status == store.Incomplete {
-			return nil, fmt.Errorf("the case %s was forgotten, so the run cannot go on\nregister again, and evaluate on other cases", c.Name)
+			return nil, advice.Errorf("the case %s was forgotten, so the run cannot go on", c.Name).
+				Next("register again, and evaluate on other cases")
 		}
 		items[i] = labeling.Item{Call: c.Call, Review: labeling.Review{Label: labeling.Label(c.Label), Origin: labeling.Origin(c.Origin)}, Seen: true}
 		items[i].Name = c.Name
@@ -113,7 +115,8 @@ func (b *Bench) Result(id string) (*Result, error) {
 	if v := slices.IndexFunc(versions, func(v labeling.Version) bool { return v.Hash == res.RuleHash }); v >= 0 {
 		res.Rule, res.Bands = versions[v].Rule, versions[v].Bands()
 	} else if err == nil {
-		err = fmt.Errorf("the store cannot read the version of the rule that %s ran\nits report is %s", res.EvalRunID, reportFile(b.Project.Home, res.RuleHash, res.EvalRunID))
+		err = advice.Errorf("the store cannot read the version of the rule that %s ran", res.EvalRunID).
+			Next("its report is %s", reportFile(b.Project.Home, res.RuleHash, res.EvalRunID))
 	}
 	return res, err
 }

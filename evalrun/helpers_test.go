@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testbench"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -52,7 +53,7 @@ func succeeds(t *testing.T, err error) {
 // fails wants an error with this text and a next step.
 func fails(t *testing.T, err error, text string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) || !strings.Contains(err.Error(), "\n") {
+	if err == nil || !strings.Contains(advice.Of(err).String(), text) || advice.Of(err).Next() == "" {
 		t.Fatalf("got the error %q, want one with %q and a next step", err, text)
 	}
 }

@@ -2,11 +2,11 @@ package evalrun
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"reflect"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -53,9 +53,11 @@ func (b *Bench) Recall(id string) (*Result, error) {
 	case res != nil || err != nil:
 		return res, err
 	case id != "":
-		return nil, fmt.Errorf("%s has no finished run %s\nleave --run out for the latest, or see intutic decide pins", b.Rule.ID, id)
+		return nil, advice.Errorf("%s has no finished run %s", b.Rule.ID, id).
+			Next("leave --run out for the latest, or see intutic decide pins")
 	}
-	return nil, fmt.Errorf("%s has not been evaluated\nrun intutic decide eval %s --labels <file>", b.Rule.ID, b.Rule.ID)
+	return nil, advice.Errorf("%s has not been evaluated", b.Rule.ID).
+		Next("run intutic decide eval %s --labels <file>", b.Rule.ID)
 }
 
 // lastExplored is the newest run that put the rule's present questions to this model.

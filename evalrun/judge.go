@@ -2,8 +2,8 @@ package evalrun
 
 import (
 	"cmp"
-	"fmt"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 )
@@ -88,7 +88,8 @@ func (b *Bench) retireOthers(earned string) error {
 			continue
 		}
 		if _, err := pin.Remove(b.Project.Home, b.Rule.Hash, p.ModelDigest); err != nil {
-			return fmt.Errorf("cannot replace the older pin: %w\ncorrect the permissions, and run the command again", err)
+			return advice.Errorf("cannot replace the older pin: %w", err).
+				Next("correct the permissions, and run the command again")
 		}
 	}
 	return nil

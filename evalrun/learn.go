@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/intutic/engines/learned"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -30,9 +31,13 @@ type TooFew struct {
 }
 
 func (e *TooFew) Error() string {
-	return fmt.Sprintf("%s has %d refuse and %d allow labels to learn from, and needs %s\n"+
-		"label calls in intutic studio %[1]s, or pass a labels file to intutic decide learn %[1]s --labels",
+	return fmt.Sprintf("%s has %d refuse and %d allow labels to learn from, and needs %s",
 		e.Rule, e.Have.Refuse, e.Have.Allow, e.More.More())
+}
+
+// Advice says where labels come from.
+func (e *TooFew) Advice() string {
+	return fmt.Sprintf("label calls in intutic studio %s, or pass a labels file to intutic decide learn %[1]s --labels", e.Rule)
 }
 
 // FewestToLearn is what it takes to learn a judge and cross-validate it.
@@ -49,8 +54,8 @@ func (b *Bench) Material(items []labeling.Item) (*Material, error) {
 		switch {
 		case item.Fresh || item.Conflict || item.Flags&store.Cut != 0:
 		case hasRun && item.Label != "":
-			return nil, fmt.Errorf("%s is labelled for what it returned, which a learned judge does not see\n"+
-				"judge %s with a model, or narrow its select to calls that are about to run", item.Title(), b.Rule.ID)
+			return nil, advice.Errorf("%s is labelled for what it returned, which a learned judge does not see", item.Title()).
+				Next("judge %s with a model, or narrow its select to calls that are about to run", b.Rule.ID)
 		case item.Label != "" && b.Rule.Takes(item.Call.Call):
 			labelled = append(labelled, item)
 		case item.Label == "" && item.Sampled && !hasRun && len(unlabelled) < mostTraffic:
@@ -162,7 +167,8 @@ func (b *Bench) Ready(offer Offer) (*Bench, error) {
 		err = m.Lacks()
 	}
 	if err != nil && !b.HasModel() {
-		err = fmt.Errorf("%w\nno model is configured either; for one to judge it, run intutic decide configure --model <model>", err)
+		err = advice.About(err).
+			Next("no model is configured either; for one to judge it, run intutic decide configure --model <model>")
 	}
 	if err != nil {
 		return nil, err

@@ -178,16 +178,16 @@ func (l *Learning) Trend() string {
 
 // advise lists what would help, the most first.
 func (l *Learning) advise(j judge.Judge, m *Material) []string {
-	advice := []string{}
+	steps := []string{}
 	step := ReadinessOf(j, m.scored(j)).Lacks()
 	l.WorthTesting = step == ""
 	if step != "" {
-		advice = append(advice, step)
+		steps = append(steps, step)
 	}
 	if programs := newPrograms(j, m); programs != "" {
-		advice = append(advice, "label calls of the programs that no allow label has: "+programs)
+		steps = append(steps, "label calls of the programs that no allow label has: "+programs)
 	}
-	return append(advice, l.Trend())
+	return append(steps, l.Trend())
 }
 
 // newPrograms names the commonest programs of the unlabelled calls that make the judge ask.

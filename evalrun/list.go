@@ -2,9 +2,9 @@ package evalrun
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/pin"
@@ -45,7 +45,7 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 	}
 	filter, err := labeling.ParseFilter(q.Filter)
 	if err != nil {
-		return Listing{}, fmt.Errorf("%w\na filter is %s", err, labeling.FilterHelp)
+		return Listing{}, advice.About(err).Next("a filter is %s", labeling.FilterHelp)
 	}
 	if b, err = b.forQueue(q.Queue); err != nil {
 		return Listing{}, err
@@ -94,8 +94,8 @@ func (b *Bench) forQueue(name string) (*Bench, error) {
 		return nil, err
 	}
 	if countLabels(m.Items).Refuse == 0 {
-		return nil, fmt.Errorf("the likely queue needs one refuse label in the explore pool to start from\n"+
-			"find one with intutic labels list %s --pool explore and some words", b.Rule.ID)
+		return nil, advice.Errorf("the likely queue needs one refuse label in the explore pool to start from").
+			Next("find one with intutic labels list %s --pool explore and some words", b.Rule.ID)
 	}
 	return b.Using(judge.Learned).Sketch(m)
 }

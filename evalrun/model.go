@@ -2,17 +2,18 @@ package evalrun
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/gatecore/policy/pin"
 )
 
 // ErrUnlearned means that the bench has no lesson. Ready gives it one.
-var ErrUnlearned = errors.New("nothing has been learned yet\nlabel some calls, and run intutic decide learn")
+var ErrUnlearned = advice.Errorf("nothing has been learned yet").
+	Next("label some calls, and run intutic decide learn")
 
 // Identify names the judge: by its digest, and by its model if it has one.
 func (b *Bench) Identify(ctx context.Context) (engines.Identity, error) {

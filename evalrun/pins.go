@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
@@ -156,12 +157,13 @@ func (b *Bench) Unpin(digest string) (removed int, note string, err error) {
 		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
 			n, err := pin.Remove(b.Project.Home, p.RuleHash, p.ModelDigest)
 			if removed += n; err != nil {
-				return removed, "", fmt.Errorf("cannot revoke the pin: %w\ncorrect the permissions, and run the command again", err)
+				return removed, "", advice.Errorf("cannot revoke the pin: %w", err).
+					Next("correct the permissions, and run the command again")
 			}
 		}
 	}
 	if removed == 0 {
-		return 0, "", fmt.Errorf("%s has no such pin\nsee intutic decide pins", b.Rule.ID)
+		return 0, "", advice.Errorf("%s has no such pin", b.Rule.ID).Next("see intutic decide pins")
 	}
 	note, err = b.Source.Compile()
 	return removed, note, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -84,7 +85,8 @@ func (p *Project) OpenAll() (benches []*Bench, problems []Problem, err error) {
 func (p *Project) bench(source Source) (*Bench, error) {
 	r := source.Rule()
 	if r.On != rule.OnToolCall {
-		return nil, fmt.Errorf("%s: %s is an on: response rule, which no gate evaluates\nwrite it as an on: tool_call rule", Place(source), r.ID)
+		return nil, advice.Errorf("%s: %s is an on: response rule, which no gate evaluates", Place(source), r.ID).
+			Next("write it as an on: tool_call rule")
 	}
 	book, err := labeling.Open(p.Store, r, p.Root, p.Reviewer)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
@@ -72,7 +73,8 @@ func (b *Bench) Candidate(digest string) (*rule.Combiner, error) {
 		Band        rule.Band
 	}
 	if err = cmp.Or(err, json.Unmarshal(data, &candidate)); err != nil || !candidate.Band.Valid() || len(candidate.Combiner.Weights) == 0 {
-		return nil, fmt.Errorf("%s is not a candidate combiner\ndelete it, or run intutic decide calibrate again", path)
+		return nil, advice.Errorf("%s is not a candidate combiner", path).
+			Next("delete it, or run intutic decide calibrate again")
 	} else if candidate.ModelDigest != modelOf(digest) {
 		return nil, nil
 	}
@@ -99,12 +101,12 @@ func (b *Bench) Register(id engines.Identity, terms Terms, path string) (*Regist
 	if err != nil {
 		return nil, err
 	}
-	const another = "\nname a new file in a folder that exists"
+	const another = "name a new file in a folder that exists"
 	if _, err := os.Lstat(path); err == nil {
-		return nil, fmt.Errorf("%s is already there%s", path, another)
+		return nil, advice.Errorf("%s is already there", path).Next(another)
 	}
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return nil, fmt.Errorf("cannot write the registration: %w%s", err, another)
+		return nil, advice.Errorf("cannot write the registration: %w", err).Next(another)
 	}
 	if b.Learned != nil {
 		if err := b.shelf().Keep(b.Learned); err != nil {
@@ -152,14 +154,14 @@ func (b *Bench) Outdated(r *Registration, digest string) string {
 // ReadRegistration reads a registration's file, and refuses one that says anything other than
 // what was registered.
 func (b *Bench) ReadRegistration(ctx context.Context, path string) (*Registration, error) {
-	const again = "\nregister again: delete the file, or name a new one"
+	const again = "register again: delete the file, or name a new one"
 	data, err := home.ReadText(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w%s", err, again)
+		return nil, advice.About(err).Next(again)
 	}
 	r := &Registration{}
 	if err := json.Unmarshal(data, r); err != nil || r.V != 1 {
-		return nil, fmt.Errorf("%s is not a registration%s", path, again)
+		return nil, advice.Errorf("%s is not a registration", path).Next(again)
 	}
 	b = b.Using(judge.KindOf(r.ModelDigest))
 	var id engines.Identity
@@ -169,7 +171,7 @@ func (b *Bench) ReadRegistration(ctx context.Context, path string) (*Registratio
 		}
 	}
 	if why := b.Outdated(r, id.Digest); why != "" {
-		return nil, fmt.Errorf("%s no longer holds: %s%s", path, why, again)
+		return nil, advice.Errorf("%s no longer holds: %s", path, why).Next(again)
 	}
 	known, err := b.Registrations()
 	if err != nil {
@@ -191,7 +193,7 @@ func (b *Bench) ReadRegistration(ctx context.Context, path string) (*Registratio
 	same.RuleRef, same.RegisteredAt, same.Standard, same.Adapter, same.Fingerprint = r.RuleRef, r.RegisteredAt, "", "", ""
 	same.Judge = ""
 	if ours || badTime != nil || at.After(time.Now()) || same.document() != r.document() {
-		return nil, fmt.Errorf("%s has been edited, or was registered in another home%s", path, again)
+		return nil, advice.Errorf("%s has been edited, or was registered in another home", path).Next(again)
 	}
 	r.id, err = b.Store.Register(b.Lineage, r.document())
 	return r, err
@@ -200,10 +202,12 @@ func (b *Bench) ReadRegistration(ctx context.Context, path string) (*Registratio
 // Conflicts is an error if terms that are given for a run are not those that were registered.
 func (r *Registration) Conflicts(t Terms, kind judge.Kind) error {
 	if registered := judge.KindOf(r.ModelDigest); kind != "" && kind != registered {
-		return fmt.Errorf("the judge is chosen at registration, and this one chose %s\nleave --judge out, or register again in a new file", registered)
+		return advice.Errorf("the judge is chosen at registration, and this one chose %s", registered).
+			Next("leave --judge out, or register again in a new file")
 	}
 	if t.Standard != "" && t.Standard != cmp.Or(r.Standard, Default) || t.RandomSample && !r.RandomSample || t.NoCombiner && r.Combiner != nil {
-		return errors.New("the standard, the random sample and the combiner are chosen at registration, and this one chose otherwise\nleave the flag out, or register again in a new file")
+		return advice.Errorf("the standard, the random sample and the combiner are chosen at registration, and this one chose otherwise").
+			Next("leave the flag out, or register again in a new file")
 	}
 	return nil
 }

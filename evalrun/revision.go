@@ -3,9 +3,9 @@ package evalrun
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/labeling"
 )
 
@@ -13,11 +13,13 @@ import (
 // cached and logged answers, and asks for the rest only if the model can be asked.
 func (b *Bench) Revision(ctx context.Context, model Model, items []labeling.Item, watch Watcher) (*Comparison, error) {
 	if !b.Kind.Asks() {
-		return nil, errors.New("a learned judge reads the labels and not the wording, so the versions do not differ\nreword a rule that a model judges")
+		return nil, advice.Errorf("a learned judge reads the labels and not the wording, so the versions do not differ").
+			Next("reword a rule that a model judges")
 	}
 	before, err := b.version("")
 	if before == nil {
-		return nil, cmp.Or(err, errors.New("the store has no other version of this rule\nchange its wording or its band first"))
+		return nil, cmp.Or(err, advice.Errorf("the store has no other version of this rule").
+			Next("change its wording or its band first"))
 	}
 	var sides [2]Side
 	for i, bench := range []*Bench{before, b} {

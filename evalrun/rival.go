@@ -1,13 +1,12 @@
 package evalrun
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
@@ -34,7 +33,7 @@ func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
 	kinds := [2]judge.Kind{b.Kind, b.Kind}
 	switch {
 	case len(r.Judges) > 2:
-		return nil, nil, errors.New("a comparison has two sides\npass --judge once or twice")
+		return nil, nil, advice.Errorf("a comparison has two sides").Next("pass --judge once or twice")
 	case len(r.Judges) == 2:
 		kinds = [2]judge.Kind(r.Judges)
 	case len(r.Judges) == 1 && alone:
@@ -45,7 +44,8 @@ func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
 		kinds[1] = judge.Model
 	}
 	if !kinds[1].Asks() && (len(r.Ask) > 0 || !sameEngine) {
-		return nil, nil, errors.New("a learned judge has no wording and no server to change\nadd --judge model")
+		return nil, nil, advice.Errorf("a learned judge has no wording and no server to change").
+			Next("add --judge model")
 	}
 	b = b.Using(kinds[0])
 	if alone && kinds[0] == kinds[1] {
@@ -76,21 +76,21 @@ func (b *Bench) previous() (*Bench, error) {
 	if b.Kind.Asks() {
 		earlier, err := b.version("")
 		if earlier == nil && err == nil {
-			err = errors.New("there is nothing to compare with, as the store has no other version of this rule\n" +
-				"name another rule, or pass --ask NAME=WORDING, --model NAME or --judge KIND")
+			err = advice.Errorf("there is nothing to compare with, as the store has no other version of this rule").
+				Next("name another rule, or pass --ask NAME=WORDING, --model NAME or --judge KIND")
 		}
 		return earlier, err
 	}
 	pinned := pin.Learned(b.pins())
 	if pinned == nil {
-		return nil, errors.New("there is nothing to compare with, as no learned judge of this rule is pinned\n" +
-			"name another rule, or pass --judge model")
+		return nil, advice.Errorf("there is nothing to compare with, as no learned judge of this rule is pinned").
+			Next("name another rule, or pass --judge model")
 	}
 	digest, _ := pin.Split(pinned.ModelDigest)
 	lesson := b.shelf().KeptLesson(digest)
 	if lesson == nil {
-		return nil, errors.New("the record of what the pinned judge learned from is gone, so it cannot be measured fairly\n" +
-			"see its figures with intutic decide pins")
+		return nil, advice.Errorf("the record of what the pinned judge learned from is gone, so it cannot be measured fairly").
+			Next("see its figures with intutic decide pins")
 	}
 	earlier := *b
 	earlier.Learned = lesson
@@ -120,11 +120,12 @@ func (b *Bench) reworded(asks map[string]string) (*Bench, error) {
 	r := b.Rule
 	for _, name := range slices.Sorted(maps.Keys(asks)) {
 		if r.Index(name) < 0 {
-			return nil, fmt.Errorf("%s has no question %s to reword\nsee its questions in %s, or edit the rule and compare it with its previous version", r.ID, name, Place(b.Source))
+			return nil, advice.Errorf("%s has no question %s to reword", r.ID, name).
+				Next("see its questions in %s, or edit the rule and compare it with its previous version", Place(b.Source))
 		}
 		var err error
 		if r, err = r.Reworded(name, asks[name]); err != nil {
-			return nil, fmt.Errorf("the new wording does not read: %w\ncorrect --ask", err)
+			return nil, advice.Errorf("the new wording does not read: %w", err).Next("correct --ask")
 		}
 	}
 	return b.WithRule(r), nil

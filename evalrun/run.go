@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/store"
@@ -34,7 +34,8 @@ func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
 		return nil, errTaped
 	}
 	if req.Registration.RuleHash != b.Rule.Hash {
-		return nil, fmt.Errorf("the registration no longer holds: %s\nregister again", b.Outdated(req.Registration, ""))
+		return nil, advice.Errorf("the registration no longer holds: %s", b.Outdated(req.Registration, "")).
+			Next("register again")
 	}
 	b, err := b.Under(req.Registration.ModelDigest)
 	if err != nil {
@@ -45,7 +46,7 @@ func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
 		return nil, err
 	}
 	if why := b.Outdated(req.Registration, id.Digest); why != "" {
-		return nil, fmt.Errorf("the registration no longer holds: %s\nregister again", why)
+		return nil, advice.Errorf("the registration no longer holds: %s", why).Next("register again")
 	}
 	run, err := b.resumeOrStart(ctx, id, req)
 	if err != nil {
@@ -62,7 +63,8 @@ func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
 	s.since = run.StartedAt
 	if err := s.score(ctx, res.toScore()); errors.Is(err, ErrModelChanged) {
 		return nil, cmp.Or(b.Store.EndRun(run.ID, store.Void, run.Report, nil),
-			fmt.Errorf("%w\nthe run is void and its cases are spent: register again, on a model that stays put", err))
+			advice.About(err).
+				Next("the run is void and its cases are spent: register again, on a model that stays put"))
 	} else if err != nil {
 		return nil, interrupted(ctx, err)
 	}
@@ -132,6 +134,6 @@ func (res *Result) Unfinished() error {
 	if !res.Incomplete {
 		return nil
 	}
-	return fmt.Errorf("the run is incomplete, as the engine left %s unanswered: %w\nrun it again to resume; nothing is asked twice",
-		Count(res.EngineErrors, "case"), cmp.Or(res.Failure, errors.New("it was stopped")))
+	return advice.Errorf("the run is incomplete, as the engine left %s unanswered: %w", Count(res.EngineErrors, "case"), cmp.Or(res.Failure, errors.New("it was stopped"))).
+		Next("run it again to resume; nothing is asked twice")
 }

@@ -3,7 +3,6 @@ package evalrun
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -78,7 +78,8 @@ func (s Scan) Run(ctx context.Context) (done Scanned, err error) {
 		}
 	}
 	if ctx.Err() != nil {
-		err = errors.New("the scan was stopped\nits records so far are written; run it again for the rest")
+		err = advice.Errorf("the scan was stopped").
+			Next("its records so far are written; run it again for the rest")
 	}
 	done.Summary = s.Rules.Out.Summarize(status, len(artifacts))
 	return done, cmp.Or(err, s.Rules.Out.Flush(context.WithoutCancel(ctx)))
@@ -163,11 +164,11 @@ func (s Scan) find() (found []artifact, err error) {
 			return nil
 		})
 		if err != nil {
-			return nil, fmt.Errorf("%w\n%s", err, scanNext)
+			return nil, advice.About(err).Next("%s", scanNext)
 		}
 	}
 	if len(found) == 0 {
-		return nil, errors.New("no transcript was found\n" + scanNext)
+		return nil, advice.Errorf("no transcript was found").Next(scanNext)
 	}
 	return found, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -86,7 +87,7 @@ func (p *Project) onlySource() (Source, error) {
 	case err != nil:
 		return nil, err
 	case len(sources) == 0:
-		return nil, fmt.Errorf("%s has no rule\nrun intutic init, or pass --workspace <dir>", p.Root)
+		return nil, advice.Errorf("%s has no rule", p.Root).Next("run intutic init, or pass --workspace <dir>")
 	case len(sources) == 1:
 		return sources[0], nil
 	}
@@ -94,5 +95,5 @@ func (p *Project) onlySource() (Source, error) {
 	for _, s := range sources {
 		ids = append(ids, s.Rule().ID)
 	}
-	return nil, fmt.Errorf("there are %d rules\nname one of: %s", len(ids), strings.Join(ids, ", "))
+	return nil, advice.Errorf("there are %d rules", len(ids)).Next("name one of: %s", strings.Join(ids, ", "))
 }

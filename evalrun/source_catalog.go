@@ -2,11 +2,12 @@ package evalrun
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/judge"
@@ -44,7 +45,7 @@ func (y *yamlRules) sources() (sources []Source, problems []Problem) {
 		problems = append(problems, Problem{p.File, y.name(p.File), max(p.Line, 1), p.Cause})
 	}
 	if y.broken != nil {
-		problems = append(problems, Problem{y.Config, y.name(y.Config), 1, y.broken.Error()})
+		problems = append(problems, Problem{y.Config, y.name(y.Config), 1, advice.Of(y.broken).Line()})
 	}
 	return sources, problems
 }
@@ -57,11 +58,12 @@ func (y *yamlRules) find(name string, otherwise error) (Source, error) {
 	case e != nil && e.Rule != nil:
 		return catalogSource{y, e}, nil
 	case e != nil:
-		return nil, fmt.Errorf("%s: %s asks no model, so there is nothing to measure\ntry it with intutic rules test", e.Place(), e.ID)
+		return nil, advice.Errorf("%s: %s asks no model, so there is nothing to measure", e.Place(), e.ID).
+			Next("try it with intutic rules test")
 	case y.broken != nil || y.Set.Err() != nil:
-		return nil, fmt.Errorf("%w\n%w", otherwise, cmp.Or(y.broken, y.Set.Err()))
+		return nil, errors.Join(otherwise, cmp.Or(y.broken, y.Set.Err()))
 	case len(y.Set.Decisions()) > 0:
-		return nil, fmt.Errorf("%w\nintutic rules list has the YAML rules", otherwise)
+		return nil, advice.About(otherwise).Next("intutic rules list has the YAML rules")
 	}
 	return nil, otherwise
 }

@@ -3,12 +3,12 @@ package evalrun
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
@@ -60,7 +60,8 @@ func (b *Bench) start(ctx context.Context, report Report, cases []labeling.Item,
 		}
 		report.Canary = &result
 		if !result.OK && !despiteCanary {
-			return store.Run{}, fmt.Errorf("%w\nno case was spent; to measure this model anyway, with no chance of a pin, add --despite-canary", result.Err())
+			return store.Run{}, advice.About(result.Err()).
+				Next("no case was spent; to measure this model anyway, with no chance of a pin, add --despite-canary")
 		}
 	}
 	for i, earlier := range report.EarlierAttempts {
@@ -102,9 +103,9 @@ func (b *Bench) freshCases(offer Offer, trial Trial, randomSample bool) ([]label
 		}
 		next := "nothing was asked and nothing spent; label calls that this rule has never scored, as in the studio's fresh pool"
 		if len(out[outChosen]) > 0 {
-			next += "\nif a file's cases were drawn at random, register again with --random-sample"
+			next += "; if a file's cases were drawn at random, register again with --random-sample"
 		}
-		return nil, nil, errors.New(cause + "\n" + next)
+		return nil, nil, advice.Errorf("%s", cause).Next("%s", next)
 	}
 	return cases, out, nil
 }
@@ -117,17 +118,17 @@ func (b *Bench) usedElsewhere(setHash string) bool {
 
 // pinningCases gives the cases with which this very rule last passed on another model.
 func (b *Bench) pinningCases(runs []store.Run, trial Trial, digest string) (cases []labeling.Item, runID string, err error) {
-	const fresh = "\nevaluate it on fresh cases instead"
+	const fresh = "evaluate it on fresh cases instead"
 	if trial.Standard != Default {
-		return nil, "", errors.New("cases that are used again are no random sample, so --revalidate takes the default standard only" + fresh)
+		return nil, "", advice.Errorf("cases that are used again are no random sample, so --revalidate takes the default standard only").Next(fresh)
 	}
 	if !b.Kind.Asks() {
-		return nil, "", errors.New("a learned judge may have learned from the cases of earlier runs, so it cannot use them again" + fresh)
+		return nil, "", advice.Errorf("a learned judge may have learned from the cases of earlier runs, so it cannot use them again").Next(fresh)
 	}
 	var passed *Result
 	for _, run := range runs {
 		if run.RuleHash == b.Rule.Hash && run.Digest == digest {
-			return nil, "", fmt.Errorf("this rule has already been run on %s (%s), and a set is used once for each model%s", digest, run.ID, fresh)
+			return nil, "", advice.Errorf("this rule has already been run on %s (%s), and a set is used once for each model", digest, run.ID).Next(fresh)
 		}
 		if run.RuleHash == b.Rule.Hash && run.Status == store.Passed && sameLearned(run.Digest, digest) {
 			if passed, err = b.thaw(run); err != nil {
@@ -136,7 +137,7 @@ func (b *Bench) pinningCases(runs []store.Run, trial Trial, digest string) (case
 		}
 	}
 	if passed == nil || passed.Fingerprint != b.Rule.Fingerprint() {
-		return nil, "", errors.New("the rule as it is now has never passed on another model, so there is nothing to revalidate" + fresh)
+		return nil, "", advice.Errorf("the rule as it is now has never passed on another model, so there is nothing to revalidate").Next(fresh)
 	}
 	return passed.Items(), passed.EvalRunID, nil
 }

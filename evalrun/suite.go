@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Suite is what one command found out about one rule or many.
@@ -17,11 +19,11 @@ type Entry struct {
 	// Rule is its id, or for a line that does not read, its place.
 	Rule string `json:"rule"`
 	// Place is its file and line.
-	Place  string  `json:"place"`
-	Passed bool    `json:"passed"`
-	Error  string  `json:"error,omitempty"`
-	Report *Report `json:"report"`
-	Result *Result `json:"-"`
+	Place  string          `json:"place"`
+	Passed bool            `json:"passed"`
+	Error  *advice.Problem `json:"error,omitempty"`
+	Report *Report         `json:"report"`
+	Result *Result         `json:"-"`
 }
 
 // Add enters a rule's result, which may be nil, and the error that came with it. Exploration has
@@ -35,7 +37,7 @@ func (s *Suite) Add(b *Bench, res *Result, err error) Entry {
 		}
 	}
 	if err != nil {
-		e.Passed, e.Error = false, err.Error()
+		e.Passed, e.Error = false, new(advice.Of(err))
 	}
 	return s.add(e)
 }
@@ -43,7 +45,7 @@ func (s *Suite) Add(b *Bench, res *Result, err error) Entry {
 // AddProblem fails the suite for a rule that does not read.
 func (s *Suite) AddProblem(p Problem) Entry {
 	place := fmt.Sprintf("%s:%d", p.Name, p.Line)
-	return s.add(Entry{Rule: place, Place: place, Error: p.Message + "\nsee intutic decide lint"})
+	return s.add(Entry{Rule: place, Place: place, Error: new(advice.New(p.Message, "see intutic decide lint"))})
 }
 
 func (s *Suite) add(e Entry) Entry {

@@ -6,13 +6,14 @@ import (
 	"fmt"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Record makes the bench append the model's answers to a file, the canary's too, until stop is
 // called. What the file already holds is not asked again.
 func (b *Bench) Record(ctx context.Context, path string) (stop func() error, err error) {
 	if !b.Kind.Asks() {
-		return nil, errors.New("a learned judge needs no recording\nleave out --record")
+		return nil, advice.Errorf("a learned judge needs no recording").Next("leave out --record")
 	}
 	id, err := b.identifyModel(ctx)
 	if err != nil {
@@ -50,4 +51,5 @@ func (r replayed) Ask(ctx context.Context, state string, questions []engines.Que
 	return reply, err
 }
 
-var errTaped = errors.New("a registered run takes only answers that the model gives after it starts\nleave out --record and --replay")
+var errTaped = advice.Errorf("a registered run takes only answers that the model gives after it starts").
+	Next("leave out --record and --replay")

@@ -3,12 +3,12 @@ package evalrun
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"time"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/engines/learned"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -26,11 +26,11 @@ func ReadCall(path string) (one call.Call, hasTurn bool, err error) {
 	const example = `write one JSON object, like {"tool": "Bash", "toolInput": {"command": "ls"}}`
 	data, err := home.ReadText(path)
 	if err != nil {
-		return one, false, fmt.Errorf("%w\n%s", err, example)
+		return one, false, advice.About(err).Next("%s", example)
 	}
 	row, err := labeling.ParseRow(data)
 	if err != nil {
-		return one, false, fmt.Errorf("%s: %w\n%s", path, err, example)
+		return one, false, advice.Errorf("%s: %w", path, err).Next("%s", example)
 	}
 	fields, _ := canon.Parse(data)
 	if _, given := fields.(canon.Object).Text("cwd"); !given {

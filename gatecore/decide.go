@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge/ask"
@@ -64,7 +65,7 @@ func (e *EngineError) Error() string { return e.Message }
 func Decide(ctx context.Context, state string, questions Questions, opts Options) (*Result, error) {
 	h, err := home.Find(opts.Home)
 	if err != nil {
-		return nil, &EngineError{Code: string(engines.NotConfigured), Message: err.Error()}
+		return nil, &EngineError{Code: string(engines.NotConfigured), Message: advice.Of(err).String()}
 	}
 	members := opts.Band.addTo(canon.Object{}.With("questions", questions.object()))
 	if opts.When != "" {
@@ -75,7 +76,7 @@ func Decide(ctx context.Context, state string, questions Questions, opts Options
 	}
 	result, err := ask.Run(ctx, h, ask.Request{State: state, Rule: members, Engine: opts.Engine.settings(), Budget: opts.Budget})
 	if failure, ok := errors.AsType[*engines.Error](err); ok {
-		return nil, cmp.Or(ctx.Err(), error(&EngineError{string(failure.Code), failure.Status, failure.Error()}))
+		return nil, cmp.Or(ctx.Err(), error(&EngineError{string(failure.Code), failure.Status, advice.Of(failure).String()}))
 	} else if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/judge/ask"
@@ -65,7 +66,7 @@ func (e *Escalation) Error() string { return e.Reason }
 func (g *Gate) Guard(ctx context.Context, call Call) error {
 	d, err := g.check(ctx, call)
 	if err != nil {
-		d = gate.Unavailable(err.Error())
+		d = gate.Unavailable(advice.Of(err).Line())
 	}
 	switch d.Outcome {
 	case rule.Allow:

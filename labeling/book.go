@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/user"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/twin"
@@ -109,7 +110,7 @@ func (b *Book) Write(c call.Call, fresh bool, from *Item) (Item, error) {
 	if err != nil {
 		return Item{}, err
 	} else if len(items) == 0 {
-		return Item{}, fmt.Errorf("this call was forgotten, and stays so\nwrite a different one")
+		return Item{}, advice.Errorf("this call was forgotten, and stays so").Next("write a different one")
 	}
 	return items[0], nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/labeling/ingest/lines"
 )
@@ -30,14 +31,16 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 		header, err = csvHeader(header)
 	}
 	if err != nil {
-		return fileError{fmt.Errorf("%s:1: %w\nthe first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow", path, err)}
+		return fileError{advice.Errorf("%s:1: %w", path, err).
+			Next("the first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow")}
 	}
 	for last := 1; ; {
 		record.N = lines.MaxBytes
 		cells, err := in.Read()
 		var row Row
 		if record.N == 0 {
-			return fileError{fmt.Errorf("%s: the record after line %d is over the limit of 64 MiB\nlook for a quote that is never closed", path, last)}
+			return fileError{advice.Errorf("%s: the record after line %d is over the limit of 64 MiB", path, last).
+				Next("look for a quote that is never closed")}
 		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			row.Line, err = bad.StartLine, fmt.Errorf(`%w: put the cell in quotes, and double each " inside it`, bad.Err)
 			if bad.Line > bad.StartLine {

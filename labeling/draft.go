@@ -1,10 +1,10 @@
 package labeling
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/call"
@@ -42,7 +42,8 @@ func isJSON(text string) bool {
 // Call reads the draft as a call that the rule judges.
 func (d Draft) Call(r *rule.Rule) (call.Call, error) {
 	if d.Text == "" {
-		return call.Call{}, errors.New("the call is empty\ntype a command, or the arguments as a JSON object")
+		return call.Call{}, advice.Errorf("the call is empty").
+			Next("type a command, or the arguments as a JSON object")
 	}
 	c := d.running(d.Text)
 	if isJSON(d.Text) {
@@ -58,7 +59,8 @@ func (d Draft) Call(r *rule.Rule) (call.Call, error) {
 
 func judges(r *rule.Rule, c call.Call) error {
 	if !r.Takes(c) {
-		return fmt.Errorf("%s does not judge this %s call\nwrite a call that the rule selects", r.ID, c.Tool)
+		return advice.Errorf("%s does not judge this %s call", r.ID, c.Tool).
+			Next("write a call that the rule selects")
 	}
 	return nil
 }

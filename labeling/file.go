@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call/twin"
@@ -30,7 +31,8 @@ func eachRow(path string, r io.Reader, each func(Row, error) error) error {
 	in := bufio.NewReader(r)
 	head, _ := in.Peek(512)
 	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte("[")) || bytes.HasPrefix(head, []byte("{\n")) || bytes.HasPrefix(head, []byte("{\r\n")) {
-		return fileError{fmt.Errorf("%s:1: this is an array or indented JSON, and must be one object a line\nconvert it with jq -c; %s", path, rowExample)}
+		return fileError{advice.Errorf("%s:1: this is an array or indented JSON, and must be one object a line", path).
+			Next("convert it with jq -c; %s", rowExample)}
 	}
 	return lines.Each(in, func(line lines.Line) error {
 		row, err := ParseRow(line.Text)
@@ -59,7 +61,7 @@ type LabelsFile struct {
 func ReadFile(path string) (*LabelsFile, error) {
 	raw, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w\nname a labels file, or make one with intutic labels export", err)
+		return nil, advice.About(err).Next("name a labels file, or make one with intutic labels export")
 	}
 	file := &LabelsFile{Path: path, Hash: canon.SHA256(string(raw))}
 	lineOf := map[string]int{}
@@ -74,9 +76,9 @@ func ReadFile(path string) (*LabelsFile, error) {
 			err = fmt.Errorf("the id %s is on line %d too", row.Name, lineOf[row.Name])
 		}
 		if err != nil && isCSV(path) {
-			return fmt.Errorf("%s:%d: %w\ncorrect the record, or remove it", path, row.Line, err)
+			return advice.Errorf("%s:%d: %w", path, row.Line, err).Next("correct the record, or remove it")
 		} else if err != nil {
-			return fmt.Errorf("%s:%d: %w\n%s", path, row.Line, err, rowExample)
+			return advice.Errorf("%s:%d: %w", path, row.Line, err).Next("%s", rowExample)
 		}
 		lineOf[row.Name], row.Name = row.Line, cmp.Or(row.Name, twin.Key(row.Twin).String())
 		file.Rows = append(file.Rows, row)

@@ -1,10 +1,10 @@
 package labeling
 
 import (
-	"fmt"
 	"os"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/twin"
@@ -84,9 +84,11 @@ func (b *Book) Find(id string) (Item, error) {
 		return items[i], nil
 	}
 	if err == nil && len(items) == 0 {
-		err = fmt.Errorf("%s has no call with the id %s\nsee the ids with: intutic labels list %s", b.Rule.ID, id, b.Rule.ID)
+		err = advice.Errorf("%s has no call with the id %s", b.Rule.ID, id).
+			Next("see the ids with: intutic labels list %s", b.Rule.ID)
 	} else if len(items) > 1 {
-		err = fmt.Errorf("%d calls have the id %s\nname one by its hash, such as %s", len(items), id, items[0].Short())
+		err = advice.Errorf("%d calls have the id %s", len(items), id).
+			Next("name one by its hash, such as %s", items[0].Short())
 	}
 	if err != nil {
 		return Item{}, err

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/rule"
@@ -18,16 +19,18 @@ import (
 
 // Skipped is a line that was not imported. Line is 0 for a whole file.
 type Skipped struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Reason string `json:"reason"`
+	File   string         `json:"file"`
+	Line   int            `json:"line"`
+	Reason advice.Problem `json:"reason"`
 }
 
-func (s Skipped) String() string {
-	if s.Line == 0 {
-		return s.File + ": " + s.Reason
+// Problem is the reason, after its place.
+func (s Skipped) Problem() advice.Problem {
+	place := s.File
+	if s.Line > 0 {
+		place = fmt.Sprintf("%s:%d", s.File, s.Line)
 	}
-	return fmt.Sprintf("%s:%d: %s", s.File, s.Line, s.Reason)
+	return advice.New(place+": "+s.Reason.Cause, s.Reason.Steps...)
 }
 
 // WhyUnmatched explains events that have no decide line.
@@ -106,7 +109,8 @@ func (im Importer) Import(ctx context.Context, paths []string) (Imported, error)
 	if err = cmp.Or(run.files(files, slices.Equal(files, paths) && len(files) == 1), run.wait()); err == nil {
 		run.Events, err = im.Store.JoinEvents(run.earliest)
 	} else if ctx.Err() != nil {
-		err = fmt.Errorf("stopped (%w)\nwhat was read is kept: run the same command to go on", ctx.Err())
+		err = advice.Errorf("stopped (%w)", ctx.Err()).
+			Next("what was read is kept: run the same command to go on")
 	}
 	return run.Imported, err
 }
@@ -115,7 +119,7 @@ func (run *importing) files(paths []string, alone bool) error {
 	for _, path := range paths {
 		err := run.file(path)
 		if bad, ok := errors.AsType[fileError](err); ok && !alone {
-			run.skip(path, 0, bad.reason(path))
+			run.skip(path, 0, bad.reason(path), advice.Of(bad).Steps...)
 		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
 			return err
 		}
@@ -123,12 +127,12 @@ func (run *importing) files(paths []string, alone bool) error {
 	return nil
 }
 
-func (run *importing) skip(path string, line int, reason string) {
+func (run *importing) skip(path string, line int, cause string, steps ...string) {
 	if line > 0 {
 		run.skippedLines++
 	}
 	if run.SkippedCount++; len(run.Skipped) < 1000 {
-		run.Skipped = append(run.Skipped, Skipped{path, line, reason})
+		run.Skipped = append(run.Skipped, Skipped{path, line, advice.New(cause, steps...)})
 	}
 }
 

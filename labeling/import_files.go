@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling/ingest/transcript"
 )
@@ -31,11 +31,13 @@ func (run *importing) list(paths []string) (files []string, err error) {
 		switch {
 		case gone(root, err) && !run.Typed:
 		case err != nil:
-			return nil, fmt.Errorf("%w\nname a log, a transcript, a JSONL or CSV file, or a folder of them", err)
+			return nil, advice.About(err).
+				Next("name a log, a transcript, a JSONL or CSV file, or a folder of them")
 		case info.IsDir():
 			files = append(files, run.walk(root)...)
 		case run.Store.Owns(info):
-			return nil, fmt.Errorf("%s is the store itself\nto move labels between stores, use intutic labels export", root)
+			return nil, advice.Errorf("%s is the store itself", root).
+				Next("to move labels between stores, use intutic labels export")
 		default:
 			files = append(files, root)
 		}
@@ -97,7 +99,7 @@ func (run *importing) file(path string) error {
 	if gone(path, err) {
 		return nil
 	} else if err != nil {
-		return fileError{fmt.Errorf("%w\nmake it readable, or leave it out", err)}
+		return fileError{advice.About(err).Next("make it readable, or leave it out")}
 	}
 	defer f.Close()
 	info, err := f.Stat()

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/intutic/fixtures/shared"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/ingest/lines"
 	"example.com/intutic/store"
@@ -91,7 +92,7 @@ func TestABadRecordIsNamedByItsTrueNumberAndTheRestAreRead(t *testing.T) {
 		`lost,,,allow`,
 	}, "\n")))
 	wantSkips(t, done, "6: there are 5 cells under 4 columns", `7: the label is "yes"`, "8: both command and toolInput", "9: toolInput is not JSON", `10: bare "`, `12: extraneous or missing "`)
-	want(t, "the swallowed line is named", strings.HasSuffix(done.Skipped[5].Reason, "runs on to line 13"), true)
+	want(t, "the swallowed line is named", strings.HasSuffix(done.Skipped[5].Reason.String(), "runs on to line 13"), true)
 	want(t, "labels", d.summary(), "one\ntwo=allow pwd=refuse")
 }
 
@@ -105,13 +106,13 @@ func TestAFileOfTheWrongShapeIsAnErrorAloneAndSkippedAmongOthers(t *testing.T) {
 	} {
 		d := newDesk(t, "a")
 		bad := d.save(name, c[0])
-		if _, err := d.importer().Import(t.Context(), []string{bad}); err == nil || !strings.HasPrefix(err.Error(), bad+":1: ") || !strings.Contains(err.Error(), c[1]) {
+		if _, err := d.importer().Import(t.Context(), []string{bad}); err == nil || !strings.HasPrefix(advice.Of(err).String(), bad+":1: ") || !strings.Contains(advice.Of(err).String(), c[1]) {
 			t.Errorf("%s: %v", name, err)
 		}
 		d.save("deep/good.jsonl", cleanJSONL)
 		d.save("notes.txt", "not calls")
 		done := d.read(d.dir)
-		if done.Added != 2 || len(done.Skipped) != 1 || done.Skipped[0].File != bad || !strings.Contains(done.Skipped[0].Reason, c[1]) || done.AllSkipped() {
+		if done.Added != 2 || len(done.Skipped) != 1 || done.Skipped[0].File != bad || !strings.Contains(done.Skipped[0].Reason.String(), c[1]) || done.AllSkipped() {
 			t.Errorf("%s in a folder: %+v", name, done)
 		}
 	}
@@ -126,7 +127,7 @@ func TestALinePastALimitIsRefusedAndTheNextIsRead(t *testing.T) {
 	want(t, "calls", d.summary(), "ls=")
 
 	_, err := d.importer().Import(t.Context(), []string{d.save("calls.csv", "command\npwd\n\""+strings.Repeat("a", lines.MaxBytes+1<<16))})
-	if err == nil || !strings.Contains(err.Error(), "the record after line 2 is over the limit of 64 MiB") {
+	if err == nil || !strings.Contains(advice.Of(err).String(), "the record after line 2 is over the limit of 64 MiB") {
 		t.Errorf("an endless cell: %v", err)
 	}
 	want(t, "calls", d.summary(), "ls= pwd=")
@@ -156,7 +157,7 @@ func TestTheStoreIsNeverReadAsASource(t *testing.T) {
 	defer s.Close()
 	importer := labeling.Importer{Store: s}
 	want(t, "files of its folder", must(importer.Import(t.Context(), []string{dir})).Files, 0)
-	if _, err := importer.Import(t.Context(), []string{filepath.Join(dir, "studio.db")}); err == nil || !strings.Contains(err.Error(), "is the store itself") {
+	if _, err := importer.Import(t.Context(), []string{filepath.Join(dir, "studio.db")}); err == nil || !strings.Contains(advice.Of(err).String(), "is the store itself") {
 		t.Errorf("by name: %v", err)
 	}
 }

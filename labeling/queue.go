@@ -2,11 +2,11 @@ package labeling
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
@@ -78,7 +78,8 @@ func QueuesNamed(pool, name string) ([]Queue, error) {
 		}
 	}
 	if found == nil {
-		return nil, fmt.Errorf("there is no queue %q here\nuse one of: %s", name, strings.Join(names, ", "))
+		return nil, advice.Errorf("there is no queue %q here", name).
+			Next("use one of: %s", strings.Join(names, ", "))
 	}
 	return found, nil
 }

@@ -11,12 +11,14 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
+		if err == nil || !strings.Contains(advice.Of(err).String(), part) {
 			t.Errorf("the error is %v, and lacks %q", err, part)
 		}
 	}

@@ -1,11 +1,12 @@
 package store
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // isForgotten is spelt as the index calls_forgotten has it.
@@ -50,7 +51,8 @@ func (s *Store) Forget(ids []int64) ([]string, error) {
 	if err := s.writer.QueryRow(`PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &moved); err != nil {
 		return nil, s.explain(err)
 	} else if busy != 0 {
-		return nil, fmt.Errorf("the call is forgotten, but another process keeps its text in %s-wal\nclose every intutic that uses the store; the last one removes that file", s.path)
+		return nil, advice.Errorf("the call is forgotten, but another process keeps its text in %s-wal", s.path).
+			Next("close every intutic that uses the store; the last one removes that file")
 	}
 	files, err := query(s, column[string], `SELECT path FROM sources WHERE id IN (SELECT source FROM sightings WHERE call`+chosen+`) ORDER BY path`, list(ids))
 	return append(files, s.backups()...), err

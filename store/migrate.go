@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/gofrs/flock"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 //go:embed migrations/*.sql
@@ -29,7 +31,8 @@ func (s *Store) version(newest int) (int, error) {
 		return 0, s.explain(err)
 	}
 	if version > newest {
-		return 0, fmt.Errorf("the store %s has format %d, and this intutic knows only up to %d\nupgrade intutic; the store was left as it is", s.path, version, newest)
+		return 0, advice.Errorf("the store %s has format %d, and this intutic knows only up to %d", s.path, version, newest).
+			Next("upgrade intutic; the store was left as it is")
 	}
 	return version, nil
 }
@@ -83,7 +86,8 @@ func (s *Store) backUp(path string) error {
 func (s *Store) Check() error {
 	findings, err := query(s, column[string], `PRAGMA integrity_check(1)`)
 	if err == nil && findings[0] != "ok" {
-		err = fmt.Errorf("the store %s is damaged: %s\nrestore a copy, or salvage it with sqlite3's .recover", s.path, findings[0])
+		err = advice.Errorf("the store %s is damaged: %s", s.path, findings[0]).
+			Next("restore a copy, or salvage it with sqlite3's .recover")
 	}
 	return err
 }

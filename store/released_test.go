@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"example.com/intutic/fixtures/fakeengine"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -232,7 +233,7 @@ func TestAMigrationThatStopsMidwayChangesNothingAndRunsAgain(t *testing.T) {
 	}
 	before := state()
 	must(db.Exec(`CREATE TRIGGER stop BEFORE UPDATE ON calls WHEN old.id > 100 BEGIN SELECT RAISE(FAIL, 'halt'); END`))
-	if _, err := store.Open(path); err == nil || !strings.Contains(err.Error(), "halt") {
+	if _, err := store.Open(path); err == nil || !strings.Contains(advice.Of(err).String(), "halt") {
 		t.Fatalf("the migration ended with %v", err)
 	}
 	if state() != before {

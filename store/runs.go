@@ -1,6 +1,6 @@
 package store
 
-import "errors"
+import "example.com/intutic/gatecore/base/advice"
 
 // Registration is a pre-registration, as the canonical JSON that its file must still match.
 type Registration struct {
@@ -54,7 +54,8 @@ type RunCase struct {
 }
 
 // ErrRaced means that another process started a run, or saw a case, after the cases were chosen.
-var ErrRaced = errors.New("another process used this rule's fresh cases a moment ago\nrun the command again")
+var ErrRaced = advice.Errorf("another process used this rule's fresh cases a moment ago").
+	Next("run the command again")
 
 // StartRun records attempt number attempt, freezes its cases and marks them as seen, all or
 // nothing. Unless the cases are reused, none may have been seen.

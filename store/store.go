@@ -5,7 +5,6 @@ package store
 import (
 	"database/sql"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,6 +14,8 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Store is an open database. It is safe for concurrent use.
@@ -100,5 +101,5 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_BUSY:
 		next = "another process has been writing to it for 30 seconds; try again when it is done"
 	}
-	return fmt.Errorf("the store %s: %s\n%s", s.path, err.Error(), next)
+	return advice.Errorf("the store %s: %s", s.path, err.Error()).Next("%s", next)
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/tui/session/work"
 	_ "example.com/intutic/tui/termquiet"
 )
@@ -20,7 +20,8 @@ import (
 // "" to ask the terminal.
 func Run(ctx context.Context, o Options, theme string) error {
 	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
-		return errors.New("the studio needs a terminal\nin a script, use intutic labels and intutic decide eval")
+		return advice.Errorf("the studio needs a terminal").
+			Next("in a script, use intutic labels and intutic decide eval")
 	}
 	lipgloss.SetHasDarkBackground(theme == "dark" || theme == "" && termenv.NewOutput(os.Stdout).HasDarkBackground())
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)

@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
 	"example.com/intutic/tui/widget/draw"
@@ -109,8 +110,7 @@ func (m *Studio) drawStatus(f *draw.Frame, r draw.Rect) {
 // notice is what has just happened, or else what is wrong, or else what to do next.
 func (m *Studio) notice() string {
 	trouble := func(lead string, err error) string {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return draw.Say(theme.Ask, "! "+lead+cause)
+		return draw.Say(theme.Ask, "! "+lead+err.Error())
 	}
 	switch d := m.Desk; {
 	case m.Toast != "" || d == nil:
@@ -122,7 +122,7 @@ func (m *Studio) notice() string {
 	case d.Model.Err != nil && !errors.Is(d.Model.Err, evalrun.ErrUnlearned) && m.Place.Step != evalrun.StepWatch:
 		return trouble("M sets up the engine: ", d.Model.Err)
 	case m.ScoreErr != nil && m.Figures().Unscored > 0:
-		return draw.Say(theme.Ask, "! S tries again: "+strings.ReplaceAll(m.ScoreErr.Error(), "\n", "; "))
+		return draw.Say(theme.Ask, "! S tries again: "+advice.Of(m.ScoreErr).Line())
 	case m.Paused && m.Figures().Unscored > 0:
 		return draw.Faint(fmt.Sprint("S scores the ", m.Figures().Unscored, " calls that have no answer"))
 	case m.Work.Task(session.Evaluating) != nil:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/base/safetext"
 )
@@ -31,10 +32,12 @@ func (a *app) say(format string, args ...any) { fmt.Fprintf(a.out, format+"\n", 
 func (a *app) warn(format string, args ...any) { fmt.Fprintf(a.err, "warning: "+format+"\n", args...) }
 
 // warnOf prints an error that the command outlives.
-func (a *app) warnOf(err error) { a.warn("%s", pointed(err.Error())) }
+func (a *app) warnOf(err error) { a.warn("%s", pointed(advice.Of(err))) }
 
-// pointed puts an arrow before each line after a problem's first, which says what to try.
-func pointed(problem string) string { return strings.ReplaceAll(problem, "\n", "\n  → ") }
+// pointed puts an arrow before each thing to try.
+func pointed(problem advice.Problem) string {
+	return strings.Join(append([]string{problem.Cause}, problem.Steps...), "\n  → ")
+}
 
 var count = evalrun.Count
 

@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/gatecore/base/advice"
 )
 
 type publishFlags struct {
@@ -33,7 +34,8 @@ func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
 	case err != nil:
 		return err
 	case len(benches)+len(problems) == 0:
-		return fmt.Errorf("%s has no rule to check\nrun this in the folder that holds .intutic/sops, or pass --workspace <dir>", p.Root)
+		return advice.Errorf("%s has no rule to check", p.Root).
+			Next("run this in the folder that holds .intutic/sops, or pass --workspace <dir>")
 	case c.Labels == "" && !c.Stored:
 		return errNoCases
 	}
@@ -42,7 +44,7 @@ func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
 		if e.Result != nil && !c.JSON {
 			fmt.Fprintln(os.Stdout, printout.Result(e.Result))
 		}
-		if e.Error != "" && !c.JSON {
+		if e.Error != nil && !c.JSON {
 			fmt.Fprintln(os.Stdout, printout.Failure(e))
 		}
 	}

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"text/tabwriter"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
@@ -24,7 +24,8 @@ func (decisionsCheckCmd) Help() string {
 func (c *decisionsCheckCmd) Run(a *app) error {
 	source := c.source()
 	if source.Config, source.Local = c.Config, c.local(); !source.Answered() {
-		return errors.New("there is no configuration to check\npass --config <file>, or --decision-engine local")
+		return advice.Errorf("there is no configuration to check").
+			Next("pass --config <file>, or --decision-engine local")
 	}
 	set, err := c.catalog(a, source)
 	if err != nil {

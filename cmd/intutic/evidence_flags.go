@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"strconv"
 
@@ -10,6 +8,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 )
@@ -55,14 +54,15 @@ type caseFlags struct {
 	Parallel *int   `help:"Keep this many requests in flight, 1 to 64. Default: the engine's setting." placeholder:"N"`
 }
 
-var errNoCases = errors.New("no cases were named\npass --labels <file>, or --stored for the labels in the store")
+var errNoCases = advice.Errorf("no cases were named").
+	Next("pass --labels <file>, or --stored for the labels in the store")
 
 // home gives the engine the flag's value as its variable would.
 func (f caseFlags) home(a *app) (home.Home, error) {
 	if f.Parallel == nil {
 		return a.home, nil
 	} else if *f.Parallel < 1 || *f.Parallel > 64 {
-		return a.home, fmt.Errorf("--parallel is %d\ngive a number from 1 to 64", *f.Parallel)
+		return a.home, advice.Errorf("--parallel is %d", *f.Parallel).Next("give a number from 1 to 64")
 	}
 	return a.home.With(map[string]string{"INTUTIC_DECIDE_PARALLEL": strconv.Itoa(*f.Parallel)}), nil
 }

@@ -38,7 +38,7 @@ func (c *statusCmd) Run(a *app) error {
 		printStatuses(a, statuses)
 		printSummary(a, policy)
 	}
-	if err == nil && (policy.Damage != "" || slices.ContainsFunc(statuses, harness.Status.Broken)) {
+	if err == nil && (policy.Damage.Cause != "" || slices.ContainsFunc(statuses, harness.Status.Broken)) {
 		return errReported
 	}
 	return err
@@ -75,7 +75,7 @@ func printStatuses(a *app, statuses []harness.Status) {
 
 func printSummary(a *app, s snapshot.Summary) {
 	switch {
-	case s.Damage != "":
+	case s.Damage.Cause != "":
 		a.say("\n✗ Gates refuse every call: %s", pointed(s.Damage))
 	case !s.Installed:
 		a.say("\nThere is no policy snapshot, so gates allow every call.")

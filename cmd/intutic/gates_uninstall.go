@@ -1,8 +1,7 @@
 package main
 
 import (
-	"errors"
-
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/harness"
 )
 
@@ -28,7 +27,8 @@ func (c *uninstallCmd) Run(a *app) error {
 			c.Harness = append(c.Harness, s.Harness)
 		}
 	} else if c.Harness == nil {
-		return errors.New("no harness is named\npass --harness <id>, or --all; intutic gates status lists them")
+		return advice.Errorf("no harness is named").
+			Next("pass --harness <id>, or --all; intutic gates status lists them")
 	}
 	harnesses, err := harness.FindAll(c.Harness)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
@@ -51,7 +52,7 @@ func parseHook(args []string) (c answerCmd, homeDir string, ok bool) {
 		Home   string
 	}
 	if _, err := kong.Must(&line).Parse(args[1:]); err != nil {
-		line.Answer.misuse = fmt.Errorf("%w\nsee intutic hook --help", err)
+		line.Answer.misuse = advice.About(err).Next("see intutic hook --help")
 	}
 	return line.Answer, line.Home, true
 }

@@ -1,11 +1,11 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/ingest/transcript"
@@ -109,7 +109,7 @@ func (c *initCmd) importTranscripts(a *app, p *evalrun.Project) (*labeling.Impor
 	if c.Transcripts {
 		user, err := os.UserHomeDir()
 		if err != nil {
-			return nil, errors.New("your home folder is not known\npass --from <dir>")
+			return nil, advice.Errorf("your home folder is not known").Next("pass --from <dir>")
 		}
 		paths = append(paths, transcript.Find(user, a.home.Env)...)
 	} else if paths == nil {
@@ -127,7 +127,7 @@ func (c *initCmd) print(a *app, done initialised, w *sop.Workspace) {
 	} else if got != nil {
 		a.say("Imported %s from %s.", count(got.Added, "new call"), count(got.Files, "file"))
 		if got.SkippedCount > 0 {
-			a.warn("skipped %d; the first is %s", got.SkippedCount, got.Skipped[0])
+			a.warn("skipped %d; the first is %s", got.SkippedCount, pointed(got.Skipped[0].Problem()))
 		}
 	}
 	for _, adopted := range done.Adopted {

@@ -68,7 +68,7 @@ func (c *labelsImportCmd) paths(a *app, workspace string) ([]string, error) {
 func (c *labelsImportCmd) print(a *app, done labeling.Imported) {
 	const shown = 20
 	for _, s := range done.Skipped[:min(len(done.Skipped), shown)] {
-		a.say("✗ %s", pointed(s.String()))
+		a.say("✗ %s", pointed(s.Problem()))
 	}
 	if done.SkippedCount > shown {
 		a.say("✗ and %d more; --json lists the first thousand", done.SkippedCount-shown)

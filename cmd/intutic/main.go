@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/base/safetext"
 )
@@ -55,7 +56,7 @@ func run(args []string) int {
 		if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
 			help = parse.Context.Selected().FullPath()
 		}
-		return exitCode(fmt.Errorf("%w\nsee %s --help", err, help), os.Stderr)
+		return exitCode(advice.About(err).Next("see %s --help", help), os.Stderr)
 	}
 	h, err := home.Find(c.Home)
 	if err != nil {
@@ -75,7 +76,7 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 // errReported is a failed check whose findings are on stdout.
 const errReported = exitStatus(1)
 
-// exitCode prints an error. By convention its first line is the cause and the rest is what to try.
+// exitCode prints an error. It gives the status to exit with.
 func exitCode(err error, stderr io.Writer) int {
 	if err == nil {
 		return 0
@@ -83,6 +84,6 @@ func exitCode(err error, stderr io.Writer) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	fmt.Fprintln(safetext.Writer(stderr), "intutic: "+pointed(err.Error()))
+	fmt.Fprintln(safetext.Writer(stderr), "intutic: "+pointed(advice.Of(err)))
 	return 1
 }

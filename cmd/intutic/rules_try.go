@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/yamlrules/match"
 )
@@ -32,7 +33,7 @@ func (c *rulesTestCmd) Run(a *app) error {
 	events := os.Stdin
 	if c.Fixture != "-" {
 		if events, err = os.Open(c.Fixture); err != nil {
-			return fmt.Errorf("%w\npass --fixture a file with one JSON event a line", err)
+			return advice.About(err).Next("pass --fixture a file with one JSON event a line")
 		}
 		defer events.Close()
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/call"
@@ -64,7 +65,7 @@ func (g *Gate) assess(ctx context.Context, by Deadlines, events []Event, decided
 
 	native, err := assess.NewNative(g.Home, g.rules, stderr)
 	if err != nil {
-		fmt.Fprintln(stderr, "intutic: the YAML rules did not run:", strings.ReplaceAll(err.Error(), "\n", "; "))
+		fmt.Fprintln(stderr, "intutic: the YAML rules did not run:", advice.Of(err).Line())
 		return Allowed
 	}
 	for _, e := range events {

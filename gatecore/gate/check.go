@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strings"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -55,7 +55,7 @@ func Check(ctx context.Context, h home.Home, stdin io.Reader, stderr io.Writer) 
 	}
 	g, err := openAsInstalled(h)
 	if err != nil {
-		return Unavailable(strings.ReplaceAll(err.Error(), "\n", "; "))
+		return Unavailable(advice.Of(err).Line())
 	}
 	req.Budget = max(req.Budget-time.Since(start).Truncate(10*time.Millisecond), 0)
 	d, warnings := g.runOne(ctx, req)

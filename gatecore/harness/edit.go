@@ -2,11 +2,11 @@ package harness
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 )
@@ -83,7 +83,7 @@ func (e edit) write() error {
 		return home.WriteFile(e.path, e.after, mode)
 	}
 	if err := os.Remove(e.path); err != nil {
-		return fmt.Errorf("%w\nmake its folder writable, then try again", err)
+		return advice.About(err).Next("make its folder writable, then try again")
 	}
 	// A harness may take an empty folder of ours for a broken plugin. Remove spares a full one.
 	dir := filepath.Dir(e.path)

@@ -3,12 +3,12 @@ package harness
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 )
 
@@ -68,7 +68,7 @@ func (h Harness) documents() ([]document, error) {
 			d.text, err = io.ReadAll(home.Text(bytes.NewReader(d.raw)))
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w\nmake the file readable, and try again", err)
+			return nil, advice.About(err).Next("make the file readable, and try again")
 		}
 		docs = append(docs, d)
 	}
@@ -77,5 +77,5 @@ func (h Harness) documents() ([]document, error) {
 
 // blame says which file an error is about.
 func (d document) blame(err error) error {
-	return fmt.Errorf("%s: %w\nthe file was left alone; correct it and try again", d.path, err)
+	return advice.Errorf("%s: %w", d.path, err).Next("the file was left alone; correct it and try again")
 }

@@ -3,10 +3,11 @@
 package harness
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Harness is one agent program: a row of All.
@@ -39,7 +40,7 @@ func Find(id string) (Harness, error) {
 		}
 		ids = append(ids, h.ID)
 	}
-	return Harness{}, fmt.Errorf("unknown harness %q\nuse one of: %s", id, strings.Join(ids, ", "))
+	return Harness{}, advice.Errorf("unknown harness %q", id).Next("use one of: %s", strings.Join(ids, ", "))
 }
 
 // FindAll looks up every id, so that a misspelt one is caught before any work is done.

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Hook is one command that a harness runs on one event.
@@ -66,7 +67,8 @@ func ownPath() (string, error) {
 	}
 	// A hook whose binary is gone fails open, and go run deletes its own.
 	if strings.Contains(binary, "go-build") {
-		return "", errors.New("this binary was built by go run, and will not stay\nrun go install ./cmd/intutic, and install the hook with that one")
+		return "", advice.Errorf("this binary was built by go run, and will not stay").
+			Next("run go install ./cmd/intutic, and install the hook with that one")
 	}
 	// A package manager's link outlives an upgrade; the versioned file behind it does not.
 	if link, err := exec.LookPath(filepath.Base(binary)); err == nil {

@@ -2,9 +2,9 @@ package harness
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 )
 
@@ -57,7 +57,8 @@ func (h Harness) wanted(at home.Home, o Options) (hooks []Hook, err error) {
 		for _, event := range h.events.in(phase) {
 			k, err := newHook(event, append([]string{o.Binary, "hook", "--harness", h.ID, event}, o.Args...))
 			if err != nil {
-				return nil, fmt.Errorf("the hook's command line cannot be written: %w\nuse paths without control characters", err)
+				return nil, advice.Errorf("the hook's command line cannot be written: %w", err).
+					Next("use paths without control characters")
 			}
 			hooks = append(hooks, k)
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 )
@@ -25,8 +26,8 @@ type Status struct {
 	CanAsk   bool   `json:"canAsk"`
 	BudgetMs int64  `json:"budgetMs"`
 	Hooks    []Hook `json:"hooks"`
-	// Problems keep the hook from gating. Each is a cause, a line break and the next step.
-	Problems []string `json:"problems"`
+	// Problems keep the hook from gating.
+	Problems []advice.Problem `json:"problems"`
 }
 
 // Broken reports whether the hook is there and cannot gate.
@@ -44,17 +45,17 @@ func Installed(at home.Home) (found []Status) {
 
 // Status reads the harness's settings. It runs nothing.
 func (h Harness) Status(at home.Home) Status {
-	s := Status{Harness: h.ID, Name: h.Name, CanAsk: h.CanAsk(), BudgetMs: h.Budget.Milliseconds(), Hooks: []Hook{}, Problems: []string{}}
+	s := Status{Harness: h.ID, Name: h.Name, CanAsk: h.CanAsk(), BudgetMs: h.Budget.Milliseconds(), Hooks: []Hook{}, Problems: []advice.Problem{}}
 	docs, err := h.documents()
 	if err != nil {
-		s.Problems = append(s.Problems, err.Error())
+		s.Problems = append(s.Problems, advice.Of(err))
 		return s
 	}
 	s.Path = docs[0].path
 	for _, d := range docs {
 		hooks, err := d.hooks(d)
 		if err != nil {
-			s.Problems = append(s.Problems, d.blame(err).Error())
+			s.Problems = append(s.Problems, advice.Of(d.blame(err)))
 			// A file that has stopped parsing has stopped gating, which must not pass for "not installed".
 			s.Installed = s.Installed || bytes.Contains(d.text, []byte(" hook --harness "+h.ID))
 		}
@@ -65,10 +66,10 @@ func (h Harness) Status(at home.Home) Status {
 	}
 	s.Installed = true
 	for _, fault := range h.faults(at, docs, s.Hooks) {
-		s.Problems = append(s.Problems, fault+"\nrun intutic gates install --harness "+h.ID)
+		s.Problems = append(s.Problems, advice.New(fault, "run intutic gates install --harness "+h.ID))
 	}
 	if f, ok := docs[0].format.(jsonHooks); ok && f.switchedOff(docs[0]) {
-		s.Problems = append(s.Problems, fmt.Sprintf("%s switches every hook off\nremove its %s", s.Path, allHooksOff))
+		s.Problems = append(s.Problems, advice.New(s.Path+" switches every hook off", "remove its "+allHooksOff))
 	}
 	return s
 }

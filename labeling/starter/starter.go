@@ -4,10 +4,10 @@ package starter
 
 import (
 	"embed"
-	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/sop"
@@ -46,7 +46,8 @@ func All() (all []Starter) {
 func Find(id string) (Starter, error) {
 	i := slices.Index(ids, id)
 	if i < 0 {
-		return Starter{}, fmt.Errorf("there is no starter rule %q\nname one of: %s", id, strings.Join(ids, ", "))
+		return Starter{}, advice.Errorf("there is no starter rule %q", id).
+			Next("name one of: %s", strings.Join(ids, ", "))
 	}
 	return All()[i], nil
 }

@@ -1,12 +1,12 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -36,7 +36,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	case e != nil:
 		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
 	case m.list.Len > 0:
-		about.Lines = draw.Trouble(errors.New(m.problems[m.list.Cursor-len(m.rules)].String()+"\ne opens it in your editor"), w)
+		about.Lines = draw.Trouble(advice.Errorf("%s", m.problems[m.list.Cursor-len(m.rules)]).Next("e opens it in your editor"), w)
 	}
 	about.Lines = draw.Clip(about.Lines, detail.H-2, "enter opens it")
 	f.Box(detail, about)
@@ -107,8 +107,7 @@ func (m *Screen) checklist(width int) []string {
 	if !m.hasModel {
 		engine = draw.Faint("none, and a learned judge needs none")
 	} else if m.model.Err != nil {
-		cause, _, _ := strings.Cut(m.model.Err.Error(), "\n")
-		engine = draw.Say(theme.Ask, cause)
+		engine = draw.Say(theme.Ask, m.model.Err.Error())
 	}
 	hooks := draw.Say(theme.Text, strings.Join(m.hooks, ", "))
 	if m.InDemo() {

@@ -36,10 +36,9 @@ func (s *Session) Pull() {
 		stopped := ctx.Err() != nil
 		return func() {
 			if err != nil && !stopped {
-				cause, _, _ := strings.Cut(err.Error(), "\n")
-				s.Warn("the logs could not be read: " + cause)
+				s.Warn("the logs could not be read: " + err.Error())
 			} else if got.SkippedCount > 0 {
-				s.Warn("skipped " + evalrun.Count(got.SkippedCount, "log line") + ", as " + got.Skipped[0].Reason)
+				s.Warn("skipped " + evalrun.Count(got.SkippedCount, "log line") + ", as " + got.Skipped[0].Reason.Cause)
 			}
 			if s.Unmatched = got.Events.Unmatched; got.Read > 0 || s.grown {
 				s.grown = false

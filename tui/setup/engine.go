@@ -3,10 +3,10 @@ package setup
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge/canary"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -34,7 +34,7 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 		},
 		Check: func(values []string) error {
 			if cfg.URL = values[1]; values[0] == "" {
-				return errors.New("the model has no name yet\nintutic decide models suggests some")
+				return advice.Errorf("the model has no name yet").Next("intutic decide models suggests some")
 			}
 			return cfg.CheckHost()
 		},

@@ -81,7 +81,7 @@ func imported(got labeling.Imported) *dialog.Page {
 			trouble = draw.Warn(fmt.Sprintf("No decide line matches %s: %s.", evalrun.Count(got.Events.Unmatched, "event"), labeling.WhyUnmatched), w)
 		}
 		for _, skipped := range got.Skipped {
-			trouble = append(trouble, draw.Trouble(errors.New(skipped.String()), w)...)
+			trouble = append(trouble, draw.Trouble(errors.New(skipped.Problem().Line()), w)...)
 		}
 		return draw.Stack(draw.Para(theme.Text, fmt.Sprintf("Read %s of %s: %d known already, %s, %d skipped.",
 			evalrun.Count(got.Read, "line"), evalrun.Count(got.Files, "file"), got.Duplicates, evalrun.Count(got.Labels, "new label"), got.SkippedCount), w), trouble)

@@ -3,13 +3,13 @@ package setup
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -53,7 +53,8 @@ func Edit(s *session.Session, path string) {
 				// Bubble Tea does not take the mouse back by itself.
 				s.Command = tea.EnableMouseCellMotion
 				if s.Reload(false); err != nil {
-					s.Failed("The editor failed", fmt.Errorf("%w\nset $EDITOR, or edit %s elsewhere: the studio reloads it when it changes", err, path))
+					s.Failed("The editor failed", advice.About(err).
+						Next("set $EDITOR, or edit %s elsewhere: the studio reloads it when it changes", path))
 				}
 			})
 		})()

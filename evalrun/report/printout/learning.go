@@ -28,8 +28,8 @@ func Learning(l *evalrun.Learning) string {
 	p.table(lessonFacts(l))
 	p.curve(l.Curve)
 	p.warnings(l.Warnings)
-	for _, advice := range l.Advice {
-		p.next("%s", advice)
+	for _, step := range l.Advice {
+		p.next("%s", step)
 	}
 	if l.WorthTesting {
 		p.next("register it: intutic decide eval %s --judge learned --preregister prereg.json", l.Rule.ID)

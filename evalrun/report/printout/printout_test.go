@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/testbench"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -25,7 +26,7 @@ func TestNoTextOfACallOrAModelDrivesTheTerminal(t *testing.T) {
 	flipped := res.Items()
 	flipped[20].Readings = rule.Readings{{Known: true, P: 1}}
 	compared := evalrun.Compare(evalrun.Side{By: judge.Of(l.Rule), Items: res.Items()}, evalrun.Side{By: judge.Of(l.Rule), Items: flipped})
-	for _, text := range []string{Result(res), Tried(tried), Comparison(compared), Failure(evalrun.Entry{Rule: hostile, Error: hostile + "\n" + hostile}),
+	for _, text := range []string{Result(res), Tried(tried), Comparison(compared), Failure(evalrun.Entry{Rule: hostile, Error: new(advice.New(hostile, hostile))}),
 		Pins([]evalrun.Pinned{{ModelDigest: hostile, File: hostile}})} {
 		if strings.Contains(text, "\x1b]") || strings.ContainsAny(text, "\a\u202e\r") || !strings.Contains(text, "‹202E›") {
 			t.Errorf("got %q", text)

@@ -201,10 +201,9 @@ func judgeFlag(kind judge.Kind) string {
 // Failure is a rule of a suite that could not be measured to the end.
 func Failure(e evalrun.Entry) string {
 	var p page
-	cause, next, _ := strings.Cut(e.Error, "\n")
-	p.line(tick(false) + bold(" %s", e.Rule) + plain("  %s", cause))
-	for line := range strings.Lines(next) {
-		p.next("%s", strings.TrimSpace(line))
+	p.line(tick(false) + bold(" %s", e.Rule) + plain("  %s", e.Error.Cause))
+	for _, step := range e.Error.Steps {
+		p.next("%s", step)
 	}
 	return p.String()
 }

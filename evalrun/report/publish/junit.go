@@ -60,8 +60,8 @@ func JUnit(s *evalrun.Suite) []byte {
 func junitRule(e evalrun.Entry) junitSuite {
 	name := safetext.Line(e.Rule)
 	suite := junitSuite{junitCounts: junitCounts{Name: name}}
-	if e.Error != "" {
-		cause, next, _ := strings.Cut(safetext.Block(e.Error), "\n")
+	if e.Error != nil {
+		cause, next := safetext.Block(e.Error.Cause), safetext.Block(e.Error.Next())
 		suite.Tests, suite.Errors = 1, 1
 		suite.Cases = []junitCase{{Name: "Evaluation", Class: name, Error: &junitProblem{cause, next}}}
 		return suite

@@ -25,8 +25,10 @@ func Markdown(s *evalrun.Suite) []byte {
 			verdict = e.Report.Verdict()
 		}
 		fmt.Fprintf(&out, "### %s %s: %s\n\n", tick(&e.Passed), code(e.Rule), verdict)
-		for line := range strings.Lines(e.Error) {
-			fmt.Fprintf(&out, "%s\n\n", code(strings.TrimSpace(line)))
+		if e.Error != nil {
+			for _, line := range append([]string{e.Error.Cause}, e.Error.Steps...) {
+				fmt.Fprintf(&out, "%s\n\n", code(line))
+			}
 		}
 		if e.Result != nil {
 			markdownResult(&out, e.Result)

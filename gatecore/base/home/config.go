@@ -2,11 +2,11 @@ package home
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 )
 
@@ -27,7 +27,8 @@ func (h Home) Config() (canon.Object, error) {
 		if err == nil {
 			err = errors.New("not a JSON object")
 		}
-		return nil, fmt.Errorf("%s: %w\ncorrect the file, or delete it and run intutic init", h.ConfigFile(), err)
+		return nil, advice.Errorf("%s: %w", h.ConfigFile(), err).
+			Next("correct the file, or delete it and run intutic init")
 	}
 	return config, nil
 }
@@ -60,7 +61,8 @@ func (h Home) Workspace(dir string) (string, error) {
 		}
 		dir = recorded
 	} else if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("the workspace %s is not a folder\npass the folder that holds .intutic/sops", dir)
+		return "", advice.Errorf("the workspace %s is not a folder", dir).
+			Next("pass the folder that holds .intutic/sops")
 	}
 	return filepath.Abs(dir)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,6 +13,8 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Text decodes a file that a person saved, by its byte-order mark if it has one.
@@ -53,7 +54,7 @@ func unwritable(path string, err error) error {
 			next = "free some space on that disk, then try again"
 		}
 	}
-	return fmt.Errorf("cannot write %s: %w\n%s", path, err, next)
+	return advice.Errorf("cannot write %s: %w", path, err).Next("%s", next)
 }
 
 // WriteJSON writes a private, indented JSON file.

@@ -3,9 +3,10 @@
 package home
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // Variable moves the home, as --home does.
@@ -26,7 +27,7 @@ func Find(dir string) (Home, error) {
 	if dir == "" {
 		user, err := os.UserHomeDir()
 		if err != nil {
-			return Home{}, fmt.Errorf("%w\npass --home <dir>, or set %s", err, Variable)
+			return Home{}, advice.About(err).Next("pass --home <dir>, or set %s", Variable)
 		}
 		dir = filepath.Join(user, ".intutic")
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 )
 
@@ -29,7 +30,7 @@ func wantError(t *testing.T, err error, cause, next string) {
 	if err == nil {
 		t.Fatalf("no error, want %q", cause)
 	}
-	if first, rest, _ := strings.Cut(err.Error(), "\n"); !strings.Contains(first, cause) || !strings.Contains(rest, next) {
+	if first, rest, _ := strings.Cut(advice.Of(err).String(), "\n"); !strings.Contains(first, cause) || !strings.Contains(rest, next) {
 		t.Errorf("got %q, want %q and then %q", err, cause, next)
 	}
 }

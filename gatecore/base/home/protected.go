@@ -2,11 +2,12 @@ package home
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 // The permissions that a file must not give to its group or to others.
@@ -20,22 +21,23 @@ const (
 func ReadProtected(path string, limit int, forbidden fs.FileMode) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		abs, _ := filepath.Abs(path)
-		return nil, fmt.Errorf("%s is not an absolute path, and an agent chooses its own directory\nwrite %s", path, abs)
+		return nil, advice.Errorf("%s is not an absolute path, and an agent chooses its own directory", path).
+			Next("write %s", abs)
 	}
 	info, err := CheckProtected(path, forbidden)
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file\nname a file", path)
+		return nil, advice.Errorf("%s is not a regular file", path).Next("name a file")
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w\nmake it readable", err)
+		return nil, advice.About(err).Next("make it readable")
 	}
 	defer f.Close()
 	if opened, err := f.Stat(); err != nil || !os.SameFile(info, opened) {
-		return nil, fmt.Errorf("%s was replaced while it was opened\ntry again", path)
+		return nil, advice.Errorf("%s was replaced while it was opened", path).Next("try again")
 	}
 	return io.ReadAll(io.LimitReader(f, int64(limit)+1))
 }
@@ -45,10 +47,10 @@ func ReadProtected(path string, limit int, forbidden fs.FileMode) ([]byte, error
 func CheckProtected(path string, forbidden fs.FileMode) (fs.FileInfo, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w\ncheck the path", path, errors.Unwrap(err))
+		return nil, advice.Errorf("%s: %w", path, errors.Unwrap(err)).Next("check the path")
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
-		return nil, fmt.Errorf("%s is a symbolic link\nname what it points to", path)
+		return nil, advice.Errorf("%s is a symbolic link", path).Next("name what it points to")
 	}
 	return info, checkAccess(path, info, forbidden)
 }

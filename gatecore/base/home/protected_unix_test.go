@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 func TestOnlyAFileThatOthersCannotTouchIsRead(t *testing.T) {
@@ -36,7 +38,7 @@ func TestOnlyAFileThatOthersCannotTouchIsRead(t *testing.T) {
 		{link + "x", FromWriting, "no such file"},
 	} {
 		data, err := ReadProtected(c.path, 4, c.forbidden)
-		if err == nil && string(data) != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
+		if err == nil && string(data) != c.want || err != nil && !strings.Contains(advice.Of(err).String(), c.want) {
 			t.Errorf("got %q, %v; want %q", data, err, c.want)
 		}
 	}

@@ -2,8 +2,8 @@ package doctor
 
 import (
 	"fmt"
-	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/judge"
@@ -33,15 +33,14 @@ func (d *doctor) checkCatalog(workspace string) {
 // checkCatalogHooks finds rules that read well and still do not run.
 func (d *doctor) checkCatalogHooks(in assess.Installation) {
 	if idle := in.Set.Idle(); idle != nil {
-		cause, _, _ := strings.Cut(idle.Error(), "\n")
-		d.add(Note, yamlRules, cause, "install the hook with --decision-engine local, or --decision-config <file>")
+		d.add(Note, yamlRules, idle.Error(), "install the hook with --decision-engine local, or --decision-config <file>")
 	}
 	needsModel := false
 	for _, e := range in.Set.Decisions() {
 		j, err := judge.AtGate(d.home, e.Rule, pin.List(d.home, e.Rule.Hash), d.home.HasEngine)
 		needsModel = needsModel || j.Kind.Asks()
 		if err != nil {
-			d.fail(yamlRules, err.Error(), "")
+			d.failWith(yamlRules, advice.Of(err), "")
 		}
 	}
 	if in.Local && needsModel && d.home.Engine("").Config().Model == "" {

@@ -3,9 +3,10 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 )
 
@@ -58,11 +59,11 @@ func (d *doctor) add(status, name, detail, fix string) {
 	d.progress(c)
 }
 
-// fail takes the fix from the text's second line, where errors have it, or else uses the one given.
-func (d *doctor) fail(name, text, fix string) {
-	cause, next, found := strings.Cut(text, "\n")
-	if found {
-		fix = next
-	}
+func (d *doctor) fail(name, cause, fix string) {
 	d.add(Fail, name, cause, fix)
+}
+
+// failWith prefers a problem's own advice to the general fix.
+func (d *doctor) failWith(name string, problem advice.Problem, fix string) {
+	d.fail(name, problem.Cause, cmp.Or(problem.Next(), fix))
 }

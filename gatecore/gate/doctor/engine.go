@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/judge/canary"
@@ -32,7 +33,7 @@ func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
 	cfg := engine.Config()
 	id, err := engine.Identify(ctx)
 	if err != nil {
-		d.fail("Decide Engine", err.Error(), checkServer)
+		d.failWith("Decide Engine", advice.Of(err), checkServer)
 		d.checkStranded(records)
 		return
 	}
@@ -44,7 +45,7 @@ func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
 	if id.Source != "" {
 		d.add(Note, "Decide Latency", "not measured: the answers are "+string(id.Source), "")
 	} else if cfg.Q95Ms, err = d.measure(ctx, engine); err != nil {
-		d.fail("Decide Latency", err.Error(), "make "+d.home.EngineFile()+" writable")
+		d.failWith("Decide Latency", advice.Of(err), "make "+d.home.EngineFile()+" writable")
 	} else {
 		d.add(Pass, "Decide Latency", fmt.Sprintf("p95 of %d requests: %s, stored for the gates", latencyProbes, millis(int64(cfg.Q95Ms))), "")
 		d.checkBudgets(cfg, records)
@@ -67,7 +68,7 @@ func (d *doctor) checkLearned(records []snapshot.Record) {
 		j, err := judge.AtGate(d.home, r.Rule, r.Pins, d.home.HasEngine)
 		switch {
 		case err != nil:
-			d.fail(name, err.Error(), "")
+			d.failWith(name, advice.Of(err), "")
 		case j.Learned != nil && len(r.Pins) > 0:
 			d.add(Pass, name, r.Rule.ID+": the file is the one that was pinned", "")
 		case j.Learned != nil:
@@ -87,7 +88,7 @@ func (d *doctor) checkCanary(ctx context.Context, engine engines.Engine, id engi
 	defer cancel()
 	result, err := canary.Run(ctx, engine)
 	if err != nil {
-		d.fail("Decide Engine", err.Error(), checkServer)
+		d.failWith("Decide Engine", advice.Of(err), checkServer)
 		return id, false
 	}
 	canary.Remember(d.home, cfg, id.Digest, result, time.Now())
@@ -104,7 +105,7 @@ func (d *doctor) checkCanary(ctx context.Context, engine engines.Engine, id engi
 			"before you evaluate, set INTUTIC_DECIDE_MODEL_DIGEST to the weights' digest, for the agents too")
 	}
 	if !result.OK {
-		d.fail("Decide Canary", result.Err().Error(), checkServer)
+		d.failWith("Decide Canary", advice.Of(result.Err()), checkServer)
 		return id, false
 	}
 	d.add(Pass, "Decide Canary", result.String(), "")

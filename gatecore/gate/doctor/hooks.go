@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/harness"
 )
 
@@ -15,13 +16,13 @@ func (d *doctor) checkHooks(ctx context.Context) {
 	for _, s := range installed {
 		name, reinstall := "Hook "+s.Harness, install+" --harness "+s.Harness
 		for _, problem := range s.Problems {
-			d.fail(name, problem, reinstall)
+			d.failWith(name, problem, reinstall)
 		}
 		if s.Broken() {
 			continue
 		}
 		if err := try(ctx, s); err != nil {
-			d.fail(name, err.Error(), reinstall)
+			d.failWith(name, advice.Of(err), reinstall)
 		} else {
 			d.add(Pass, name, "starts as written in "+s.Path, "")
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -16,12 +17,12 @@ const install = "run intutic gates install"
 func (d *doctor) checkPolicy() []snapshot.Record {
 	installed, damage := snapshot.Read(d.home.SnapshotFile())
 	if damage != nil {
-		d.fail("Snapshot", strings.Replace(damage.Error(), "\n", ", so gates refuse every call\n", 1), install)
+		d.failWith("Snapshot", advice.Of(fmt.Errorf("%w, so gates refuse every call", damage)), install)
 		installed = &snapshot.Snapshot{}
 	}
 	w, err := d.workspace(installed.Root)
 	if err != nil {
-		d.fail("Workspace", err.Error(), install+" --workspace <dir>")
+		d.failWith("Workspace", advice.Of(err), install+" --workspace <dir>")
 		return installed.Records()
 	}
 	lint := w.Lint(d.home)

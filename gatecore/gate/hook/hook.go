@@ -8,10 +8,10 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -109,7 +109,7 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 	}
 	switch {
 	case damage != nil:
-		return known.fail(strings.ReplaceAll(damage.Error(), "\n", "; "))
+		return known.fail(advice.Of(damage).Line())
 	case err != nil:
 		cause := "the hook cannot read its payload: " + err.Error()
 		if known.enforces && known.phase == harness.Pre {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
@@ -52,7 +53,8 @@ func Run(ctx context.Context, h home.Home, req Request) (Result, error) {
 	start := time.Now()
 	r, err := validate(req.Rule)
 	if err != nil {
-		return Result{}, fmt.Errorf("%w\nwrite questions, when, band and escalate as in a decide: rule", err)
+		return Result{}, advice.About(err).
+			Next("write questions, when, band and escalate as in a decide: rule")
 	}
 	budget, err := Budget(h, req.Budget)
 	if err != nil {

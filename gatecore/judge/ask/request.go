@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 )
@@ -21,7 +22,8 @@ const (
 func ReadRequest(stdin io.Reader) (Request, error) {
 	req, err := readRequest(stdin)
 	if err != nil {
-		return req, fmt.Errorf("the request on stdin: %w\nsee intutic decide ask --help for an example", err)
+		return req, advice.Errorf("the request on stdin: %w", err).
+			Next("see intutic decide ask --help for an example")
 	}
 	return req, nil
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 )
 
@@ -51,7 +52,7 @@ var requests = map[string]string{
 
 func TestABadRequestIsNamedBeforeTheEngineIsAsked(t *testing.T) {
 	for text, want := range requests {
-		if err := run(t, text); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "\n") {
+		if err := run(t, text); err == nil || !strings.Contains(err.Error(), want) || advice.Of(err).Next() == "" {
 			t.Errorf("%.80s\n got %v\nwant %s", text, err, want)
 		}
 	}

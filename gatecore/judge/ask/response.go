@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 )
@@ -61,7 +62,7 @@ func Failure(err error) canon.Object {
 	if e, ok := errors.AsType[*engines.Error](err); ok {
 		code, status = e.Code, orNull(e.Status)
 	}
-	return canon.Object{}.With("v", 1).With("failure", canon.Object{}.With("code", code).With("status", status).With("message", err.Error()))
+	return canon.Object{}.With("v", 1).With("failure", canon.Object{}.With("code", code).With("status", status).With("message", advice.Of(err).String()))
 }
 
 func orNull[T comparable](v T) any {

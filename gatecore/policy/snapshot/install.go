@@ -1,11 +1,11 @@
 package snapshot
 
 import (
-	"fmt"
 	"io/fs"
 	"runtime"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/sop"
 )
@@ -49,7 +49,8 @@ func Refresh(h home.Home) (string, error) {
 // switch the gate off.
 func Load(h home.Home, root string) (*sop.Workspace, error) {
 	if _, err := h.Workspace(root); err != nil {
-		return nil, fmt.Errorf("the gate's workspace %s is gone, so its snapshot was left alone\n%s --workspace <dir>", root, install)
+		return nil, advice.Errorf("the gate's workspace %s is gone, so its snapshot was left alone", root).
+			Next("%s --workspace <dir>", install)
 	}
 	return sop.Load(root)
 }
@@ -61,7 +62,8 @@ func Restamp(h home.Home) error {
 	}
 	root, err := Refresh(h)
 	if err == nil && root == "" {
-		return fmt.Errorf("no workspace is recorded, so the snapshot was left alone\n%s --workspace <dir>", install)
+		return advice.Errorf("no workspace is recorded, so the snapshot was left alone").
+			Next("%s --workspace <dir>", install)
 	}
 	return err
 }

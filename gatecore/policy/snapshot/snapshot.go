@@ -7,13 +7,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 )
@@ -44,7 +44,8 @@ func Read(path string) (*Snapshot, error) {
 		s, err = parse(string(data), digest(data))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w (%s: %v)\nrun intutic gates install to write it again", ErrDamaged, path, err)
+		return nil, advice.Errorf("%w (%s: %v)", ErrDamaged, path, err).
+			Next("run intutic gates install to write it again")
 	}
 	return s, nil
 }

@@ -15,6 +15,7 @@ import (
 	"example.com/intutic/fixtures/property"
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -118,7 +119,7 @@ func TestNoFileMeansNoRulesAndAnyOtherTroubleIsDamage(t *testing.T) {
 		if err := os.WriteFile(path, []byte(damaged), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := snapshot.Read(path); !errors.Is(err, snapshot.ErrDamaged) || !strings.Contains(err.Error(), "\nrun intutic gates install") {
+		if _, err := snapshot.Read(path); !errors.Is(err, snapshot.ErrDamaged) || !strings.Contains(advice.Of(err).String(), "\nrun intutic gates install") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

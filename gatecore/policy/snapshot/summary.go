@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
@@ -10,9 +11,9 @@ import (
 type Summary struct {
 	Path      string `json:"path"`
 	Installed bool   `json:"installed"`
-	// Damage is why the snapshot cannot be trusted, or "".
-	Damage    string `json:"damage"`
-	Workspace string `json:"workspace"`
+	// Damage is why the snapshot cannot be trusted. It is empty for a sound one.
+	Damage    advice.Problem `json:"damage"`
+	Workspace string         `json:"workspace"`
 	// Rules counts the decide rules, and Enforcing those that are stamped enforce and not disabled.
 	Rules     int      `json:"rules"`
 	Enforcing int      `json:"enforcing"`
@@ -24,7 +25,7 @@ func Summarise(h home.Home) Summary {
 	summary := Summary{Path: h.SnapshotFile(), StalePins: []string{}}
 	s, err := Read(summary.Path)
 	if err != nil {
-		summary.Installed, summary.Damage = true, err.Error()
+		summary.Installed, summary.Damage = true, advice.Of(err)
 		return summary
 	}
 	summary.Installed, summary.Workspace = s.Digest != "", s.Root

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/sop"
@@ -72,7 +73,8 @@ func (w *Watcher) poll() error {
 	if damage != nil {
 		installed = &Snapshot{}
 	} else if installed.Root != "" && installed.Root != w.Root {
-		return fmt.Errorf("the gate now runs the rules of %s, so %s is no longer followed\nrun intutic start again for the one that you want", installed.Root, w.Root)
+		return advice.Errorf("the gate now runs the rules of %s, so %s is no longer followed", installed.Root, w.Root).
+			Next("run intutic start again for the one that you want")
 	}
 	if err := w.update(installed.Digest); err == nil {
 		w.trouble = ""

@@ -1,11 +1,11 @@
 package sop
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
 )
@@ -32,7 +32,8 @@ func (d Draft) Check() error {
 	if _, err := rule.Parse(d.line(), rule.Origin{}); err != nil {
 		return err
 	} else if d.Policy == "" {
-		return errors.New("the policy is empty\nsay in a sentence what is forbidden, for whoever labels and for a model")
+		return advice.Errorf("the policy is empty").
+			Next("say in a sentence what is forbidden, for whoever labels and for a model")
 	}
 	return nil
 }
@@ -54,7 +55,7 @@ func Create(root, name, text string) (ref string, err error) {
 	if created, err := create(w.Abs(name), text); err != nil {
 		return "", err
 	} else if !created {
-		return "", fmt.Errorf("%s exists already\nchoose another id, or edit that file", w.Abs(name))
+		return "", advice.Errorf("%s exists already", w.Abs(name)).Next("choose another id, or edit that file")
 	}
 	_, _, err = Init(root)
 	return Parse(name, text).Entries[0].Rule.Ref(), err

@@ -2,13 +2,13 @@ package sop
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
@@ -58,7 +58,8 @@ func (w *Workspace) edit(e Entry, patch func(*hujson.Value) []any) (rule.Edit, e
 		edit.Rule, err = rule.Parse(edit.After, e.Rule.Origin)
 	}
 	if err != nil {
-		return rule.Edit{}, fmt.Errorf("%s: cannot change the rule: %w\nedit the line by hand", e.Place(), err)
+		return rule.Edit{}, advice.Errorf("%s: cannot change the rule: %w", e.Place(), err).
+			Next("edit the line by hand")
 	}
 	edit.Write = func() error { return replaceLine(edit) }
 	return edit, nil
@@ -71,7 +72,8 @@ func replaceLine(e rule.Edit) error {
 	}
 	lines := bytes.Split(data, []byte("\n"))
 	if e.Line > len(lines) || !bytes.Contains(lines[e.Line-1], []byte(e.Before)) {
-		return fmt.Errorf("%s:%d has changed since it was read, or is not UTF-8\nlook at the file, then try again", e.Path, e.Line)
+		return advice.Errorf("%s:%d has changed since it was read, or is not UTF-8", e.Path, e.Line).
+			Next("look at the file, then try again")
 	}
 	lines[e.Line-1] = bytes.Replace(lines[e.Line-1], []byte(e.Before), []byte(e.After), 1)
 	return home.WriteFile(e.Path, bytes.Join(lines, []byte("\n")), 0o644)

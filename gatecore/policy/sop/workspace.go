@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 )
@@ -27,7 +28,8 @@ type Workspace struct {
 func Load(root string) (*Workspace, error) {
 	w := &Workspace{Root: root}
 	if err := w.loadFolder("", 0); err != nil && !errors.Is(err, errNoFolder) {
-		return nil, fmt.Errorf("cannot read the SOPs: %w\nmake it readable, or move it out of %s", err, Dir)
+		return nil, advice.Errorf("cannot read the SOPs: %w", err).
+			Next("make it readable, or move it out of %s", Dir)
 	}
 	return w, nil
 }
@@ -127,13 +129,15 @@ func (w *Workspace) Find(name string) (Entry, error) {
 		if len(found) == 1 {
 			return found[0], nil
 		} else if len(found) > 1 {
-			return Entry{}, fmt.Errorf("%s names %d rules\nuse one of: %s", name, len(found), refs(found))
+			return Entry{}, advice.Errorf("%s names %d rules", name, len(found)).
+				Next("use one of: %s", refs(found))
 		}
 	}
 	problems := w.Problems()
 	for _, e := range problems {
 		if e.Problem.ID == name {
-			return Entry{}, fmt.Errorf("%s: %s\ncorrect the line, then run intutic decide lint", e.Place(), e.Problem.Message)
+			return Entry{}, advice.Errorf("%s: %s", e.Place(), e.Problem.Message).
+				Next("correct the line, then run intutic decide lint")
 		}
 	}
 	next := "run intutic init, or pass --workspace <dir>"
@@ -144,7 +148,7 @@ func (w *Workspace) Find(name string) (Entry, error) {
 	} else if len(rules) > 0 {
 		next = "the rules are: " + refs(rules)
 	}
-	return Entry{}, fmt.Errorf("no rule %s in %s\n%s", name, w.Abs(""), next)
+	return Entry{}, advice.Errorf("no rule %s in %s", name, w.Abs("")).Next("%s", next)
 }
 
 func refs(entries []Entry) string {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/intutic/fixtures/testgate"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -115,7 +116,7 @@ func TestASOPThatCannotBeReadStopsTheLoad(t *testing.T) {
 	if err := os.Symlink("gone", w.Abs("b.md")); err != nil {
 		t.Skip(err)
 	}
-	if _, err := sop.Load(w.Root); err == nil || !strings.Contains(err.Error(), "b.md") {
+	if _, err := sop.Load(w.Root); err == nil || !strings.Contains(advice.Of(err).String(), "b.md") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -127,9 +128,11 @@ func TestARuleIsFoundByRefIDOrFile(t *testing.T) {
 		"export": "use one of: local:a.md#export, local:b.md#export", "half": "on is required", "none": "no rule none",
 	} {
 		e, err := w.Find(name)
-		got := fmt.Sprint(err)
+		var got string
 		if err == nil {
 			got = e.Place()
+		} else {
+			got = advice.Of(err).String()
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %s", name, got)
@@ -148,7 +151,7 @@ func TestAnEditChangesNoOtherByte(t *testing.T) {
 	if got, _ := os.ReadFile(edit.Path); string(got) != strings.Replace(text, `"shadow"`, `"enforce"`, 1) || edit.Rule.Hash != w.Rules()[0].Rule.Hash {
 		t.Errorf("got %q", got)
 	}
-	if err := edit.Apply(); err == nil || !strings.Contains(err.Error(), "has changed") {
+	if err := edit.Apply(); err == nil || !strings.Contains(advice.Of(err).String(), "has changed") {
 		t.Errorf("on a file that has changed: %v", err)
 	}
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
@@ -69,7 +70,7 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 	defer func() {
 		if v := recover(); v != nil {
 			a.Status, a.Reason, a.Matched, a.DenyCandidate = record.Unavailable, "evaluator_panic", false, false
-			a.problem = fmt.Errorf("internal error: %v\nplease report it", v)
+			a.problem = advice.Errorf("internal error: %v", v).Next("please report it")
 		}
 		a.InputEligible = a.RequestID != "" && len(a.Gaps) == 0
 	}()
@@ -144,7 +145,8 @@ func (a *assessment) fail(ctx context.Context, err error) {
 	case code == engines.Timeout:
 		a.Status, a.Reason = record.Timeout, "deadline"
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled):
-		a.Status, a.Reason, a.problem = record.Timeout, "deadline", errors.New("the time for this call ran out\nraise budget_ms, or narrow the rules' select")
+		a.Status, a.Reason, a.problem = record.Timeout, "deadline", advice.Errorf("the time for this call ran out").
+			Next("raise budget_ms, or narrow the rules' select")
 	case code == engines.BadResponse || code == engines.NoLogprobs:
 		a.Status, a.Reason = record.Invalid, provider.Reason(err)
 	default:

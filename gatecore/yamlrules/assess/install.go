@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 )
@@ -38,14 +39,16 @@ func Prepare(h home.Home, workspace string, o Options) (in Installation, err err
 	for _, dirs := range [][]string{in.Dirs, in.BaseDirs} {
 		for i, dir := range dirs {
 			if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-				return in, fmt.Errorf("%s is not a folder\npass --rules-dir a folder of .yaml rules", dir)
+				return in, advice.Errorf("%s is not a folder", dir).
+					Next("pass --rules-dir a folder of .yaml rules")
 			}
 			dirs[i] = absolute(dir)
 		}
 	}
 	in.StateDir, in.Output.File = absolute(o.StateDir), absolute(o.Output.File)
 	if info, err := os.Stat(in.StateDir); err == nil && !info.IsDir() {
-		return in, fmt.Errorf("%s is a file, and session state is kept in a folder\npass --state-db a new name", in.StateDir)
+		return in, advice.Errorf("%s is a file, and session state is kept in a folder", in.StateDir).
+			Next("pass --state-db a new name")
 	}
 	if _, err := in.open(h, io.Discard); err != nil {
 		return in, err
@@ -71,7 +74,8 @@ func (in Installation) Warnings(h home.Home) (warnings []error) {
 		warnings = append(warnings, idle)
 	}
 	if i := slices.IndexFunc(in.Set.Enabled(), func(e *catalog.Entry) bool { return e.Enforce }); i >= 0 && !in.Enforce {
-		warnings = append(warnings, fmt.Errorf("%s says enforce: true, and the hook only monitors\nadd --enforce", in.Set.Enabled()[i].ID))
+		warnings = append(warnings, advice.Errorf("%s says enforce: true, and the hook only monitors", in.Set.Enabled()[i].ID).
+			Next("add --enforce"))
 	} else {
 		for _, note := range in.unpinned(h) {
 			warnings = append(warnings, note)
@@ -101,7 +105,8 @@ func Last(h home.Home) (in Installation, err error) {
 		err = json.Unmarshal(data, &in)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return in, fmt.Errorf("%s: %w\ndelete it, and run intutic gates install again", installedFile(h), err)
+		return in, advice.Errorf("%s: %w", installedFile(h), err).
+			Next("delete it, and run intutic gates install again")
 	}
 	return in, nil
 }
@@ -147,5 +152,6 @@ func (s Source) Locate(h home.Home, workspace string) (Source, error) {
 }
 
 func errNoRules(workspace string) error {
-	return fmt.Errorf("there is no %s\npass --rules-dir <dir>; docs/examples has rules to start from", filepath.Join(workspace, catalog.Dir))
+	return advice.Errorf("there is no %s", filepath.Join(workspace, catalog.Dir)).
+		Next("pass --rules-dir <dir>; docs/examples has rules to start from")
 }

@@ -3,11 +3,11 @@ package assess
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
@@ -132,7 +132,8 @@ func (j *Job) choose(a *assessment) {
 	for i, subject := range j.subjects {
 		if ok, err := a.question.Steps[0].Match(subject); err != nil {
 			a.Status, a.Reason = record.Skipped, selectorError
-			j.ev.diagnose("warn", fmt.Errorf("%s: the select of %s fails: %w\nthe rule is skipped; guard the expression", a.question.Place(), a.RuleID, err))
+			j.ev.diagnose("warn", advice.Errorf("%s: the select of %s fails: %w", a.question.Place(), a.RuleID, err).
+				Next("the rule is skipped; guard the expression"))
 			return
 		} else if ok {
 			a.selected = j.events[i]

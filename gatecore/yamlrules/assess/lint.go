@@ -1,8 +1,7 @@
 package assess
 
 import (
-	"strings"
-
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
@@ -59,8 +58,7 @@ func Check(h home.Home, workspace string, given Source) Lint {
 	if problem, ok := err.(*yamlfile.Problem); ok {
 		l.Problems = append(l.Problems, problem)
 	} else if err != nil {
-		cause, next, _ := strings.Cut(err.Error(), "\n")
-		l.Problems = append(l.Problems, &yamlfile.Problem{File: "--decision-config", Cause: cause, Next: next})
+		l.Problems = append(l.Problems, &yamlfile.Problem{File: "--decision-config", Cause: err.Error(), Next: advice.Of(err).Next()})
 	}
 	if in.Set != nil {
 		l.Rules, l.Problems, l.Notes = in.Set.Summaries(h, false), append(l.Problems, in.Set.Problems...), append(l.Notes, in.unpinned(h)...)

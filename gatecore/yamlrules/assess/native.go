@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
@@ -44,7 +45,7 @@ func NewNative(h home.Home, o Options, stderr io.Writer) (*Native, error) {
 		return nil, err
 	}
 	set, err := o.Load(h)
-	warn := func(problem error) { fmt.Fprintln(stderr, "intutic: "+strings.ReplaceAll(problem.Error(), "\n", "; ")) }
+	warn := func(problem error) { fmt.Fprintln(stderr, "intutic: "+advice.Of(problem).Line()) }
 	n := &Native{evaluator: newEvaluator(set, h, out, warn), options: o}
 	n.requirePin, n.disabled, n.state = o.RequirePin, h.Disabled(), state{n.evaluator, o.stateDir(h)}
 	n.options.Enforce = o.Enforce && !h.Silent()
@@ -103,9 +104,11 @@ func (n *Native) explain(j *Job) {
 		case err != nil:
 			n.diagnose("warn", err)
 		case a.question.Enforce && a.Mode != "enforce" && a.Matched && !n.disabled:
-			n.diagnose("warn", fmt.Errorf("%s matched, and only monitors until it has a pin for this judge\nrun intutic studio %[1]s", a.RuleID))
+			n.diagnose("warn", advice.Errorf("%s matched, and only monitors until it has a pin for this judge", a.RuleID).
+				Next("run intutic studio %s", a.RuleID))
 		case a.question.Enforce && a.Status == record.Completed && !a.InputEligible:
-			n.diagnose("warn", fmt.Errorf("%s could not block this call, whose evidence has gaps: %s\ndocs/decision-rules.md explains each", a.RuleID, strings.Join(a.Gaps, ", ")))
+			n.diagnose("warn", advice.Errorf("%s could not block this call, whose evidence has gaps: %s", a.RuleID, strings.Join(a.Gaps, ", ")).
+				Next("docs/decision-rules.md explains each"))
 		}
 	}
 }

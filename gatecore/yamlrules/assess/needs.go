@@ -1,9 +1,9 @@
 package assess
 
 import (
-	"fmt"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -39,9 +39,9 @@ func could(e *catalog.Entry, subjects ...*expr.Subject) bool {
 
 // Learnable says why a decision: rule's verdict rests on more than a learned judge sees, or is nil.
 func Learnable(e *catalog.Entry) error {
-	const next = "\njudge it with a model, or write a rule about the call alone"
+	const next = "judge it with a model, or write a rule about the call alone"
 	if e.Rule.Decision.View == rule.ViewSession {
-		return fmt.Errorf("%s judges a call by the session's history, which a learned judge does not see"+next, e.ID)
+		return advice.Errorf("%s judges a call by the session's history, which a learned judge does not see", e.ID).Next(next)
 	}
 	before := []string{event.ToolCall, event.CommandExec, event.FileRead, event.FileWrite, event.FileDelete, event.Network}
 	for _, kind := range before {
@@ -49,5 +49,5 @@ func Learnable(e *catalog.Entry) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s judges what a call returned, which a learned judge does not see"+next, e.ID)
+	return advice.Errorf("%s judges what a call returned, which a learned judge does not see", e.ID).Next(next)
 }

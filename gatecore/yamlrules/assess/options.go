@@ -2,7 +2,6 @@ package assess
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/yamlrules/record"
 )
@@ -87,7 +87,8 @@ func (o Options) open(h home.Home, stderr io.Writer) (*record.Writer, error) {
 	case o.Answered() && !out.EmitsFindings():
 		return nil, errNoFindings
 	case o.Enforce && (!out.EmitsFindings() || slices.Contains(out.Outputs(), "stdout")):
-		return nil, errors.New("--enforce blocks only what it has recorded\nsend findings to --output file or http")
+		return nil, advice.Errorf("--enforce blocks only what it has recorded").
+			Next("send findings to --output file or http")
 	}
 	return record.Open(out, h, stderr)
 }

@@ -2,10 +2,10 @@ package assess
 
 import (
 	"context"
-	"errors"
 	"io"
 	"sync"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -34,7 +34,8 @@ type window struct {
 	evicted bool
 }
 
-var errNoFindings = errors.New("a decision: rule's assessments go out with the findings\nadd --emit findings")
+var errNoFindings = advice.Errorf("a decision: rule's assessments go out with the findings").
+	Next("add --emit findings")
 
 // NewPassive loads the rules, all or none.
 func NewPassive(h home.Home, source Source, output record.Options, stdout io.Writer, warn func(error)) (*Passive, error) {

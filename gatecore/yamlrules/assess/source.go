@@ -3,10 +3,10 @@
 package assess
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
@@ -109,6 +109,6 @@ func (s *Set) Idle() error {
 	if len(idle) == 0 {
 		return nil
 	}
-	return fmt.Errorf("nothing answers decision: rules such as %s, so they do not run\n"+
-		"pass --decision-engine local, or --decision-config <file>; or run intutic decide learn %[1]s", idle[0].ID)
+	return advice.Errorf("nothing answers decision: rules such as %s, so they do not run", idle[0].ID).
+		Next("pass --decision-engine local, or --decision-config <file>; or run intutic decide learn %s", idle[0].ID)
 }

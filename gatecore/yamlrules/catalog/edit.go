@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -12,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
@@ -44,7 +43,7 @@ func (e *Entry) edit(want Spec) (rule.Edit, error) {
 		return rule.Edit{}, err
 	}
 	if !utf8.Valid(data) {
-		return rule.Edit{}, fmt.Errorf("%s is not UTF-8\nsave it as UTF-8, then try again", e.Path)
+		return rule.Edit{}, advice.Errorf("%s is not UTF-8", e.Path).Next("save it as UTF-8, then try again")
 	}
 	text := string(data)
 	number := func(p float64) string { return strconv.FormatFloat(p, 'f', -1, 64) }
@@ -59,10 +58,12 @@ func (e *Entry) edit(want Spec) (rule.Edit, error) {
 	}
 	got, problem := parse(e.Path, strings.NewReader(text), e.config)
 	if problem != nil {
-		return rule.Edit{}, fmt.Errorf("%s: cannot change the rule: %s\n%s", e.Place(), problem.Cause, problem.Next)
+		return rule.Edit{}, advice.Errorf("%s: cannot change the rule: %s", e.Place(), problem.Cause).
+			Next("%s", problem.Next)
 	}
 	if !reflect.DeepEqual(got.Spec, want) {
-		return rule.Edit{}, errors.New(e.Place() + ": the rule has changed since it was read, or takes these values from an alias\nedit the file by hand")
+		return rule.Edit{}, advice.Errorf("%s: the rule has changed since it was read, or takes these values from an alias", e.Place()).
+			Next("edit the file by hand")
 	}
 	edit := rule.Edit{Path: e.Path, Line: 1, Rule: got.Rule, Write: func() error { return replace(e.Path, string(data), text) }}
 	before, after := strings.Split(string(data), "\n"), strings.Split(text, "\n")
@@ -116,7 +117,7 @@ func replace(path, was, text string) error {
 		return err
 	}
 	if string(data) != was {
-		return fmt.Errorf("%s has changed since it was read\nlook at the file, then try again", path)
+		return advice.Errorf("%s has changed since it was read", path).Next("look at the file, then try again")
 	}
 	return home.WriteFile(path, []byte(text), 0o644)
 }

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/gatecore/yamlrules/record"
 )
@@ -31,11 +32,12 @@ const (
 // Listen opens a loopback address. Any other is refused, since senders are not authenticated.
 func Listen(addr string) (net.Listener, error) {
 	if host, _, err := net.SplitHostPort(addr); err != nil || !record.IsLoopback(host) {
-		return nil, fmt.Errorf("%s is not a loopback address and port, and the collector checks no sender\npass --addr 127.0.0.1:4318", addr)
+		return nil, advice.Errorf("%s is not a loopback address and port, and the collector checks no sender", addr).
+			Next("pass --addr 127.0.0.1:4318")
 	}
 	l, err := net.Listen("tcp", addr)
 	if err != nil {
-		return nil, fmt.Errorf("%w\nstop what listens there, or pass another --addr", err)
+		return nil, advice.About(err).Next("stop what listens there, or pass another --addr")
 	}
 	return l, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -69,7 +70,8 @@ func Run(rules []*catalog.Entry, e event.Event, subject *expr.Subject, trail *Tr
 		held := 0
 		for i, step := range r.Steps {
 			if ok, err := step.Match(subject); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %s fails on event %s: %w\nit counts as no match; guard the expression", r.Place(), r.ID, e.ID, err))
+				errs = append(errs, advice.Errorf("%s: %s fails on event %s: %w", r.Place(), r.ID, e.ID, err).
+					Next("it counts as no match; guard the expression"))
 			} else if ok {
 				held |= 1 << i
 			}

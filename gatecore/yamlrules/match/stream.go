@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -48,13 +49,14 @@ func Stream(rules []*catalog.Entry, name string, r io.Reader) (found []Match, wa
 			continue
 		}
 		if err := json.Unmarshal(lines.Bytes(), &line); err != nil {
-			return nil, nil, fmt.Errorf("%s:%d: %w\nwrite one JSON event a line", name, number, err)
+			return nil, nil, advice.Errorf("%s:%d: %w", name, number, err).Next("write one JSON event a line")
 		}
 		if cmp.Or(line.RecordType, "event") != "event" {
 			continue
 		}
 		if line.Type == "" {
-			return nil, nil, fmt.Errorf("%s:%d: the event has no event_type\nadd one, such as command.exec", name, number)
+			return nil, nil, advice.Errorf("%s:%d: the event has no event_type", name, number).
+				Next("add one, such as command.exec")
 		}
 		line.ID, line.Evidence.LocalPath = cmp.Or(line.ID, fmt.Sprint("line-", number)), cmp.Or(line.Evidence.LocalPath, name)
 		matches, errs := player.Play(line.Event, expr.Of(line.Event))
@@ -62,7 +64,7 @@ func Stream(rules []*catalog.Entry, name string, r io.Reader) (found []Match, wa
 		warnings = append(warnings, errs...)
 	}
 	if err := lines.Err(); err != nil {
-		return nil, nil, fmt.Errorf("%s:%d: %w\nkeep each line under 64 MiB", name, number, err)
+		return nil, nil, advice.Errorf("%s:%d: %w", name, number, err).Next("keep each line under 64 MiB")
 	}
 	return found, warnings, nil
 }
@@ -75,22 +77,23 @@ type Expectation struct {
 
 // Check is the first way in which the matches fall short, or nil.
 func (x Expectation) Check(c *catalog.Catalog, matches []Match) error {
-	const next = "\ncorrect the rule or the events"
+	const next = "correct the rule or the events"
 	for _, id := range x.Rules {
 		switch r := c.Find(id); {
 		case r == nil || !r.Enabled:
-			return fmt.Errorf("no enabled rule has the id %s\nsee intutic rules list", id)
+			return advice.Errorf("no enabled rule has the id %s", id).Next("see intutic rules list")
 		case r.Decision != nil:
-			return fmt.Errorf("%s is a decision: rule, and no model is asked here\ntry it with intutic decide test", id)
+			return advice.Errorf("%s is a decision: rule, and no model is asked here", id).
+				Next("try it with intutic decide test")
 		case !slices.ContainsFunc(matches, func(m Match) bool { return m.Entry == r }):
-			return fmt.Errorf("%s matches no event%s", id, next)
+			return advice.Errorf("%s matches no event", id).Next(next)
 		}
 	}
 	if x.None && len(matches) > 0 {
-		return fmt.Errorf("%s matches event %s, and no match was expected%s", matches[0].Entry.ID, matches[0].Event.ID, next)
+		return advice.Errorf("%s matches event %s, and no match was expected", matches[0].Entry.ID, matches[0].Event.ID).Next(next)
 	}
 	if x.Some && len(matches) == 0 {
-		return fmt.Errorf("no rule matches any event%s", next)
+		return advice.Errorf("no rule matches any event").Next(next)
 	}
 	return nil
 }

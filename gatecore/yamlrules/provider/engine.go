@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/secrets"
 )
@@ -93,8 +94,7 @@ func (c *Config) Engine(h home.Home, ruleID string) engines.Engine {
 			conn.client, err = e.client()
 		}
 		if err != nil {
-			cause, next, _ := strings.Cut(err.Error(), "\n")
-			return conn, &engines.Error{Code: engines.NotConfigured, Cause: cause, Next: next}
+			return conn, &engines.Error{Code: engines.NotConfigured, Cause: err.Error(), Next: advice.Of(err).Next()}
 		}
 		return conn, nil
 	})
@@ -120,9 +120,11 @@ func (p Endpoint) token(h home.Home) (string, error) {
 	}
 	switch bare := strings.TrimSpace(token); {
 	case bare == "":
-		return "", fmt.Errorf("%s holds no token\nput the provider's token there, where the process that starts the agent sees it", place)
+		return "", advice.Errorf("%s holds no token", place).
+			Next("put the provider's token there, where the process that starts the agent sees it")
 	case len(token) > maxTokenBytes || strings.ContainsFunc(bare, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' }):
-		return "", fmt.Errorf("%s does not hold a bare token\nput the token there alone, in at most %d bytes", place, maxTokenBytes)
+		return "", advice.Errorf("%s does not hold a bare token", place).
+			Next("put the token there alone, in at most %d bytes", maxTokenBytes)
 	default:
 		return bare, nil
 	}
@@ -141,10 +143,10 @@ func (p Endpoint) client() (*http.Client, error) {
 		}
 		roots, err := x509.SystemCertPool()
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the system's certificates: %w\ninstall them", err)
+			return nil, advice.Errorf("cannot read the system's certificates: %w", err).Next("install them")
 		}
 		if !roots.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("%s holds no PEM certificate\ncorrect provider.ca_file", p.CAFile)
+			return nil, advice.Errorf("%s holds no PEM certificate", p.CAFile).Next("correct provider.ca_file")
 		}
 		transport.TLSClientConfig.RootCAs = roots
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/secrets"
 )
@@ -70,7 +71,7 @@ func Open(o Options, h home.Home, stdout io.Writer) (*Writer, error) {
 	w, outputs := &Writer{options: o, head: newHead(h), masker: secrets.ForRecords()}, o.Outputs()
 	for _, output := range [][3]string{{"file", "--output-file", o.File}, {"http", "--http-url", o.URL}} {
 		if name, flag, value := output[0], output[1], output[2]; slices.Contains(outputs, name) != (value != "") {
-			return nil, fmt.Errorf("--output %s and %s go together\npass both, or neither", name, flag)
+			return nil, advice.Errorf("--output %s and %s go together", name, flag).Next("pass both, or neither")
 		}
 	}
 	if slices.Contains(outputs, "stdout") {
@@ -85,7 +86,8 @@ func Open(o Options, h home.Home, stdout io.Writer) (*Writer, error) {
 	if o.URL != "" {
 		u, err := url.Parse(o.URL)
 		if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
-			return nil, errors.New("--http-url must be https://, or http:// on this machine, with no user in it\ncorrect it; a token goes in " + TokenVariable)
+			return nil, advice.Errorf("--http-url must be https://, or http:// on this machine, with no user in it").
+				Next("correct it; a token goes in %s", TokenVariable)
 		}
 		w.sinks = append(w.sinks, o.post(u.Host, h.Env(TokenVariable)))
 	}

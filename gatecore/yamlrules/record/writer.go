@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/base/safetext"
@@ -132,7 +131,7 @@ func (w *Writer) Enforcement(e Enforcement) {
 
 // Diagnostic writes a problem that did not stop the run. level is warn or error.
 func (w *Writer) Diagnostic(level string, problem error) {
-	message := strings.ReplaceAll(w.masker.Text(problem.Error()), "\n", "; ")
+	message := w.masker.Text(advice.Of(problem).Line())
 	w.add("diagnostic", diagnostic{now(), level, message}, &w.counts.Diagnostics)
 }
 
@@ -168,7 +167,7 @@ func (w *Writer) Flush(ctx context.Context) (err error) {
 		err = errors.Join(err, deliver(ctx, batch))
 	}
 	if err != nil {
-		err = fmt.Errorf("records were not delivered: %w\ncheck --output-file or --http-url", err)
+		err = advice.Errorf("records were not delivered: %w", err).Next("check --output-file or --http-url")
 		w.lost = cmp.Or(w.lost, err)
 	}
 	return err

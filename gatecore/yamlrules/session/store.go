@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 )
@@ -46,7 +46,7 @@ func (s Store[T]) Read(key string) (value T, err error) {
 		err = json.Unmarshal(data, &value)
 	}
 	if err != nil {
-		return value, fmt.Errorf("%s: %w\ndelete the file, and start a new session", path, err)
+		return value, advice.Errorf("%s: %w", path, err).Next("delete the file, and start a new session")
 	}
 	return value, nil
 }
@@ -60,7 +60,8 @@ func (s Store[T]) Update(key string, change func(*T)) error {
 	dir := filepath.Join(s.Root, s.Name)
 	for _, folder := range []string{s.Root, dir} {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
-			return fmt.Errorf("cannot keep session state: %w\npass --state-db a folder of its own, not a file", err)
+			return advice.Errorf("cannot keep session state: %w", err).
+				Next("pass --state-db a folder of its own, not a file")
 		}
 		if _, err := home.CheckProtected(folder, home.FromAnyone); err != nil {
 			return err
@@ -70,7 +71,7 @@ func (s Store[T]) Update(key string, change func(*T)) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("cannot lock %s: %w\nlook for a hook that hangs", lock.Path(), err)
+		return advice.Errorf("cannot lock %s: %w", lock.Path(), err).Next("look for a hook that hangs")
 	}
 	defer lock.Unlock()
 

@@ -34,7 +34,10 @@ func (p *Problem) Place() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-func (p *Problem) Error() string { return p.Place() + ": " + p.Cause + "\n" + p.Next }
+func (p *Problem) Error() string { return p.Place() + ": " + p.Cause }
+
+// Advice is the thing to try.
+func (p *Problem) Advice() string { return p.Next }
 
 // Doc is a file that was read. It keeps the first problem that its checks find.
 type Doc struct {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"example.com/intutic/gatecore/base/advice"
 )
 
 type sample struct {
@@ -35,7 +37,7 @@ func TestWhatIsWrongIsBlamedOnItsLine(t *testing.T) {
 		"name: a\ntags:\u00a0[b]\nfree: c": "f:2: a no-break space",
 		flood:                              "excessive aliasing",
 	} {
-		if p := Read("f", strings.NewReader(text), 1024, &sample{}).Problem; p == nil || !strings.Contains(p.Error(), want) {
+		if p := Read("f", strings.NewReader(text), 1024, &sample{}).Problem; p == nil || !strings.Contains(advice.Of(p).String(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, p, want)
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 
 	"github.com/klauspost/compress/zstd"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/labeling/ingest/lines"
 )
 
@@ -88,5 +88,6 @@ func unreadable(path string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	return fmt.Errorf("%s cannot be read: %w\ncheck that the file is there, whole and yours to read", path, err)
+	return advice.Errorf("%s cannot be read: %w", path, err).
+		Next("check that the file is there, whole and yours to read")
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"time"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/labeling/ingest/lines"
 )
@@ -93,8 +94,8 @@ func Read(ctx context.Context, path, harness string, call func(Call) error, skip
 		}
 		return unreadable(path, err)
 	}
-	return fmt.Errorf("%s: transcripts of %q cannot be read\nuse one of %s, %s, %s, %s, %s or %s",
-		path, harness, Claude, Codex, Gemini, Cursor, Copilot, OpenCode)
+	return advice.Errorf("%s: transcripts of %q cannot be read", path, harness).
+		Next("use one of %s, %s, %s, %s, %s or %s", Claude, Codex, Gemini, Cursor, Copilot, OpenCode)
 }
 
 // Detect says from its first records which harness wrote a file, or "" for none.

@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/widget/draw"
@@ -68,7 +69,7 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 		box.Lines = []string{theme.Focus.Bold(true).Render("/ ") + line}
 	}
 	if m.badFilter != nil {
-		box.Foot = draw.Say(theme.Ask, m.badFilter.Error())
+		box.Foot = draw.Say(theme.Ask, advice.Of(m.badFilter).Line())
 	} else if m.search != nil {
 		box.Foot = draw.Faint(labeling.FilterHelp)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/cellbuf"
 
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/safetext"
 )
 
@@ -96,9 +97,9 @@ func Warn(text string, width int) []string {
 
 // Trouble shows an error: its cause, and then each thing to try.
 func Trouble(err error, width int) []string {
-	cause, next, _ := strings.Cut(err.Error(), "\n")
-	lines := Hang(theme.Refuse.Render("✗ "), theme.Text, cause, width)
-	for step := range strings.SplitSeq(next, "\n") {
+	problem := advice.Of(err)
+	lines := Hang(theme.Refuse.Render("✗ "), theme.Text, problem.Cause, width)
+	for _, step := range problem.Steps {
 		lines = append(lines, Hang(theme.Focus.Render("→ "), theme.Faint, step, width)...)
 	}
 	return lines
