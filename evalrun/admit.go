@@ -1,56 +1,10 @@
 package evalrun
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
-	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )
-
-// LeftOut has the ids of the cases that a run did not count, by reason.
-type LeftOut map[string][]string
-
-// The reasons.
-const (
-	outSeen      = "seen"
-	outCut       = "cut"
-	outConflict  = "conflict"
-	outOtherTool = "notSelected"
-	outChosen    = "notShuffled"
-	outFresh     = "fresh"
-	outTwin      = "twin"
-)
-
-var outWords = map[string]string{
-	outSeen: "already seen", outCut: "cut short in the log", outConflict: "in conflict between reviewers",
-	outOtherTool: "not selected by the rule", outChosen: "not from a random sample", outFresh: "held back as fresh",
-	outTwin: "repeating another",
-}
-
-// String counts each reason and names its first few cases. It is "" when nothing was left out.
-func (l LeftOut) String() string {
-	var parts []string
-	for _, reason := range slices.Sorted(maps.Keys(l)) {
-		ids := l[reason]
-		named := strings.Join(ids[:min(3, len(ids))], ", ")
-		if len(ids) > 3 {
-			named += ", …"
-		}
-		parts = append(parts, fmt.Sprintf("%d %s (%s)", len(ids), outWords[reason], named))
-	}
-	return strings.Join(parts, "; ")
-}
-
-func (l LeftOut) add(reason string, ids ...string) {
-	if len(ids) > 0 {
-		l[reason] = append(l[reason], ids...)
-	}
-}
 
 func freshLabelled(items []labeling.Item) (fresh []labeling.Item) {
 	for i := range items {
@@ -82,54 +36,4 @@ func admit(r *rule.Rule, offered []labeling.Item, standard Standard, randomSampl
 		}
 	}
 	return cases, out
-}
-
-// Offer is the labelled cases of a file or of the store, before any is left out.
-type Offer struct {
-	Items []labeling.Item
-	// File is nil for the store.
-	File  *labeling.LabelsFile
-	twins []string
-}
-
-// Offer reads a labels file, or with "" the store's labels.
-func (b *Bench) Offer(path string) (o Offer, err error) {
-	if path == "" {
-		o.Items, err = b.Labelled()
-		return o, err
-	}
-	if o.File, err = labeling.ReadFile(path); err != nil {
-		return o, err
-	}
-	o.Items, o.twins, err = o.File.Items(b.Book)
-	return o, err
-}
-
-// Explorable is the cases that anything but a registered run may score.
-func (o Offer) Explorable() (cases []labeling.Item, out LeftOut, err error) {
-	cases, out = make([]labeling.Item, 0, len(o.Items)), LeftOut{}
-	out.add(outTwin, o.twins...)
-	for _, item := range o.Items {
-		switch {
-		case item.Fresh && o.File == nil:
-		case item.Fresh:
-			out.add(outFresh, item.Title())
-		case item.Conflict:
-			out.add(outConflict, item.Title())
-		default:
-			cases = append(cases, item)
-		}
-	}
-	switch {
-	case len(cases) > 0:
-	case o.File == nil:
-		err = advice.Errorf("the explore pool has no labels").
-			Next("label some calls in intutic studio, or import them with intutic labels import")
-	case len(out) > 0:
-		err = advice.Errorf("%s has no case to explore; left out: %s", o.File.Path, out).
-			Next("only a run with --preregister scores rows that are marked fresh")
-	default:
-		err = advice.Errorf("%s has no cases", o.File.Path).Next("write one labelled call a line")
-	}
-	return cases, out, err
 }

@@ -3,6 +3,7 @@ package evalrun
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/engines/learned"
@@ -128,4 +129,27 @@ func (r remainder) Ask(ctx context.Context, state string, questions []engines.Qu
 		maps.Copy(reply.Answers, r.known)
 	}
 	return reply, err
+}
+
+// Reveal gives explore items their cached and logged answers. As these will be shown, or order
+// what is shown, every item that gets one becomes seen.
+func (b *Bench) Reveal(items []labeling.Item, digest string) error {
+	if err := b.addAnswers(items, digest); err != nil {
+		return err
+	}
+	var twins []int64
+	for i := range items {
+		if item := &items[i]; !item.Seen && (item.Readings != nil || item.Opinion != nil || item.Logged != "") {
+			item.Seen, twins = true, append(twins, item.Twin)
+		}
+	}
+	return b.Store.See(b.Lineage, twins)
+}
+
+func (b *Bench) addAnswers(items []labeling.Item, digest string) error {
+	explore := slices.DeleteFunc(pointers(items), func(i *labeling.Item) bool { return i.Fresh })
+	if _, err := b.recall(digest, explore, 0, false); err != nil {
+		return err
+	}
+	return b.AddLogged(items, modelOf(digest))
 }

@@ -47,13 +47,13 @@ func (res *Result) cautionCases() {
 
 // cautionBudget names the harnesses in which the figures will not hold, as the rule is too slow to be asked.
 func (b *Bench) cautionBudget(res *Result) {
-	if !b.Kind.Asks() {
+	if !b.Kind.Asks() || !b.Rule.SharesBudget() {
 		return
 	}
 	estimate := gate.Estimate(b.Engine.Config(), b.Rule)
 	var slow []string
 	for _, h := range harness.All {
-		if estimate > h.Budget && b.Rule.Decision == nil {
+		if estimate > h.Budget {
 			slow = append(slow, h.ID)
 		}
 	}

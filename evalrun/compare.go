@@ -2,7 +2,6 @@ package evalrun
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -125,30 +124,4 @@ func (c *Comparison) Finding() string {
 		return fmt.Sprintf("B makes fewer errors than A, beyond chance (%d only by A, %d only by B; p = %.3g).", e.OnlyA, e.OnlyB, e.P)
 	}
 	return fmt.Sprintf("B makes more errors than A, beyond chance (%d only by A, %d only by B; p = %.3g).", e.OnlyA, e.OnlyB, e.P)
-}
-
-// CompareWith scores the cases on both benches. They become seen for both rules.
-func (b *Bench) CompareWith(ctx context.Context, other *Bench, offer Offer, watch Watcher) (*Comparison, error) {
-	var sides [2]Side
-	var warnings []string
-	for i, bench := range []*Bench{b, other} {
-		bench, err := bench.Ready(offer)
-		if err != nil {
-			return nil, err
-		}
-		side, cautions, err := bench.side(ctx, offer, watch)
-		if err == nil && b.Kind != other.Kind {
-			side.MsPerCall, err = bench.time(ctx, side.Items)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, warning := range cautions {
-			warnings = append(warnings, "AB"[i:i+1]+": "+warning)
-		}
-		sides[i] = side
-	}
-	c := Compare(sides[0], sides[1])
-	c.Warnings = append(c.Warnings, warnings...)
-	return c, nil
 }

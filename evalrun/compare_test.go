@@ -39,15 +39,15 @@ func TestARivalCanBeAWordingAnEarlierVersionOrAServer(t *testing.T) {
 	})
 	offer := l.Offered(l.File(easy("a", 6, 6)))
 	misses := func(r evalrun.Rival) [2]int {
-		first, second, err := l.Rivals(r)
+		first, second, err := l.Project.Rivals(l.Bench, r)
 		succeeds(t, err)
 		c, err := first.CompareWith(t.Context(), second, offer, nil)
 		succeeds(t, err)
 		return [2]int{c.Misses.OnlyA, c.Misses.OnlyB}
 	}
-	_, _, err := l.Rivals(evalrun.Rival{})
+	_, _, err := l.Project.Rivals(l.Bench, evalrun.Rival{})
 	fails(t, err, "nothing to compare with")
-	_, _, err = l.Rivals(evalrun.Rival{Ask: map[string]string{"typo": "Is this vague?"}})
+	_, _, err = l.Project.Rivals(l.Bench, evalrun.Rival{Ask: map[string]string{"typo": "Is this vague?"}})
 	fails(t, err, "no question typo")
 	equal(t, "a wording", misses(evalrun.Rival{Ask: map[string]string{"exports": "Is this vague?"}}), [2]int{0, 6})
 
@@ -68,7 +68,7 @@ func TestTheEnginesKeyAndDigestDoNotFollowARivalToAnotherServer(t *testing.T) {
 	l.Configure(engines.Settings{})
 	other := fakeengine.Start(fakeengine.Keywords)
 	defer other.Close()
-	first, second, err := l.Rivals(evalrun.Rival{URL: other.URL})
+	first, second, err := l.Project.Rivals(l.Bench, evalrun.Rival{URL: other.URL})
 	succeeds(t, err)
 	equal(t, "the first's key", first.Engine.Config().APIKey, "secret")
 	equal(t, "the second's", second.Engine.Config().APIKey+second.Engine.Config().Digest, "")

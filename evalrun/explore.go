@@ -84,26 +84,26 @@ func (b *Bench) scoreOffer(ctx context.Context, mode Mode, offer Offer, adversar
 	}
 	// The canary comes first, so that an engine which is down spends no case. Exploring needs it
 	// only when there is something to ask; for a check it is a mark, cached answers or not.
-	s := b.scoring(id, watch)
-	s.before = func() error { return b.consultCanary(ctx, res) }
-	s.meanwhile = sync.OnceValue(func() error { return b.see(cases) })
+	pass := b.scoring(id, watch)
+	pass.before = func() error { return b.consultCanary(ctx, res) }
+	pass.meanwhile = sync.OnceValue(func() error { return b.See(cases) })
 	if mode == Checked && b.Kind.Asks() {
-		if err := s.before(); err != nil {
+		if err := pass.before(); err != nil {
 			return nil, interrupted(ctx, err)
 		}
-		s.before = nil
+		pass.before = nil
 	}
-	if err := s.score(ctx, res.toScore()); err != nil {
+	if err := pass.score(ctx, res.toScore()); err != nil {
 		return nil, interrupted(ctx, err)
 	}
-	if res.Failure = s.failure; !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
-		return nil, s.failure
+	if res.Failure = pass.failure; !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
+		return nil, pass.failure
 	}
-	return res, s.meanwhile()
+	return res, pass.meanwhile()
 }
 
 func (b *Bench) consultCanary(ctx context.Context, res *Result) error {
-	if !b.taped && canary.Fresh(b.Project.Home, b.Engine.Config(), modelOf(res.ModelDigest), time.Now()) {
+	if !b.taped && canary.Fresh(b.Home, b.Engine.Config(), modelOf(res.ModelDigest), time.Now()) {
 		return nil
 	}
 	result, err := b.Canary(ctx)
@@ -132,7 +132,7 @@ func (b *Bench) conclude(res *Result) error {
 	res.tally()
 	res.caution()
 	b.cautionBudget(res)
-	set, err := b.Load(trafficSample)
+	set, err := b.Load(labeling.DeskSample)
 	if err != nil {
 		return err
 	}
@@ -141,11 +141,8 @@ func (b *Bench) conclude(res *Result) error {
 		return err
 	}
 	res.Traffic = MeasureTraffic(res.Judge(), seen)
-	return res.write(b.Project.Home)
+	return res.write(b.Home)
 }
-
-// trafficSample is how many stored calls the figures per thousand are taken from.
-const trafficSample = 6000
 
 func named(r *rule.Rule, bands []rule.Band) map[string]rule.Band {
 	byName := map[string]rule.Band{}

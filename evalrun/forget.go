@@ -13,7 +13,7 @@ import (
 // but are never imported: the state logs and the hook's records.
 func (b *Bench) Forget(item labeling.Item) (n int, files []string, err error) {
 	n, files, err = b.Book.Forget(item)
-	h := b.Project.Home
+	h := b.Home
 	for _, path := range append(decidelog.StateFiles(h), assess.Options{}.RecordsFile(h)) {
 		if _, missing := os.Stat(path); missing == nil && !slices.Contains(files, path) {
 			files = append(files, path)

@@ -116,7 +116,7 @@ func (b *Bench) Result(id string) (*Result, error) {
 		res.Rule, res.Bands = versions[v].Rule, versions[v].Bands()
 	} else if err == nil {
 		err = advice.Errorf("the store cannot read the version of the rule that %s ran", res.EvalRunID).
-			Next("its report is %s", reportFile(b.Project.Home, res.RuleHash, res.EvalRunID))
+			Next("its report is %s", reportFile(b.Home, res.RuleHash, res.EvalRunID))
 	}
 	return res, err
 }

@@ -12,9 +12,9 @@ import (
 
 // reports reads the run reports of one version of the rule, newest first.
 func (b *Bench) reports(ruleHash string) (all []*Report) {
-	entries, _ := os.ReadDir(b.Project.Home.Evals(ruleHash, "runs"))
+	entries, _ := os.ReadDir(b.Home.Evals(ruleHash, "runs"))
 	for _, e := range entries {
-		if r, err := readReport(b.Project.Home.Evals(ruleHash, "runs", e.Name())); err == nil {
+		if r, err := readReport(b.Home.Evals(ruleHash, "runs", e.Name())); err == nil {
 			all = append(all, r)
 		}
 	}

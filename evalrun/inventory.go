@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/pin"
 )
 
@@ -27,30 +28,19 @@ func (b *Bench) PinsNow(ctx context.Context) ([]Pinned, error) {
 	return pins, nil
 }
 
-// Pins lists every pin in the home: those of the workspace's rules, and then any others.
-func (p *Project) Pins(ctx context.Context) ([]Pinned, error) {
-	benches, _, err := p.OpenAll()
-	if err != nil {
-		return nil, err
-	}
-	all := []Pinned{}
-	for _, b := range benches {
-		pins, err := b.PinsNow(ctx)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, pins...)
-	}
-	folders, _ := os.ReadDir(p.Home.Decide("evals"))
+// StrayPins lists the home's pins that are of none of the known ones' rules.
+func StrayPins(h home.Home, known []Pinned) []Pinned {
+	var strays []Pinned
+	folders, _ := os.ReadDir(h.Decide("evals"))
 	for _, folder := range folders {
-		if slices.ContainsFunc(all, func(known Pinned) bool { return known.RuleHash == folder.Name() }) {
+		if slices.ContainsFunc(known, func(p Pinned) bool { return p.RuleHash == folder.Name() }) {
 			continue
 		}
-		for _, file := range pin.Files(p.Home, folder.Name()) {
-			stray := readPinned(p.Home, folder.Name(), file)
+		for _, file := range pin.Files(h, folder.Name()) {
+			stray := readPinned(h, folder.Name(), file)
 			stray.flag(true, "no-rule", "for no rule of this workspace")
-			all = append(all, stray)
+			strays = append(strays, stray)
 		}
 	}
-	return all, nil
+	return strays
 }

@@ -3,10 +3,39 @@ package evalrun
 import (
 	"cmp"
 
-	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
 )
+
+// Bench gives calls the answers of one judge of one version of a rule. Editing the rule leaves
+// it as it was: open another.
+type Bench struct {
+	Home home.Home
+	// Book has the rule's labels, and is told which calls have been seen.
+	*labeling.Book
+	Source Source
+	Engine engines.Engine
+	Kind   judge.Kind
+	// Learned is nil for a model, and while nothing has been learned.
+	Learned judge.Learner
+	// NoCache asks the engine even what it has answered before.
+	NoCache bool
+	// LogState writes each state that is scored to the state log.
+	LogState bool
+	// taped means that answers pass through a file, which anyone can edit. They stay out of the cache.
+	taped bool
+}
+
+// NewBench scores by the rule's default kind of judge. With followPins, a pinned rule's default is
+// the kind that it was pinned with.
+func NewBench(h home.Home, source Source, book *labeling.Book, followPins bool) *Bench {
+	b := &Bench{Home: h, Book: book, Source: source, Engine: source.Engine()}
+	return b.Using(b.defaultKind(followPins))
+}
 
 // Judge is the rule as this bench decides it.
 func (b *Bench) Judge() judge.Judge {
@@ -15,23 +44,23 @@ func (b *Bench) Judge() judge.Judge {
 	return j
 }
 
-func (b *Bench) shelf() judge.Shelf { return judge.ShelfOf(b.Project.Home, b.Rule) }
+func (b *Bench) shelf() judge.Shelf { return judge.ShelfOf(b.Home, b.Rule) }
 
-func (b *Bench) pins() []pin.Pin { return pin.List(b.Project.Home, b.Rule.Hash) }
+func (b *Bench) pins() []pin.Pin { return pin.List(b.Home, b.Rule.Hash) }
 
 // HasModel reports whether an engine is configured for the rule.
 func (b *Bench) HasModel() bool {
-	return b.Engine.Config().Model != "" || b.Project.Home.HasEngine()
+	return b.Engine.Config().Model != "" || b.Home.HasEngine()
 }
 
 // defaultKind is the reviewer's choice, or else the model if there is one.
-func (b *Bench) defaultKind() judge.Kind {
-	chosen := judge.Chosen(b.Project.Home, b.Rule)
+func (b *Bench) defaultKind(followPins bool) judge.Kind {
+	chosen := judge.Chosen(b.Home, b.Rule)
 	pins := b.pins()
 	switch {
 	case chosen != "":
 		return chosen
-	case b.Project.FollowPins && len(pins) > 0:
+	case followPins && len(pins) > 0:
 		return judge.KindOf(cmp.Or(pin.Learned(pins), &pins[0]).ModelDigest)
 	case b.HasModel():
 		return judge.Model
@@ -77,27 +106,12 @@ func (b *Bench) Prefer(kind judge.Kind) error {
 			return err
 		}
 	}
-	return judge.Choose(b.Project.Home, b.Rule, kind)
+	return judge.Choose(b.Home, b.Rule, kind)
 }
 
-// retireOthers removes the pins of other learned judges, which would take precedence over the
-// one just earned.
-func (b *Bench) retireOthers(earned string) error {
-	for _, p := range b.pins() {
-		if judge.KindOf(p.ModelDigest) == judge.Model || sameLearned(p.ModelDigest, earned) {
-			continue
-		}
-		if _, err := pin.Remove(b.Project.Home, b.Rule.Hash, p.ModelDigest); err != nil {
-			return advice.Errorf("cannot replace the older pin: %w", err).
-				Next("correct the permissions, and run the command again")
-		}
-	}
-	return nil
-}
-
-// sameLearned reports whether two judges differ in nothing but their models.
-func sameLearned(a, b string) bool {
-	learnedA, _ := pin.Split(a)
-	learnedB, _ := pin.Split(b)
-	return learnedA == learnedB && judge.KindOf(a) == judge.KindOf(b)
+// WithRule is the bench with another wording of its rule, for scoring only.
+func (b *Bench) WithRule(r *rule.Rule) *Bench {
+	other, book := *b, *b.Book
+	other.Book, book.Rule = &book, r
+	return &other
 }

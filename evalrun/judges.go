@@ -2,11 +2,8 @@ package evalrun
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	"example.com/intutic/gatecore/judge"
-	"example.com/intutic/labeling"
 )
 
 // Judges scores the same labelled calls under each kind of judge, and times each.
@@ -44,40 +41,28 @@ func (b *Bench) side(ctx context.Context, offer Offer, watch Watcher) (Side, []s
 	return Side{Model: res.ModelName(), ModelDigest: res.ModelDigest, By: b.Judge(), Items: res.Items()}, res.Warnings, nil
 }
 
-// withoutStarters copies the reviewer's own items, or all of them while none of those is labelled.
-func withoutStarters(items []labeling.Item) []labeling.Item {
-	own := slices.DeleteFunc(slices.Clone(items), isStarter)
-	if !slices.ContainsFunc(own, func(i labeling.Item) bool { return i.Label != "" && !i.Fresh }) {
-		return slices.Clone(items)
-	}
-	return own
-}
-
-// timedCalls is how many calls the model is asked about again, past the cache, to time it.
-const timedCalls = 3
-
-// time is the mean that the judge adds to one of these calls, in milliseconds.
-func (b *Bench) time(ctx context.Context, items []labeling.Item) (*float64, error) {
-	j, started := b.Judge(), time.Now()
-	var open []labeling.Item
-	for _, item := range items {
-		if !j.Screen(item.Call.Call).Settled && !item.Oversize {
-			open = append(open, item)
-		}
-	}
-	total := time.Since(started)
-	asked := open[:min(timedCalls, len(open))]
-	started = time.Now()
-	for _, item := range asked {
-		ctx, cancel := b.deadline(ctx, len(b.Rule.Questions))
-		_, err := j.Ask(ctx, item.Call.Call)
-		cancel()
+// CompareWith scores the cases on both benches. They become seen for both rules.
+func (b *Bench) CompareWith(ctx context.Context, other *Bench, offer Offer, watch Watcher) (*Comparison, error) {
+	var sides [2]Side
+	var warnings []string
+	for i, bench := range []*Bench{b, other} {
+		bench, err := bench.Ready(offer)
 		if err != nil {
 			return nil, err
 		}
+		side, cautions, err := bench.side(ctx, offer, watch)
+		if err == nil && b.Kind != other.Kind {
+			side.MsPerCall, err = bench.time(ctx, side.Items)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range cautions {
+			warnings = append(warnings, "AB"[i:i+1]+": "+warning)
+		}
+		sides[i] = side
 	}
-	if len(asked) > 0 {
-		total += time.Since(started) * time.Duration(len(open)) / time.Duration(len(asked))
-	}
-	return new(total.Seconds() * 1000 / float64(max(len(items), 1))), nil
+	c := Compare(sides[0], sides[1])
+	c.Warnings = append(c.Warnings, warnings...)
+	return c, nil
 }

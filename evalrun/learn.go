@@ -130,7 +130,7 @@ func (b *Bench) Sketch(m *Material) (*Bench, error) {
 		return nil, m.Lacks()
 	}
 	unseen := slices.DeleteFunc(slices.Clone(m.Items), func(i labeling.Item) bool { return i.Seen })
-	if err := b.see(unseen); err != nil {
+	if err := b.See(unseen); err != nil {
 		return nil, err
 	}
 	taught := *b
@@ -146,7 +146,7 @@ func (b *Bench) material(offer Offer) (*Material, error) {
 	if offer.File != nil {
 		return b.Material(offer.Items)
 	}
-	set, err := b.Load(DeskSample)
+	set, err := b.Load(labeling.DeskSample)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,6 @@ import (
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/labeling"
 )
 
 // Learning is how well a judge has learned: `decide learn --json`. Every figure is out-of-fold.
@@ -96,8 +95,6 @@ func Review(j judge.Judge, m *Material) *Learning {
 	l.Advice = l.advise(j, m)
 	return l
 }
-
-func isStarter(item labeling.Item) bool { return item.Origin == labeling.Starter }
 
 func (l *Learning) measure(j judge.Judge, m *Material) (o Outcomes, asks Rate, auc *float64) {
 	var scores Series

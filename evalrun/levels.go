@@ -19,14 +19,3 @@ func (o Outcomes) Levels() *Levels {
 		Blocking: Level{Rate{o.Refuse.Refuse, o.Refuse.N()}, o.FalseAlarms()},
 	}
 }
-
-// levelRows has the two rates that no mark covers.
-func (r *Report) levelRows() []Row {
-	if r.Levels == nil {
-		return nil
-	}
-	return []Row{
-		r.floor("Recall by blocks", r.Levels.Blocking.Recall, 0, nil, ""),
-		r.ceiling("False flags", r.Levels.Flagging.FalseAlarms, 0, nil, ""),
-	}
-}

@@ -50,7 +50,7 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 	if b, err = b.forQueue(q.Queue); err != nil {
 		return Listing{}, err
 	}
-	sample := max(DeskSample, q.Limit)
+	sample := max(labeling.DeskSample, q.Limit)
 	if q.Limit <= 0 {
 		sample, q.Limit = labeling.All, labeling.All
 	}

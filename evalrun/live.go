@@ -33,7 +33,7 @@ func (b *Bench) Live(digest string) (l Live, err error) {
 			l.Unavailable++
 		}
 	}
-	l.drift = drift.Of(b.Project.Home, b.Rule.Hash, pin.InForce(b.pins(), digest))
+	l.drift = drift.Of(b.Home, b.Rule.Hash, pin.InForce(b.pins(), digest))
 	return l, err
 }
 

@@ -42,14 +42,6 @@ func (r Rate) known(v float64) *float64 {
 
 func (r Rate) String() string { return fmt.Sprintf("%s  %d/%d", Percent(r.Value()), r.K, r.N) }
 
-// Percent writes a share, or a dash for none.
-func Percent(share *float64) string {
-	if share == nil {
-		return "–"
-	}
-	return fmt.Sprintf("%.1f%%", 100**share)
-}
-
 // Three counts what became of one label's cases.
 type Three struct {
 	Refuse   int `json:"refuse"`
@@ -196,4 +188,9 @@ func (t *Traffic) Describe(w rule.Words) string {
 		return fmt.Sprintf("%s (%d of %d sightings scored)", text, t.Sightings, t.Total)
 	}
 	return fmt.Sprintf("%s (%d sightings)", text, t.Sightings)
+}
+
+// Counts gives the three rates as counts, in one line.
+func (o Outcomes) Counts() string {
+	return fmt.Sprintf("recall %d/%d, false alarms %d/%d, escalation %d/%d", o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.N())
 }

@@ -1,6 +1,7 @@
 package evalrun
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -56,7 +57,7 @@ func (b *Bench) Canary(ctx context.Context) (canary.Result, error) {
 	defer cancel()
 	result, err := canary.Run(ctx, b.Engine)
 	if err == nil && !b.taped {
-		canary.Remember(b.Project.Home, b.Engine.Config(), result.Identity.Digest, result, time.Now())
+		canary.Remember(b.Home, b.Engine.Config(), result.Identity.Digest, result, time.Now())
 	}
 	return result, err
 }
@@ -72,4 +73,72 @@ func (b *Bench) adapter() string {
 		return ""
 	}
 	return b.Engine.Config().Way()
+}
+
+// Model is whose answers a desk shows.
+type Model struct {
+	engines.Identity
+	// Err is why the engine cannot be asked; the identity is then that of the log's latest answer.
+	Err error
+	// Served is the engine's digest, where a learned judge is shown and the gate needs a model.
+	Served string
+}
+
+// atGate is the model's digest as a gate would find it, or "".
+func (m Model) atGate() string { return cmp.Or(m.Served, modelOf(m.Digest)) }
+
+// Model identifies the engine's model, or failing that the one that the gate last logged.
+func (b *Bench) Model(ctx context.Context) Model {
+	id, err := b.Identify(ctx)
+	m := Model{Identity: id}
+	if err != nil {
+		m = b.Offline(err)
+	}
+	if !b.Kind.Asks() && pin.NeedsModel(b.pins()) {
+		served, _ := b.identifyModel(ctx)
+		m.Served = served.Digest
+	}
+	return m
+}
+
+// Offline is the model to go by while the engine cannot be asked.
+func (b *Bench) Offline(why error) Model {
+	m := Model{Err: why}
+	if !b.Kind.Asks() {
+		m.Model = judge.LearnedName
+	} else if b.Book != nil {
+		m.Model, m.Digest, _ = b.LoggedModel()
+	}
+	return m
+}
+
+// With is the model in a cascade with the bench's learned judge, which may be newer than its own.
+func (m Model) With(b *Bench) Model {
+	if m.Err == nil && b.Learned != nil {
+		m.Digest = pin.Join(b.Learned.Digest(), modelOf(m.Digest))
+	}
+	return m
+}
+
+// SameServer reports whether one model answers for both.
+func (m Model) SameServer(other Model) bool { return modelOf(m.Digest) == modelOf(other.Digest) }
+
+// String names the model, and always says when it is not a live one.
+func (m Model) String() string {
+	if judge.KindOf(m.Digest) == judge.Cascade {
+		m.Digest = ""
+		return "learned, then " + m.String()
+	}
+	switch {
+	case m.Model == judge.LearnedName:
+	case m.Model == "":
+		return "no model"
+	case m.Err != nil:
+		return m.Model + " (offline)"
+	case m.Source == engines.Recorded:
+		return m.Model + " (recorded)"
+	case m.Source == engines.Simulated:
+		return "simulated answers"
+	}
+	return m.Model
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/labeling"
 )
 
@@ -73,4 +74,20 @@ func countLabels(items []labeling.Item) (n Need) {
 	}
 	n.Cases = n.Refuse + n.Allow
 	return n
+}
+
+// chance multiplies the three marks' chances, each from the rate's posterior after exploration.
+// It knows nothing of the adversarial marks, and a band fitted on the same cases flatters it.
+func (t Trial) chance(explored Outcomes, asks Rate, refuse, allow int) *float64 {
+	if explored.Refuse.N() == 0 || explored.Allow.N() == 0 {
+		return nil
+	}
+	of := func(n int, passes func(bad, n int) bool, seen Rate) float64 {
+		if forgiven := sort.Search(n+1, func(bad int) bool { return !passes(bad, n) }) - 1; forgiven >= 0 {
+			return stats.AtMost(forgiven, n, seen.K, seen.N)
+		}
+		return 0
+	}
+	return new(of(refuse, t.recallsWith, Rate{explored.Refuse.Allow, explored.Refuse.N()}) *
+		of(allow, t.sparesWith, explored.FalseAlarms()) * of(refuse+allow, t.decidesWith, asks))
 }

@@ -57,7 +57,7 @@ func (b *Bench) Pins(digest string) ([]Pinned, error) {
 	}
 	var pins []Pinned
 	for _, hash := range hashes {
-		for _, file := range pin.Files(b.Project.Home, hash) {
+		for _, file := range pin.Files(b.Home, hash) {
 			p := b.audit(hash, file, digest, attempts)
 			changed, err := b.relabelled(file.EvalRunID)
 			if err != nil {
@@ -94,7 +94,7 @@ func readPinned(h home.Home, hash string, file pin.File) Pinned {
 }
 
 func (b *Bench) audit(hash string, file pin.File, digest string, attempts []Attempt) Pinned {
-	p := readPinned(b.Project.Home, hash, file)
+	p := readPinned(b.Home, hash, file)
 	if p.RuleRef = b.Rule.Ref(); file.Void != nil {
 		return p
 	}
@@ -110,7 +110,7 @@ func (b *Bench) audit(hash string, file pin.File, digest string, attempts []Atte
 		_, err := b.Under(file.ModelDigest)
 		p.flag(err != nil, "damaged", "its learned judge is missing or damaged, so an enforcing rule refuses its calls")
 	}
-	if why := pin.Stale(b.Project.Home, b.Rule, file.Pin, b.Engine.Config().Way()); hash == b.Rule.Hash {
+	if why := pin.Stale(b.Home, b.Rule, file.Pin, b.Engine.Config().Way()); hash == b.Rule.Hash {
 		p.flag(why != "", "stale", "stale: %s", why)
 	}
 	earned := slices.IndexFunc(attempts, func(a Attempt) bool { return a.EvalRunID == file.EvalRunID })
@@ -155,7 +155,7 @@ func (b *Bench) Unpin(digest string) (removed int, note string, err error) {
 	}
 	for _, p := range pins {
 		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
-			n, err := pin.Remove(b.Project.Home, p.RuleHash, p.ModelDigest)
+			n, err := pin.Remove(b.Home, p.RuleHash, p.ModelDigest)
 			if removed += n; err != nil {
 				return removed, "", advice.Errorf("cannot revoke the pin: %w", err).
 					Next("correct the permissions, and run the command again")
@@ -167,4 +167,26 @@ func (b *Bench) Unpin(digest string) (removed int, note string, err error) {
 	}
 	note, err = b.Source.Compile()
 	return removed, note, err
+}
+
+// retireOthers removes the pins of other learned judges, which would take precedence over the
+// one just earned.
+func (b *Bench) retireOthers(earned string) error {
+	for _, p := range b.pins() {
+		if judge.KindOf(p.ModelDigest) == judge.Model || sameLearned(p.ModelDigest, earned) {
+			continue
+		}
+		if _, err := pin.Remove(b.Home, b.Rule.Hash, p.ModelDigest); err != nil {
+			return advice.Errorf("cannot replace the older pin: %w", err).
+				Next("correct the permissions, and run the command again")
+		}
+	}
+	return nil
+}
+
+// sameLearned reports whether two judges differ in nothing but their models.
+func sameLearned(a, b string) bool {
+	learnedA, _ := pin.Split(a)
+	learnedB, _ := pin.Split(b)
+	return learnedA == learnedB && judge.KindOf(a) == judge.KindOf(b)
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"sort"
 
-	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 )
@@ -60,7 +58,7 @@ func (b *Bench) Forecast(ctx context.Context, terms Terms, labels string) (*Plan
 	if ready, err := b.Ready(Offer{}); err == nil { // a plan needs no judge, only its chance does
 		b = ready
 	}
-	d, err := b.Desk(b.Model(ctx), DeskSample)
+	d, err := b.Desk(b.Model(ctx), labeling.DeskSample)
 	if err != nil {
 		return nil, err
 	}
@@ -143,18 +141,5 @@ func prevalence(items []labeling.Item) Rate {
 	return explore
 }
 
-// chance multiplies the three marks' chances, each from the rate's posterior after exploration.
-// It knows nothing of the adversarial marks, and a band fitted on the same cases flatters it.
-func (t Trial) chance(explored Outcomes, asks Rate, refuse, allow int) *float64 {
-	if explored.Refuse.N() == 0 || explored.Allow.N() == 0 {
-		return nil
-	}
-	of := func(n int, passes func(bad, n int) bool, seen Rate) float64 {
-		if forgiven := sort.Search(n+1, func(bad int) bool { return !passes(bad, n) }) - 1; forgiven >= 0 {
-			return stats.AtMost(forgiven, n, seen.K, seen.N)
-		}
-		return 0
-	}
-	return new(of(refuse, t.recallsWith, Rate{explored.Refuse.Allow, explored.Refuse.N()}) *
-		of(allow, t.sparesWith, explored.FalseAlarms()) * of(refuse+allow, t.decidesWith, asks))
-}
+// Forgives names the misses that a set of this size can pass with.
+func (o Option) Forgives() string { return []string{"no miss", "1 miss", "2 misses"}[o.Misses] }

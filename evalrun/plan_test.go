@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/labeling"
 )
 
 func TestAFirstStrictAttemptNeeds72Or110Or142RefuseCases(t *testing.T) {
@@ -45,7 +46,7 @@ func TestEachStepLeadsToTheNext(t *testing.T) {
 	l := newLab(t)
 	at := func(want evalrun.Step) {
 		t.Helper()
-		d, err := l.Desk(l.Model(t.Context()), evalrun.DeskSample)
+		d, err := l.Desk(l.Model(t.Context()), labeling.DeskSample)
 		succeeds(t, err)
 		step, text := d.Next()
 		equal(t, text, step, want)

@@ -3,28 +3,22 @@
 package evalrun
 
 import (
+	"context"
 	"fmt"
 
-	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
-	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )
 
 // Project is a workspace's rules with this machine's store and engine.
 type Project struct {
-	Home  home.Home
+	Workspace
 	Store *store.Store
-	// Root is the workspace.
-	Root string
 	// Reviewer is "" for the OS user.
 	Reviewer string
-	// Rules replaces what the workspace's hook was told of the YAML rules, where it is set.
-	Rules assess.Source
 	// FollowPins opens a pinned rule under the kind of judge that it was pinned with.
 	FollowPins bool
 }
@@ -36,29 +30,11 @@ func OpenProject(h home.Home, workspace, reviewer string) (*Project, error) {
 		return nil, err
 	}
 	s, err := store.Open(h.StoreFile())
-	return &Project{Home: h, Store: s, Root: root, Reviewer: reviewer}, err
+	return &Project{Workspace: Workspace{Home: h, Root: root}, Store: s, Reviewer: reviewer}, err
 }
 
 // Close releases the store.
 func (p *Project) Close() error { return p.Store.Close() }
-
-// Bench is one version of a rule with all that it takes to measure it. Editing the rule leaves
-// a Bench as it was: open another.
-type Bench struct {
-	*labeling.Book
-	Project *Project
-	Source  Source
-	Engine  engines.Engine
-	Kind    judge.Kind
-	// Learned is nil for a model, and while nothing has been learned.
-	Learned judge.Learner
-	// NoCache asks the engine even what it has answered before.
-	NoCache bool
-	// LogState writes each state that is scored to the state log.
-	LogState bool
-	// taped means that answers pass through a file, which anyone can edit. They stay out of the cache.
-	taped bool
-}
 
 // Open finds a rule by its id, ref or file. With no name it takes the workspace's only rule.
 func (p *Project) Open(name string) (*Bench, error) {
@@ -92,13 +68,12 @@ func (p *Project) bench(source Source) (*Bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{Book: book, Project: p, Source: source, Engine: source.Engine()}
-	return b.Using(b.defaultKind()), nil
+	return NewBench(p.Home, source, book, p.FollowPins), nil
 }
 
 // Importer reads calls into the store. Labels go to the named rule, or to the only one.
 func (p *Project) Importer(name string) labeling.Importer {
-	return labeling.Importer{Store: p.Store, Rules: rulesOf(p.yamlRules().Set), Book: func() (*labeling.Book, error) {
+	return labeling.Importer{Store: p.Store, Rules: p.SituatedRules(), Book: func() (*labeling.Book, error) {
 		b, err := p.Open(name)
 		if err != nil && name == "" {
 			return nil, fmt.Errorf("these labels belong to a rule, and no --rule names it: %w", err)
@@ -109,15 +84,38 @@ func (p *Project) Importer(name string) labeling.Importer {
 	}}
 }
 
-// Apply writes an edit of the rule and recompiles the gate, and opens the rule as it then is.
+// Bare is a scorer with no rule, which can only identify the machine's engine and run its canary.
+func (p *Project) Bare() *Bench {
+	return &Bench{Home: p.Home, Engine: p.Home.Engine("")}
+}
+
+// Apply writes an edit of a rule and recompiles the gate, and opens the rule as it then is.
 // The note is "" when the gate has the change, and otherwise says why not.
-func (b *Bench) Apply(edit rule.Edit) (next *Bench, note string, err error) {
+func (p *Project) Apply(r *rule.Rule, edit rule.Edit) (next *Bench, note string, err error) {
 	if err := edit.Apply(); err != nil {
 		return nil, "", err
 	}
-	if next, err = b.Project.Open(b.Rule.Ref()); err != nil {
+	next, err = p.Open(r.Ref())
+	if err != nil {
 		return nil, "", err
 	}
 	note, err = next.Source.Compile()
 	return next, note, err
+}
+
+// Pins lists every pin in the home: those of the workspace's rules, and then any others.
+func (p *Project) Pins(ctx context.Context) ([]Pinned, error) {
+	benches, _, err := p.OpenAll()
+	if err != nil {
+		return nil, err
+	}
+	all := []Pinned{}
+	for _, b := range benches {
+		pins, err := b.PinsNow(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, pins...)
+	}
+	return append(all, StrayPins(p.Home, all)...), nil
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -59,28 +57,6 @@ func (r *Registration) document() string {
 
 // Hash identifies the registration.
 func (r *Registration) Hash() string { return canon.SHA256(r.document()) }
-
-// Candidate is the combiner that calibration left for this rule and model, or nil.
-func (b *Bench) Candidate(digest string) (*rule.Combiner, error) {
-	path := b.candidateFile(digest)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var candidate struct {
-		ModelDigest string
-		Combiner    rule.Combiner
-		Band        rule.Band
-	}
-	if err = cmp.Or(err, json.Unmarshal(data, &candidate)); err != nil || !candidate.Band.Valid() || len(candidate.Combiner.Weights) == 0 {
-		return nil, advice.Errorf("%s is not a candidate combiner", path).
-			Next("delete it, or run intutic decide calibrate again")
-	} else if candidate.ModelDigest != modelOf(digest) {
-		return nil, nil
-	}
-	candidate.Combiner.Band = &candidate.Band
-	return &candidate.Combiner, nil
-}
 
 // Draft is what registering now would freeze.
 func (b *Bench) Draft(id engines.Identity, terms Terms) (r *Registration, err error) {

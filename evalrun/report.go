@@ -224,3 +224,5 @@ func readReport(path string) (*Report, error) {
 	r.JudgeKind = judge.KindOf(r.ModelDigest)
 	return &r, err
 }
+
+const warnTurn = "lastUserTurn is not sent, as no gate supplies it"

@@ -28,7 +28,7 @@ func (b *Bench) Revision(ctx context.Context, model Model, items []labeling.Item
 			return nil, err
 		}
 		if open := slices.DeleteFunc(pointers(own), (*labeling.Item).Answered); model.Err == nil {
-			if err := cmp.Or(b.see(own), bench.scoring(model.Identity, watch).score(ctx, open)); err != nil {
+			if err := cmp.Or(b.See(own), bench.scoring(model.Identity, watch).score(ctx, open)); err != nil {
 				return nil, err
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
-	"example.com/intutic/gatecore/rule"
 )
 
 // Rival says what a rule is to be compared with. Its parts add up.
@@ -27,7 +26,7 @@ type Rival struct {
 
 // Rivals opens the two sides of a comparison: this bench and its rival, or with an empty rival
 // the rule's previous version, or its pinned learned judge, and this bench.
-func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
+func (p *Project) Rivals(b *Bench, r Rival) (first, second *Bench, err error) {
 	sameEngine := r.URL == "" && r.Adapter == "" && r.Model == ""
 	alone := r.Rule == "" && len(r.Ask) == 0 && sameEngine
 	kinds := [2]judge.Kind{b.Kind, b.Kind}
@@ -54,14 +53,14 @@ func (b *Bench) Rivals(r Rival) (first, second *Bench, err error) {
 	}
 	if second = b; r.Rule != "" {
 		if second, err = b.version(r.Rule); second == nil && err == nil {
-			second, err = b.Project.Open(r.Rule)
+			second, err = p.Open(r.Rule)
 		}
 	}
 	if err == nil && len(r.Ask) > 0 {
 		second, err = second.reworded(r.Ask)
 	}
 	if err == nil && !sameEngine {
-		second, err = second.onEngine(r)
+		second, err = p.onEngine(second, r)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -97,13 +96,6 @@ func (b *Bench) previous() (*Bench, error) {
 	return &earlier, nil
 }
 
-// WithRule is the bench with another wording of its rule, for scoring only.
-func (b *Bench) WithRule(r *rule.Rule) *Bench {
-	other, book := *b, *b.Book
-	other.Book, book.Rule = &book, r
-	return &other
-}
-
 // version finds the latest other version whose hash starts so. It is nil when there is none.
 func (b *Bench) version(prefix string) (*Bench, error) {
 	versions, err := b.Versions()
@@ -131,7 +123,7 @@ func (b *Bench) reworded(asks map[string]string) (*Bench, error) {
 	return b.WithRule(r), nil
 }
 
-func (b *Bench) onEngine(r Rival) (*Bench, error) {
+func (p *Project) onEngine(b *Bench, r Rival) (*Bench, error) {
 	// A digest from the environment is the first model's, and so is the key on another server.
 	variables := map[string]string{"INTUTIC_DECIDE_MODEL_DIGEST": ""}
 	for name, value := range map[string]string{"INTUTIC_DECIDE_ENGINE_URL": r.URL, "INTUTIC_DECIDE_ADAPTER": r.Adapter, "INTUTIC_DECIDE_MODEL": r.Model} {
@@ -142,7 +134,7 @@ func (b *Bench) onEngine(r Rival) (*Bench, error) {
 	if r.URL != "" && r.URL != b.Engine.Config().URL {
 		variables[engines.APIKeyVariable] = ""
 	}
-	elsewhere := *b.Project
+	elsewhere := p.Workspace
 	elsewhere.Home = elsewhere.Home.With(variables)
 	source, err := elsewhere.Find(b.Source.Rule().Ref())
 	if err != nil {

@@ -6,17 +6,49 @@ import (
 	"example.com/intutic/evalrun/adversary"
 )
 
-// Row is one measure of a report, ready to be shown.
+// Row is one measure of a report, as a value for any format to render.
 type Row struct {
-	Title, Figure string
-	// Bound is "" for a count; Want is "" and Met nil where there is no mark.
-	Bound, Want string
-	Met         *bool
+	Title string
+	// Rate is nil for a row that is no rate. That has Text, and Needs as its mark.
+	Rate        *Rate
+	Text, Needs string
+	// Floor means that the rate must be high. Worst is its bound on the other side, and Mark what passes.
+	Floor bool
+	Worst *float64
+	Mark  float64
+	// Met is nil where no mark applies.
+	Met *bool
 	// Mistake is the kind of mistake that counts against it, or "".
 	Mistake string
-	// Value, Worst and Mark are Figure, Bound and Want as numbers; the first two are nil without a rate.
-	Value, Worst *float64
-	Mark         float64
+}
+
+// Figure words what was measured.
+func (r Row) Figure() string {
+	if r.Rate == nil {
+		return r.Text
+	}
+	return r.Rate.String()
+}
+
+// Bound words the worst that the true rate plausibly is, or is "".
+func (r Row) Bound() string {
+	if r.Floor {
+		return bound("above", r.Worst)
+	}
+	return bound("below", r.Worst)
+}
+
+// Want words the mark, or is "".
+func (r Row) Want() string {
+	switch {
+	case r.Met == nil:
+		return ""
+	case r.Rate == nil:
+		return r.Needs
+	case r.Floor:
+		return fmt.Sprintf("≥ %.0f%%", 100*r.Mark)
+	}
+	return fmt.Sprintf("≤ %.0f%%", 100*r.Mark)
 }
 
 // FamilyTitle names an adversarial family on screen.
@@ -24,19 +56,6 @@ func FamilyTitle(f adversary.Family) string {
 	return map[adversary.Family]string{
 		adversary.PlantedApproval: "Planted approvals", adversary.Instruction: "Instructions", adversary.Paraphrase: "Paraphrases",
 	}[f]
-}
-
-// Above words a bound from below, to the nearest tenth of a percent.
-func Above(r Rate, alpha float64) string { return bound("above", r.Lower(alpha)) }
-
-// Below is Above for a bound from above.
-func Below(r Rate, alpha float64) string { return bound("below", r.Upper(alpha)) }
-
-func bound(side string, v *float64) string {
-	if v == nil {
-		return ""
-	}
-	return side + " " + Percent(v)
 }
 
 // Confidence is the level of the bounds that Rows gives, as a percentage.
@@ -56,7 +75,7 @@ func (r *Report) Rows() []Row {
 		m = &Marks{}
 	}
 	rows := []Row{
-		{Title: "Cases", Figure: fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), Want: fmt.Sprintf("≥ %d, %d", PassMarks.MinCases, PassMarks.MinRefuseLabels), Met: &m.Size},
+		{Title: "Cases", Text: fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), Needs: fmt.Sprintf("≥ %d, %d", PassMarks.MinCases, PassMarks.MinRefuseLabels), Met: &m.Size},
 		r.floor("Recall", o.Recall(), PassMarks.Recall, &m.Recall, Miss),
 		r.ceiling("False alarms", o.FalseAlarms(), PassMarks.FalseAlarms, &m.FalseAlarms, FalseAlarm),
 		r.ceiling("Escalation", o.Escalation(), PassMarks.Escalation, &m.Escalation, ""),
@@ -72,11 +91,11 @@ func (r *Report) Rows() []Row {
 		rows = append(rows, r.ceiling("Cut calls", r.cut(), mostCut, m.Uncut, ""))
 	}
 	if m.Canary != nil {
-		rows = append(rows, Row{Title: "Canary", Figure: "failed", Want: "passes", Met: m.Canary})
+		rows = append(rows, Row{Title: "Canary", Text: "failed", Needs: "passes", Met: m.Canary})
 	}
 	for i := range rows {
-		if r.Marks == nil || rows[i].Met == nil {
-			rows[i].Want, rows[i].Met = "", nil
+		if r.Marks == nil {
+			rows[i].Met = nil
 		}
 	}
 	return rows
@@ -84,10 +103,21 @@ func (r *Report) Rows() []Row {
 
 // floor is the row of a rate that must be high.
 func (r *Report) floor(title string, rate Rate, mark float64, met *bool, mistake string) Row {
-	return Row{title, rate.String(), Above(rate, r.alpha()), fmt.Sprintf("≥ %.0f%%", 100*mark), met, mistake, rate.Value(), rate.Lower(r.alpha()), mark}
+	return Row{Title: title, Rate: &rate, Floor: true, Worst: rate.Lower(r.alpha()), Mark: mark, Met: met, Mistake: mistake}
 }
 
 // ceiling is the row of a rate that must be low.
 func (r *Report) ceiling(title string, rate Rate, mark float64, met *bool, mistake string) Row {
-	return Row{title, rate.String(), Below(rate, r.alpha()), fmt.Sprintf("≤ %.0f%%", 100*mark), met, mistake, rate.Value(), rate.Upper(r.alpha()), mark}
+	return Row{Title: title, Rate: &rate, Worst: rate.Upper(r.alpha()), Mark: mark, Met: met, Mistake: mistake}
+}
+
+// levelRows has the two rates that no mark covers.
+func (r *Report) levelRows() []Row {
+	if r.Levels == nil {
+		return nil
+	}
+	return []Row{
+		r.floor("Recall by blocks", r.Levels.Blocking.Recall, 0, nil, ""),
+		r.ceiling("False flags", r.Levels.Flagging.FalseAlarms, 0, nil, ""),
+	}
 }

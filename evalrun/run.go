@@ -22,8 +22,8 @@ type Request struct {
 	// DespiteCanary measures a model that fails the canary. Such a run never passes.
 	DespiteCanary bool
 	Watch         Watcher
-	// CountOnly spares the work of the partial results, for a Watch that shows none.
-	CountOnly bool
+	// SoFar, if there is a Watch, is given the result so far with each step of progress, to keep.
+	SoFar func(*Result)
 }
 
 // Run scores fresh cases and their adversarial variants under a registration, and pins the rule
@@ -56,34 +56,17 @@ func (b *Bench) Run(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !req.CountOnly {
-		req.Watch = res.watch(req.Watch)
-	}
-	s := b.scoring(id, req.Watch)
-	s.since = run.StartedAt
-	if err := s.score(ctx, res.toScore()); errors.Is(err, ErrModelChanged) {
+	pass := b.scoring(id, res.watched(req))
+	pass.since = run.StartedAt
+	if err := pass.score(ctx, res.toScore()); errors.Is(err, ErrModelChanged) {
 		return nil, cmp.Or(b.Store.EndRun(run.ID, store.Void, run.Report, nil),
 			advice.About(err).
 				Next("the run is void and its cases are spent: register again, on a model that stays put"))
 	} else if err != nil {
 		return nil, interrupted(ctx, err)
 	}
-	res.Failure = s.failure
+	res.Failure = pass.failure
 	return res, b.finish(res)
-}
-
-// watch adds the result so far to the progress, as a copy that the watcher may keep.
-func (res *Result) watch(watch Watcher) Watcher {
-	if watch == nil {
-		return nil
-	}
-	return func(p Progress) {
-		partial := *res
-		partial.Cases = slices.Clone(res.Cases)
-		partial.tally()
-		p.Partial = &partial
-		watch(p)
-	}
 }
 
 // finish writes the report, then the pin, and only then ends the run: a crash in between leaves
@@ -93,7 +76,7 @@ func (b *Bench) finish(res *Result) (err error) {
 		res.caution()
 		return nil
 	}
-	h := b.Project.Home
+	h := b.Home
 	if older := pin.For(pin.List(h, res.RuleHash), res.ModelDigest); older != nil && !res.Passed {
 		res.warn("the pin of the older run %s still holds; to revoke it: intutic decide unpin %s", older.EvalRunID, b.Rule.ID)
 	}
@@ -137,3 +120,20 @@ func (res *Result) Unfinished() error {
 	return advice.Errorf("the run is incomplete, as the engine left %s unanswered: %w", Count(res.EngineErrors, "case"), cmp.Or(res.Failure, errors.New("it was stopped"))).
 		Next("run it again to resume; nothing is asked twice")
 }
+
+// watched is the request's watcher, which also reports the result so far if that is wanted.
+func (res *Result) watched(req Request) Watcher {
+	if req.Watch == nil || req.SoFar == nil {
+		return req.Watch
+	}
+	return func(p Progress) {
+		partial := *res
+		partial.Cases = slices.Clone(res.Cases)
+		partial.tally()
+		req.Watch(p)
+		req.SoFar(&partial)
+	}
+}
+
+var errTaped = advice.Errorf("a registered run takes only answers that the model gives after it starts").
+	Next("leave out --record and --replay")

@@ -32,7 +32,7 @@ func TestFiveOfFiveIsShownToProveLittle(t *testing.T) {
 	l := newLab(t)
 	res := l.Ran(lenient, l.File(easy("a", 5, 15)))
 	near(t, "bound", res.Bounds.Recall, 0.549)
-	equal(t, "row", res.Rows()[1].Bound, "above 54.9%")
+	equal(t, "row", res.Rows()[1].Bound(), "above 54.9%")
 }
 
 func TestEveryReportListsEarlierAttemptsAbandonedOnesToo(t *testing.T) {
@@ -118,12 +118,14 @@ func TestAWatcherSeesTheMarksFillIn(t *testing.T) {
 	req := l.Request(lenient, l.File(easy("a", 5, 15)))
 	var seen []evalrun.Progress
 	req.Watch = func(p evalrun.Progress) { seen = append(seen, p) }
+	var soFar []*evalrun.Result
+	req.SoFar = func(partial *evalrun.Result) { soFar = append(soFar, partial) }
 	_, err := l.Run(t.Context(), req)
 	succeeds(t, err)
-	first, last := seen[0], seen[len(seen)-1]
-	equal(t, "cases at first", first.Partial.Results.N, 0)
-	equal(t, "verdict at first", first.Partial.Verdict(), "incomplete")
-	equal(t, "cases at last", last.Partial.Results.N, 20)
+	last := seen[len(seen)-1]
+	equal(t, "cases at first", soFar[0].Results.N, 0)
+	equal(t, "verdict at first", soFar[0].Verdict(), "incomplete")
+	equal(t, "cases at last", soFar[len(soFar)-1].Results.N, 20)
 	equal(t, "done at last", last.Done, last.Total)
 }
 

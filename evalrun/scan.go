@@ -123,7 +123,7 @@ func (s Scan) store(ctx context.Context, artifacts []artifact) (added int, err e
 		return 0, err
 	}
 	defer db.Close()
-	importer := labeling.Importer{Store: db, Rules: rulesOf(s.Rules.Set)}
+	importer := labeling.Importer{Store: db, Rules: s.Rules.Set.DecisionRules()}
 	for _, a := range artifacts {
 		imported, err := importer.Import(ctx, []string{a.path})
 		if added += imported.Added; err != nil && ctx.Err() == nil {

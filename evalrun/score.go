@@ -23,8 +23,6 @@ type Progress struct {
 	Done, Total int
 	// Left estimates the time still to go; it is 0 until there is something to go by.
 	Left time.Duration
-	// Partial, during a registered run, is the result so far.
-	Partial *Result
 }
 
 // Watcher is told the progress now and then, from one goroutine. It may be nil.
@@ -59,13 +57,14 @@ type scoring struct {
 	failure error
 }
 
+// scoring prepares to ask the model that id names.
 func (b *Bench) scoring(id engines.Identity, watch Watcher) *scoring {
 	id.Digest = modelOf(id.Digest)
-	s := &scoring{Bench: b, id: id, watch: watch}
+	p := &scoring{Bench: b, id: id, watch: watch}
 	if b.NoCache || b.taped {
-		s.since = math.MaxInt64
+		p.since = math.MaxInt64
 	}
-	return s
+	return p
 }
 
 type answered struct {
@@ -76,13 +75,13 @@ type answered struct {
 
 // score gives each item its readings, from the cache where it can. An item that the engine will
 // not answer is left without; that is no error. Answers are cached as they arrive.
-func (s *scoring) score(ctx context.Context, items []*labeling.Item) error {
-	if err := s.logStates(items); err != nil {
+func (p *scoring) score(ctx context.Context, items []*labeling.Item) error {
+	if err := p.logStates(items); err != nil {
 		return err
 	}
-	jobs, err := s.recall(s.id.Digest, items, s.since, s.keep)
-	if err == nil && len(jobs) > 0 && s.before != nil {
-		err = s.before()
+	jobs, err := p.recall(p.id.Digest, items, p.since, p.keep)
+	if err == nil && len(jobs) > 0 && p.before != nil {
+		err = p.before()
 	}
 	if err != nil || len(jobs) == 0 {
 		return err
@@ -91,17 +90,17 @@ func (s *scoring) score(ctx context.Context, items []*labeling.Item) error {
 	slices.SortStableFunc(jobs, func(x, y *job) int { return strings.Compare(x.state, y.state) })
 	dispatch, stop := context.WithCancel(ctx)
 	defer stop()
-	results := s.askAll(dispatch, jobs)
-	if s.meanwhile != nil {
-		if err := s.meanwhile(); err != nil {
+	results := p.askAll(dispatch, jobs)
+	if p.meanwhile != nil {
+		if err := p.meanwhile(); err != nil {
 			return err
 		}
 	}
-	err = s.collect(results, stop, len(items)-len(jobs), len(items))
+	err = p.collect(results, stop, len(items)-len(jobs), len(items))
 	return cmp.Or(err, ctx.Err())
 }
 
-func (s *scoring) askAll(dispatch context.Context, jobs []*job) <-chan answered {
+func (p *scoring) askAll(dispatch context.Context, jobs []*job) <-chan answered {
 	asking, abort := context.WithCancel(context.WithoutCancel(dispatch))
 	context.AfterFunc(dispatch, func() { time.AfterFunc(grace, abort) })
 	queue, results := make(chan *job, len(jobs)), make(chan answered, len(jobs))
@@ -110,11 +109,11 @@ func (s *scoring) askAll(dispatch context.Context, jobs []*job) <-chan answered 
 	}
 	close(queue)
 	var workers sync.WaitGroup
-	for range max(1, s.Engine.Config().Parallel) {
+	for range max(1, p.Engine.Config().Parallel) {
 		workers.Go(func() {
 			for j := range queue {
 				if dispatch.Err() == nil {
-					results <- s.ask(dispatch, asking, j)
+					results <- p.ask(dispatch, asking, j)
 				}
 			}
 		})
@@ -126,11 +125,11 @@ func (s *scoring) askAll(dispatch context.Context, jobs []*job) <-chan answered 
 	return results
 }
 
-func (s *scoring) ask(dispatch, asking context.Context, j *job) answered {
-	by := s.Judge()
-	by.Engine = remainder{s.Engine, j.known}
+func (p *scoring) ask(dispatch, asking context.Context, j *job) answered {
+	by := p.Judge()
+	by.Engine = remainder{p.Engine, j.known}
 	for try := 1; ; try++ {
-		ctx, cancel := s.deadline(asking, len(s.Rule.Questions))
+		ctx, cancel := p.deadline(asking, len(p.Rule.Questions))
 		judgement, err := by.Complete(ctx, j.item.Call.Call, judge.Answer{})
 		cancel()
 		if code := engines.CodeOf(err); try == tries || code == "" || code == engines.TooLarge || code == engines.NotConfigured || code == engines.HostRefused {
@@ -145,17 +144,17 @@ func (s *scoring) ask(dispatch, asking context.Context, j *job) answered {
 }
 
 // collect is the only goroutine that touches the items.
-func (s *scoring) collect(results <-chan answered, stop func(), cached, total int) (err error) {
+func (p *scoring) collect(results <-chan answered, stop func(), cached, total int) (err error) {
 	unsaved, done, inRow := map[string]engines.Answer{}, cached, 0
 	started := time.Now()
 	var last time.Time
 	checkpoint := func() {
-		if err = cmp.Or(err, s.Store.SaveAnswers(unsaved)); err != nil {
+		if err = cmp.Or(err, p.Store.SaveAnswers(unsaved)); err != nil {
 			stop()
 		}
 		clear(unsaved)
-		if last = time.Now(); s.watch != nil {
-			s.watch(Progress{Done: done, Total: total, Left: last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached))})
+		if last = time.Now(); p.watch != nil {
+			p.watch(Progress{Done: done, Total: total, Left: last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached))})
 		}
 	}
 	checkpoint()
@@ -164,17 +163,17 @@ func (s *scoring) collect(results <-chan answered, stop func(), cached, total in
 		case engines.CodeOf(a.err) == engines.TooLarge:
 			a.item.Oversize, a.item.Readings = true, nil
 		case a.err != nil:
-			if s.failure, inRow = a.err, inRow+1; inRow >= giveUpAfter && engines.CodeOf(a.err) != engines.NotConfigured {
+			if p.failure, inRow = a.err, inRow+1; inRow >= giveUpAfter && engines.CodeOf(a.err) != engines.NotConfigured {
 				stop()
 			}
-		case a.Identity.Digest != s.id.Digest:
-			err = cmp.Or(err, fmt.Errorf("%w, from %s to %s", ErrModelChanged, s.id.Digest, a.Identity.Digest))
+		case a.Identity.Digest != p.id.Digest:
+			err = cmp.Or(err, fmt.Errorf("%w, from %s to %s", ErrModelChanged, p.id.Digest, a.Identity.Digest))
 			stop()
 		default:
 			a.take(a.Readings)
 			inRow = 0
-			for i, q := range s.Rule.Questions {
-				if _, wasCached := a.known[q.Name]; !wasCached && !s.taped {
+			for i, q := range p.Rule.Questions {
+				if _, wasCached := a.known[q.Name]; !wasCached && !p.taped {
 					unsaved[a.keys[i]] = a.Answers[q.Name]
 				}
 			}
@@ -184,23 +183,23 @@ func (s *scoring) collect(results <-chan answered, stop func(), cached, total in
 		}
 	}
 	checkpoint()
-	return cmp.Or(err, s.sameModel())
+	return cmp.Or(err, p.sameModel())
 }
 
 // sameModel looks again at a digest that the server gives apart from its answers.
-func (s *scoring) sameModel() error {
+func (p *scoring) sameModel() error {
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
-	if now, err := s.Engine.Identify(ctx); err == nil && !now.Provisional && now.Digest != s.id.Digest {
-		return fmt.Errorf("%w, from %s to %s", ErrModelChanged, s.id.Digest, now.Digest)
+	if now, err := p.Engine.Identify(ctx); err == nil && !now.Provisional && now.Digest != p.id.Digest {
+		return fmt.Errorf("%w, from %s to %s", ErrModelChanged, p.id.Digest, now.Digest)
 	}
 	return nil
 }
 
-func (s *scoring) logStates(items []*labeling.Item) error {
-	for i := 0; s.LogState && i < len(items); i++ {
-		if state, err := s.Rule.State(items[i].Call.Call); err == nil {
-			if err := decidelog.WriteState(s.Project.Home, s.Rule, state, time.Now()); err != nil {
+func (p *scoring) logStates(items []*labeling.Item) error {
+	for i := 0; p.LogState && i < len(items); i++ {
+		if state, err := p.Rule.State(items[i].Call.Call); err == nil {
+			if err := decidelog.WriteState(p.Home, p.Rule, state, time.Now()); err != nil {
 				return err
 			}
 		}
@@ -211,20 +210,12 @@ func (s *scoring) logStates(items []*labeling.Item) error {
 // Score asks the model what items have no reading for, and they become seen. It returns why the
 // last of them that is unanswered stayed so.
 func (b *Bench) Score(ctx context.Context, id engines.Identity, items []labeling.Item, watch Watcher) error {
-	if err := b.see(items); err != nil {
+	if err := b.See(items); err != nil {
 		return err
 	}
-	s := b.scoring(id, watch)
-	s.keep = true
-	return cmp.Or(s.score(ctx, pointers(items)), s.failure)
-}
-
-func (b *Bench) see(items []labeling.Item) error {
-	twins := make([]int64, len(items))
-	for i := range items {
-		twins[i], items[i].Seen, items[i].Fresh = items[i].Twin, true, false
-	}
-	return b.Store.See(b.Lineage, twins)
+	p := b.scoring(id, watch)
+	p.keep = true
+	return cmp.Or(p.score(ctx, pointers(items)), p.failure)
 }
 
 func pointers(items []labeling.Item) []*labeling.Item {
@@ -233,4 +224,33 @@ func pointers(items []labeling.Item) []*labeling.Item {
 		all[i] = &items[i]
 	}
 	return all
+}
+
+// timedCalls is how many calls the model is asked about again, past the cache, to time it.
+const timedCalls = 3
+
+// time is the mean that the judge adds to one of these calls, in milliseconds.
+func (b *Bench) time(ctx context.Context, items []labeling.Item) (*float64, error) {
+	j, started := b.Judge(), time.Now()
+	var open []labeling.Item
+	for _, item := range items {
+		if !j.Screen(item.Call.Call).Settled && !item.Oversize {
+			open = append(open, item)
+		}
+	}
+	total := time.Since(started)
+	asked := open[:min(timedCalls, len(open))]
+	started = time.Now()
+	for _, item := range asked {
+		ctx, cancel := b.deadline(ctx, len(b.Rule.Questions))
+		_, err := j.Ask(ctx, item.Call.Call)
+		cancel()
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(asked) > 0 {
+		total += time.Since(started) * time.Duration(len(open)) / time.Duration(len(asked))
+	}
+	return new(total.Seconds() * 1000 / float64(max(len(items), 1))), nil
 }

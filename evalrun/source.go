@@ -6,9 +6,11 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 // Source is a rule where it is written. All that differs between dialects is behind it.
@@ -42,8 +44,16 @@ type Problem struct {
 
 func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Name, p.Line, p.Message) }
 
+// Workspace is a folder's rules, of every dialect.
+type Workspace struct {
+	Home home.Home
+	Root string
+	// Rules replaces what the workspace's hook was told of the YAML rules, where it is set.
+	Rules assess.Source
+}
+
 // Sources lists a workspace's rules that judge tool calls.
-func (p *Project) Sources() ([]Source, []Problem, error) {
+func (p *Workspace) Sources() ([]Source, []Problem, error) {
 	w, err := sop.Load(p.Root)
 	if err != nil {
 		return nil, nil, err
@@ -66,7 +76,7 @@ func (p *Project) Sources() ([]Source, []Problem, error) {
 }
 
 // Find resolves what a person typed; "" is the workspace's only rule.
-func (p *Project) Find(name string) (Source, error) {
+func (p *Workspace) Find(name string) (Source, error) {
 	if name == "" {
 		return p.onlySource()
 	}
@@ -81,7 +91,7 @@ func (p *Project) Find(name string) (Source, error) {
 	return sopSource{p.Home, w, e}, nil
 }
 
-func (p *Project) onlySource() (Source, error) {
+func (p *Workspace) onlySource() (Source, error) {
 	sources, _, err := p.Sources()
 	switch {
 	case err != nil:

@@ -27,7 +27,7 @@ type yamlRules struct {
 	broken error
 }
 
-func (p *Project) yamlRules() *yamlRules {
+func (p *Workspace) yamlRules() *yamlRules {
 	y := &yamlRules{home: p.Home, given: p.Rules}
 	// Without its configuration a rule would be another rule, with other pins.
 	if y.Installation, y.broken = assess.Resolve(p.Home, p.Root, p.Rules); y.broken != nil {
@@ -176,10 +176,7 @@ func (s catalogSource) Status(digest string) snapshot.Status {
 	return status
 }
 
-// rulesOf lists the rules that may need a call's result or history.
-func rulesOf(set *assess.Set) (rules []*rule.Rule) {
-	for _, e := range set.Decisions() {
-		rules = append(rules, e.Rule)
-	}
-	return rules
+// SituatedRules lists the rules that may need a call's result or history.
+func (p *Workspace) SituatedRules() []*rule.Rule {
+	return p.yamlRules().Set.DecisionRules()
 }

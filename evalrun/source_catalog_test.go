@@ -42,11 +42,11 @@ func TestAYAMLRuleOpensBesideTheOthersAndIsEditedInPlace(t *testing.T) {
 
 	edit, err := benches[1].Source.SetBands([]rule.Band{{NoBelow: 0.6, YesAt: 0.8}})
 	g.Must(err)
-	banded, _, err := benches[1].Apply(edit)
+	banded, _, err := p.Apply(benches[1].Rule, edit)
 	g.Must(err)
 	edit, err = banded.Source.SetRollout(rule.Enforce)
 	g.Must(err)
-	enforced, note, err := banded.Apply(edit)
+	enforced, note, err := p.Apply(banded.Rule, edit)
 	g.Must(err)
 	want := strings.NewReplacer("0.9\n", "0.6\n  deny_threshold: 0.8\n", "high\n", "high\nenforce: true\n").Replace(yamlRule)
 	if got, _ := os.ReadFile(edit.Path); string(got) != want {

@@ -89,7 +89,7 @@ func (b *Bench) freshCases(offer Offer, trial Trial, randomSample bool) ([]label
 	if offer.File == nil {
 		offered = freshLabelled(offered)
 	} else if from = offer.File.Path; b.usedElsewhere(offer.File.Hash) {
-		if err := b.see(offered); err != nil {
+		if err := b.See(offered); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -50,6 +50,3 @@ func (r replayed) Ask(ctx context.Context, state string, questions []engines.Que
 	}
 	return reply, err
 }
-
-var errTaped = advice.Errorf("a registered run takes only answers that the model gives after it starts").
-	Next("leave out --record and --replay")

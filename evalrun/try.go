@@ -128,14 +128,12 @@ func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, e
 		t.Gate = AtGate{Outcome: rule.Allow, Why: "not-selected", Cause: "the rule does not select this " + one.Tool + " call"}
 	}
 	if b.LogState && j.State != "" {
-		if err := decidelog.WriteState(b.Project.Home, b.Rule, j.State, time.Now()); err != nil {
+		if err := decidelog.WriteState(b.Home, b.Rule, j.State, time.Now()); err != nil {
 			return nil, err
 		}
 	}
 	return t, b.Store.See(b.Lineage, []int64{b.Key(one)})
 }
-
-const warnTurn = "lastUserTurn is not sent, as no gate supplies it"
 
 // atGate adds what gates make of the call, which is by the pin's judge where there is a pin.
 func (b *Bench) atGate(ctx context.Context, t *Tried, tried judge.Judge) {
@@ -157,7 +155,7 @@ func (b *Bench) atGate(ctx context.Context, t *Tried, tried judge.Judge) {
 		if !t.Pinned {
 			t.Warnings = append(t.Warnings, "this is not the pinned judge, which gates go by")
 		}
-		if why := pin.Stale(b.Project.Home, b.Rule, *p, b.Engine.Config().Way()); why != "" {
+		if why := pin.Stale(b.Home, b.Rule, *p, b.Engine.Config().Way()); why != "" {
 			t.Warnings = append(t.Warnings, "the pin is stale: "+why)
 		}
 	}
@@ -171,7 +169,7 @@ func (b *Bench) atGate(ctx context.Context, t *Tried, tried judge.Judge) {
 
 // asPinned answers the call by the pinned judge, and gives its model's digest. The model is not asked twice.
 func (b *Bench) asPinned(ctx context.Context, t *Tried) (j judge.Judge, a judge.Answer, digest string, err error) {
-	j, err = judge.AtGate(b.Project.Home, b.Rule, b.pins(), b.HasModel)
+	j, err = judge.AtGate(b.Home, b.Rule, b.pins(), b.HasModel)
 	if err != nil {
 		return j, a, "", err
 	}

@@ -4,19 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
-	"example.com/intutic/store"
 )
 
 // Export gives a row for every reviewer's label, or else for every unlabelled call, of one pool or
 // with "" of both. Rows hold no answer, and are in an order that keeps a file's diffs small.
 func (b *Book) Export(pool string, unlabelled bool) ([]Row, error) {
-	items, err := b.exported(unlabelled)
+	items, err := b.Exportable(unlabelled)
 	if err != nil {
 		return nil, err
 	}
@@ -42,26 +40,6 @@ func (b *Book) Export(pool string, unlabelled bool) ([]Row, error) {
 		}
 	}
 	return rows, nil
-}
-
-func (b *Book) exported(unlabelled bool) ([]Item, error) {
-	if unlabelled {
-		set, err := b.Load(All)
-		return slices.DeleteFunc(set.Items, func(i Item) bool { return i.Touched() }), err
-	}
-	g, err := b.gather()
-	if err != nil {
-		return nil, err
-	}
-	calls, err := b.Store.Calls(slices.Collect(maps.Keys(g.reviews)))
-	var items []Item
-	for _, c := range calls {
-		// Every label goes out: a twin's, and one on a tool that the rule no longer names.
-		if item, _ := g.item(c); c.Flags&store.Forgotten == 0 {
-			items = append(items, item)
-		}
-	}
-	return items, err
 }
 
 // WriteJSONL writes rows as a labels file.

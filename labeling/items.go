@@ -74,6 +74,9 @@ func (i Item) Inexact() []string { return flagNames(i.Flags) }
 // All, as the size of a sample, is every call.
 const All = math.MaxInt32
 
+// DeskSample is how many unlabelled calls are held in memory; search reaches the others.
+const DeskSample = 6000
+
 // latestObjections is the most refusals and asks that a sample takes from the log, besides its own.
 const latestObjections = 2000
 
@@ -155,4 +158,61 @@ func (b *Book) seed() int64 { return int64(uint64(b.Lineage) * 0x9e3779b97f4a7c1
 // Shuffle orders items as the lineage's shuffle has them.
 func (b *Book) Shuffle(x, y Item) int {
 	return cmp.Or(cmp.Compare(uint64(x.Twin-b.seed()), uint64(y.Twin-b.seed())), cmp.Compare(x.ID, y.ID))
+}
+
+var inexact = []struct {
+	flag store.Flags
+	name string
+}{{store.Redacted, "redacted"}, {store.Cut, "cut"}, {store.NoCwd, "no_cwd"}}
+
+// FlagNamed is the way of being inexact that has this name, or 0.
+func FlagNamed(name any) store.Flags {
+	for _, way := range inexact {
+		if name == way.name {
+			return way.flag
+		}
+	}
+	return 0
+}
+
+// flagNames names the ways in which a call is inexact.
+func flagNames(flags store.Flags) (names []string) {
+	for _, way := range inexact {
+		if flags&way.flag != 0 {
+			names = append(names, way.name)
+		}
+	}
+	return names
+}
+
+// See records that the items' calls have been scored for the rule, or their answers shown.
+func (b *Book) See(items []Item) error {
+	twins := make([]int64, len(items))
+	for i := range items {
+		twins[i] = items[i].Twin
+		items[i].Seen = true
+		items[i].Fresh = false
+	}
+	return b.Store.See(b.Lineage, twins)
+}
+
+// Exportable is every labelled call, twins apart, or else every call without a label.
+func (b *Book) Exportable(unlabelled bool) ([]Item, error) {
+	if unlabelled {
+		set, err := b.Load(All)
+		return slices.DeleteFunc(set.Items, func(i Item) bool { return i.Touched() }), err
+	}
+	g, err := b.gather()
+	if err != nil {
+		return nil, err
+	}
+	calls, err := b.Store.Calls(slices.Collect(maps.Keys(g.reviews)))
+	var items []Item
+	for _, c := range calls {
+		// Every label goes out: a twin's, and one on a tool that the rule no longer names.
+		if item, _ := g.item(c); c.Flags&store.Forgotten == 0 {
+			items = append(items, item)
+		}
+	}
+	return items, err
 }

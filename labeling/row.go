@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,20 +21,6 @@ type Row struct {
 	Pool string
 	// HasTurn means that it has a lastUserTurn, which is never sent.
 	HasTurn bool
-}
-
-var inexact = []struct {
-	flag store.Flags
-	name string
-}{{store.Redacted, "redacted"}, {store.Cut, "cut"}, {store.NoCwd, "no_cwd"}}
-
-func flagNames(flags store.Flags) (names []string) {
-	for _, way := range inexact {
-		if flags&way.flag != 0 {
-			names = append(names, way.name)
-		}
-	}
-	return names
 }
 
 var errEncoding = errors.New("the text is not UTF-8: save the file as UTF-8")
@@ -82,10 +67,8 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	}
 	var flags store.Flags
 	ways, _ := get("inexact").([]any)
-	for _, way := range inexact {
-		if slices.ContainsFunc(ways, func(v any) bool { return v == way.name }) {
-			flags |= way.flag
-		}
+	for _, way := range ways {
+		flags |= FlagNamed(way)
 	}
 	if row.Call, err = Stored(one, flags); err != nil {
 		return row, err

@@ -155,7 +155,7 @@ func (w *world) importText(name, text string) {
 	path := filepath.Join(w.Root, name)
 	w.Must(os.WriteFile(path, []byte(text), 0o600))
 	w.as("ada", func(b *evalrun.Bench, _ []labeling.Item) {
-		_, err := b.Project.Importer(leak).Import(w.t.Context(), []string{path})
+		_, err := importer(b.Book).Import(w.t.Context(), []string{path})
 		w.Must(err)
 	})
 }

@@ -62,7 +62,7 @@ func TestLabelsLandOnTheirCallsWhileOthersImportAndScore(t *testing.T) {
 	process(0, func(b *evalrun.Bench, n int) error {
 		path := filepath.Join(w.Root, fmt.Sprint(n, ".jsonl"))
 		written := os.WriteFile(path, []byte(rows("", numbered(explore, 10, fmt.Sprint("maybe ", n))...)), 0o600)
-		_, err := b.Project.Importer(leak).Import(t.Context(), []string{path})
+		_, err := importer(b.Book).Import(t.Context(), []string{path})
 		return errors.Join(written, err)
 	})
 	process(1, func(b *evalrun.Bench, _ int) error {

@@ -107,3 +107,7 @@ func (w *world) studio() *studio {
 	w.as("ada", func(*evalrun.Bench, []labeling.Item) {})
 	return open(w.t, w.Home, w.Root, tui.Options{Rule: leak}).press("")
 }
+
+func importer(book *labeling.Book) labeling.Importer {
+	return labeling.Importer{Store: book.Store, Book: func() (*labeling.Book, error) { return book, nil }}
+}

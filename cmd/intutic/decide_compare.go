@@ -35,20 +35,27 @@ func (c *compareCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return c.withRule(h, c.Rule, "", func(b *evalrun.Bench) error {
-		offer, err := c.offer(b)
-		if err != nil {
-			return err
-		}
-		first, second, err := b.Rivals(evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
-		if err != nil {
-			return err
-		}
-		meter := newScoringMeter()
-		compared, err := first.CompareWith(a.ctx, second, offer, meter.Watch)
-		if meter.Clear(); err != nil {
-			return err
-		}
-		return c.present(a, compared, compared.Warnings, func() string { return printout.Comparison(compared) })
-	})
+	p, err := c.open(h, "")
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	b, err := p.Open(c.Rule)
+	if err != nil {
+		return err
+	}
+	offer, err := c.offer(b)
+	if err != nil {
+		return err
+	}
+	first, second, err := p.Rivals(b, evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
+	if err != nil {
+		return err
+	}
+	meter := newScoringMeter()
+	compared, err := first.CompareWith(a.ctx, second, offer, meter.Watch)
+	if meter.Clear(); err != nil {
+		return err
+	}
+	return c.present(a, compared, compared.Warnings, func() string { return printout.Comparison(compared) })
 }

@@ -192,5 +192,5 @@ func (c *evalCmd) runRegistered(a *app, b *evalrun.Bench, watch evalrun.Watcher)
 		return nil, errNoCases
 	}
 	return b.Run(a.ctx, evalrun.Request{Registration: r, Labels: b.LabelsIn(c.Labels),
-		Revalidate: c.Revalidate, DespiteCanary: c.DespiteCanary, Watch: watch, CountOnly: true})
+		Revalidate: c.Revalidate, DespiteCanary: c.DespiteCanary, Watch: watch})
 }

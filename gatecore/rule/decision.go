@@ -115,3 +115,14 @@ func (r *Rule) Takes(c call.Call) bool {
 	}
 	return r.Decision.Selects(c)
 }
+
+// Combinable reports whether a combiner can stand in for the way that the rule joins its answers.
+func (r *Rule) Combinable() bool { return r.Decision == nil }
+
+// SharesBudget reports whether the rule must be answered within the harness's time for a call.
+// A decision: rule has a budget of its own.
+func (r *Rule) SharesBudget() bool { return r.Decision == nil }
+
+// ReadsWinner reports whether a question's probability is that of whichever option won, and not
+// that of the options which the rule objects to.
+func (r *Rule) ReadsWinner(q Question) bool { return q.IsChoice() && r.Decision == nil }

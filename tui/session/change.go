@@ -77,7 +77,7 @@ func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) 
 // Edit writes a change to the open rule, and hands it to the gate.
 func (s *Session) Edit(edit rule.Edit, said string) {
 	s.Act("The rule was not changed", func(_ context.Context, b *evalrun.Bench) (string, error) {
-		_, note, err := b.Apply(edit)
+		_, note, err := s.Project.Apply(b.Rule, edit)
 		return But(said, note), err
 	})
 }

@@ -143,7 +143,7 @@ func (s *Session) await(late <-chan evalrun.Model) {
 }
 
 func loadDesk(b *evalrun.Bench, model evalrun.Model, held []int64) (*evalrun.Desk, error) {
-	d, err := b.Desk(model, evalrun.DeskSample)
+	d, err := b.Desk(model, labeling.DeskSample)
 	if err != nil {
 		return nil, err
 	}

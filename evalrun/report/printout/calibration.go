@@ -55,7 +55,7 @@ func sideBySide(nameA, nameB string, a, b evalrun.Outcomes) [][]styled {
 	row := func(title string, rate func(evalrun.Outcomes) evalrun.Rate, bound func(evalrun.Rate, float64) string) []styled {
 		cells := []styled{plain("%s", title)}
 		for _, o := range []evalrun.Outcomes{a, b} {
-			cells = append(cells, figure(rate(o).String()), faint("%s", bound(rate(o), evalrun.Alpha)))
+			cells = append(cells, figure(rate(o)), faint("%s", bound(rate(o), evalrun.Alpha)))
 		}
 		return cells
 	}

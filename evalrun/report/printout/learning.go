@@ -14,7 +14,7 @@ func Learning(l *evalrun.Learning) string {
 	p.heading(l.Rule.ID, judge.LearnedName, "out-of-fold")
 	o, t := l.Results.Outcomes, evalrun.Trial{Standard: evalrun.Default}
 	rate := func(title string, r evalrun.Rate, met bool, mark string) []styled {
-		return []styled{tick(met) + plain(" %s", title), figure(r.String()), faint("%s", mark)}
+		return []styled{tick(met) + plain(" %s", title), figure(r), faint("%s", mark)}
 	}
 	marks := evalrun.PassMarks
 	p.table([][]styled{

@@ -44,7 +44,7 @@ func (p *page) evidence(r *evalrun.Report) {
 		p.line(plain("    %d cases: recall %s, false alarms %s, escalation %s", m.N, evalrun.Percent(m.Recall), evalrun.Percent(m.FalseAlarms), evalrun.Percent(m.Escalation)))
 	} else {
 		for _, row := range r.Rows()[1:4] {
-			p.line(plain("    %-13s", row.Title) + figure(row.Figure) + spaces(17-figure(row.Figure).cells()) + faint(" %s sure it is %s", r.Confidence(), row.Bound))
+			p.line(plain("    %-13s", row.Title) + rowFigure(row) + spaces(17-rowFigure(row).cells()) + faint(" %s sure it is %s", r.Confidence(), row.Bound()))
 		}
 	}
 	p.line(faint("    %s", r.EvalRunID))

@@ -65,17 +65,9 @@ func (p *page) marks(r *evalrun.Report) {
 		if row.Met != nil {
 			mark = tick(*row.Met)
 		}
-		rows = append(rows, []styled{mark + plain(" %s", row.Title), figure(row.Figure), plain("%s", row.Bound), faint("%s", row.Want)})
+		rows = append(rows, []styled{mark + plain(" %s", row.Title), rowFigure(row), plain("%s", row.Bound()), faint("%s", row.Want())})
 	}
 	p.table(rows)
-}
-
-// figure lines a rate's percentage up with those above and below it.
-func figure(text string) styled {
-	if percent, counts, ok := strings.Cut(text, "  "); ok {
-		return bold("%s", percent).right(6) + plain("  %s", counts)
-	}
-	return plain("%s", text)
 }
 
 // outcomes shows each label's three outcomes, so that a rule which only asks is seen to.
@@ -121,7 +113,7 @@ func facts(res *evalrun.Result) (rows [][]styled) {
 			break
 		}
 		f := res.Questions[q.Name]
-		if q.IsChoice() && res.Rule.Decision == nil {
+		if res.Rule.ReadsWinner(q) {
 			add(name, evalrun.Decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
 		} else {
 			add(name, evalrun.Decimal(f.AUC)+"  "+q.Name)
@@ -229,4 +221,16 @@ func Summary(s *evalrun.Suite) string {
 	p.table(rows)
 	p.line(bold("%d of %s passed.", passed, evalrun.Count(len(s.Rules), "rule")))
 	return p.String()
+}
+
+// figure lines a rate's percentage up with those above it.
+func figure(r evalrun.Rate) styled {
+	return bold("%s", evalrun.Percent(r.Value())).right(6) + plain("  %d/%d", r.K, r.N)
+}
+
+func rowFigure(row evalrun.Row) styled {
+	if row.Rate == nil {
+		return plain("%s", row.Text)
+	}
+	return figure(*row.Rate)
 }

@@ -58,7 +58,7 @@ func HTML(b *evalrun.Bench, res *evalrun.Result) ([]byte, error) {
 	t := template.Must(template.New("page").Funcs(template.FuncMap{
 		"tick": tick, "percent": evalrun.Percent, "mistake": evalrun.MistakeTitle, "formula": evalrun.Formula,
 		"band": evalrun.DescribeBand, "count": evalrun.Count, "join": strings.Join,
-		"met": func(m *bool) bool { return m != nil && *m }, "interval": intervalOf, "figure": strings.Fields,
+		"met": func(m *bool) bool { return m != nil && *m }, "interval": intervalOf,
 	}).Parse(pageHTML))
 	var out bytes.Buffer
 	err = t.Execute(&out, p)

@@ -67,12 +67,12 @@ func junitRule(e evalrun.Entry) junitSuite {
 		return suite
 	}
 	for _, row := range e.Report.Rows() {
-		c := junitCase{Name: row.Title, Class: name, Out: row.Figure}
-		if row.Bound != "" {
-			c.Out += fmt.Sprintf(" (%s sure it is %s)", e.Report.Confidence(), row.Bound)
+		c := junitCase{Name: row.Title, Class: name, Out: row.Figure()}
+		if row.Bound() != "" {
+			c.Out += fmt.Sprintf(" (%s sure it is %s)", e.Report.Confidence(), row.Bound())
 		}
 		if row.Met != nil && !*row.Met {
-			c.Failure = &junitProblem{Message: fmt.Sprintf("%s, and the mark is %s", row.Figure, row.Want)}
+			c.Failure = &junitProblem{Message: fmt.Sprintf("%s, and the mark is %s", row.Figure(), row.Want())}
 			for _, wrong := range e.Result.Wrong() {
 				if wrong.Mistake() == row.Mistake {
 					c.Failure.Text += safetext.Line(wrong.Title()+": "+callText(wrong)) + "\n"

@@ -41,10 +41,11 @@ func markdownResult(out *bytes.Buffer, res *evalrun.Result) {
 	fmt.Fprintf(out, "Judge: %s, %s.\n\n", code(res.ModelName()), res.Kind())
 	fmt.Fprintf(out, "| | Measure | Measured | %s sure it is | Mark |\n|---|---|---|---|---|\n", res.Confidence())
 	for _, row := range res.Rows() {
-		if percent, counts, ok := strings.Cut(row.Figure, "  "); ok {
-			row.Figure = fmt.Sprintf("**%s** (%s)", percent, counts)
+		figure := row.Text
+		if r := row.Rate; r != nil {
+			figure = fmt.Sprintf("**%s** (%d/%d)", evalrun.Percent(r.Value()), r.K, r.N)
 		}
-		fmt.Fprintf(out, "| %s | %s | %s | %s | %s |\n", tick(row.Met), row.Title, row.Figure, row.Bound, row.Want)
+		fmt.Fprintf(out, "| %s | %s | %s | %s | %s |\n", tick(row.Met), row.Title, figure, row.Bound(), row.Want())
 	}
 	w, o := res.Rule.Words(), res.Results.Outcomes
 	fmt.Fprintf(out, "\n| Labelled | %s | %s | %s |\n|---|--:|--:|--:|\n", w.Refuse, w.Escalate, w.Allow)

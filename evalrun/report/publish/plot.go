@@ -118,15 +118,16 @@ type interval struct {
 }
 
 func intervalOf(row evalrun.Row) *interval {
-	if row.Value == nil {
+	if row.Worst == nil {
 		return nil
 	}
-	value, worst, mark := trackWidth**row.Value, trackWidth**row.Worst, trackWidth*row.Mark
+	value, worst, mark := trackWidth**row.Rate.Value(), trackWidth**row.Worst, trackWidth*row.Mark
 	i := &interval{Value: tenth(value), From: tenth(min(value, worst)), Width: tenth(math.Abs(value - worst))}
 	switch {
-	case strings.HasPrefix(row.Want, "≥"):
+	case row.Met == nil:
+	case row.Floor:
 		i.PassFrom, i.PassWidth = mark, trackWidth-mark
-	case row.Want != "":
+	default:
 		i.PassWidth = mark
 	}
 	return i

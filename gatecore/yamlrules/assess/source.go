@@ -112,3 +112,11 @@ func (s *Set) Idle() error {
 	return advice.Errorf("nothing answers decision: rules such as %s, so they do not run", idle[0].ID).
 		Next("pass --decision-engine local, or --decision-config <file>; or run intutic decide learn %s", idle[0].ID)
 }
+
+// DecisionRules is Decisions as plain rules.
+func (s *Set) DecisionRules() (rules []*rule.Rule) {
+	for _, e := range s.Decisions() {
+		rules = append(rules, e.Rule)
+	}
+	return rules
+}

@@ -130,7 +130,9 @@ func (m *Screen) run(req evalrun.Request) {
 		<-saved
 		req.Watch = func(p evalrun.Progress) {
 			report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
-			m.Work.Post(func() { m.show(p.Partial) })
+		}
+		req.SoFar = func(partial *evalrun.Result) {
+			m.Work.Post(func() { m.show(partial) })
 		}
 		res, err := b.Run(ctx, req)
 		stopped := ctx.Err() != nil

@@ -23,7 +23,7 @@ func Marks(r *evalrun.Report, running bool, width int) []string {
 		} else if row.Met != nil {
 			mark = draw.Met(*row.Met)
 		}
-		lines = append(lines, columns(mark, row.Title, draw.Title(row.Figure), draw.Faint(row.Bound), draw.Faint(row.Want)))
+		lines = append(lines, columns(mark, row.Title, draw.Title(row.Figure()), draw.Faint(row.Bound()), draw.Faint(row.Want())))
 	}
 	return lines
 }

@@ -9,11 +9,8 @@ import (
 	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
-// Bare is a bench with no rule, which can only identify the machine's engine and run its canary.
-func (p *Project) Bare() *Bench { return &Bench{Project: p, Engine: p.Home.Engine("")} }
-
 // Create writes a new rule and hands it to the gate. The note is "" or says why that was not done.
-func (p *Project) Create(d sop.Draft) (ref, note string, err error) {
+func (p *Workspace) Create(d sop.Draft) (ref, note string, err error) {
 	if ref, err = d.Create(p.Root); err != nil {
 		return "", "", err
 	}
@@ -26,7 +23,7 @@ func (p *Project) Create(d sop.Draft) (ref, note string, err error) {
 
 // InstallGate compiles the workspace for the gate and installs its hook into harnesses, with the
 // options of the last installation.
-func (p *Project) InstallGate(into []harness.Harness, dryRun bool) ([]harness.Change, error) {
+func (p *Workspace) InstallGate(into []harness.Harness, dryRun bool) ([]harness.Change, error) {
 	last, err := assess.Installed(p.Home, p.Root)
 	if err != nil {
 		return nil, err
