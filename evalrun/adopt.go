@@ -3,6 +3,8 @@ package evalrun
 import (
 	"slices"
 
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/sop"
@@ -23,30 +25,30 @@ type Adopted struct {
 // Adopt writes a starter rule, gives it its cases and learns a first judge from them. Where the
 // workspace already has that rule, as after a clone, it only brings the cases.
 func (p *Project) Adopt(s starter.Starter) (a Adopted, err error) {
-	b, err := p.Open(s.ID)
-	if err != nil || b.Rule.Text != s.Rule().Text {
-		b, err = p.writeStarter(s)
+	scorer, err := p.Open(s.ID)
+	if err != nil || scorer.Rule.Text != s.Rule().Text {
+		scorer, err = p.writeStarter(s)
 	}
 	if err != nil {
 		return a, err
 	}
-	a.Ref = b.Rule.Ref()
-	a.File, _, _ = b.Source.File()
-	if a.Cases, err = s.Seed(*b.Book); err != nil {
+	a.Ref = scorer.Rule.Ref()
+	a.File, _, _ = scorer.Source.File()
+	if a.Cases, err = s.Seed(*scorer.Book); err != nil {
 		return a, err
 	}
-	material, err := b.material(Offer{})
+	material, err := fit.MaterialOf(scorer, score.Offer{})
 	if err != nil {
 		return a, err
 	}
-	if _, err := b.Using(judge.Learned).Teach(material); err != nil {
+	if _, err := fit.Teach(scorer.Using(judge.Learned), material); err != nil {
 		return a, err
 	}
-	a.Note, err = b.Source.Compile()
+	a.Note, err = scorer.Source.Compile()
 	return a, err
 }
 
-func (p *Project) writeStarter(s starter.Starter) (*Bench, error) {
+func (p *Project) writeStarter(s starter.Starter) (*score.Scorer, error) {
 	tools, err := p.otherShells()
 	if err != nil {
 		return nil, err

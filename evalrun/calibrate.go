@@ -4,24 +4,27 @@ import (
 	"context"
 	"errors"
 
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/judge"
 )
 
 // Calibrate scores the cases, which become seen, fits a combiner and proposes it.
-func (b *Bench) Calibrate(ctx context.Context, offer Offer, watch Watcher) (*Calibration, error) {
-	if !b.Rule.Combinable() {
-		return FitCombiner(b.Rule, nil) // refuses, before any case is spent
+func Calibrate(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (*fit.Calibration, error) {
+	if !scorer.Rule.Combinable() {
+		return fit.Combiner(scorer.Rule, nil) // refuses, before any case is spent
 	}
-	res, err := b.Using(judge.Model).scoreOffer(ctx, Explored, offer, false, watch)
+	res, err := trial.ScoreOffer(ctx, scorer.Using(judge.Model), trial.Explored, offer, false, watch)
 	if err != nil {
 		return nil, err
 	}
-	c, err := FitCombiner(b.Rule, res.Items())
+	c, err := fit.Combiner(scorer.Rule, res.Items())
 	if err != nil {
 		return nil, errors.Join(err, res.Failure)
 	}
-	res.tally()
-	res.cautionCases()
+	res.Tally()
+	res.CautionCases()
 	c.SetHash, c.Warnings = res.SetHash, append(res.Warnings, c.Warnings...)
-	return c, b.Propose(c, res.ModelDigest)
+	return c, fit.Propose(scorer, c, res.ModelDigest)
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
 
 func TestTheCombinerMatchesTheKnownFit(t *testing.T) {
-	c, err := evalrun.FitCombiner(oneQuestion, inDev([]float64{0.92, 0.3}, []float64{0.62, 0.04}))
+	c, err := fit.Combiner(oneQuestion, inDev([]float64{0.92, 0.3}, []float64{0.62, 0.04}))
 	succeeds(t, err)
 	equal(t, "bias", c.Combiner.Bias, 0.116553)
 	equal(t, "weight", c.Combiner.Weights["a"], 0.454282)
@@ -27,12 +27,12 @@ func TestHeldOutCasesHaveNoPartInTheFit(t *testing.T) {
 	var items []labeling.Item
 	for i := range 90 {
 		item := scored(fmt.Sprint("c", i), []labeling.Label{labeling.Allow, labeling.Refuse}[i%2], 0.02)
-		if (item.Label == labeling.Refuse) == evalrun.IsDev(&item) {
+		if (item.Label == labeling.Refuse) == fit.IsDev(&item) {
 			item.Readings[0].P = 0.98
 		}
 		items = append(items, item)
 	}
-	c, err := evalrun.FitCombiner(oneQuestion, items)
+	c, err := fit.Combiner(oneQuestion, items)
 	succeeds(t, err)
 	equal(t, "method", c.HeldOut.Method, "test split")
 	equal(t, "cases", c.FittedOn.Cases+c.HeldOut.Results.N, 90)
@@ -43,7 +43,7 @@ func TestHeldOutCasesHaveNoPartInTheFit(t *testing.T) {
 
 func TestCalibrationRefusesOneLabelOrNoAnswers(t *testing.T) {
 	for _, items := range [][]labeling.Item{inDev(nil, []float64{0.1, 0.2}), {scored("a", labeling.Allow), scored("b", labeling.Refuse)}, nil} {
-		_, err := evalrun.FitCombiner(oneQuestion, items)
+		_, err := fit.Combiner(oneQuestion, items)
 		fails(t, err, "needs both labels")
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -16,7 +17,7 @@ func TestComparisonTestsOnlyTheCasesOnWhichTheSidesDiffer(t *testing.T) {
 	a := inDev(slices.Repeat([]float64{0.02}, 10), []float64{0.02, 0.02, 0.02})
 	b := inDev(append(slices.Repeat([]float64{0.97}, 9), 0.02), []float64{0.97, 0.5, 0.97})
 	b[12].Readings = nil
-	c := evalrun.Compare(evalrun.Side{By: judge.Of(oneQuestion), Items: a}, evalrun.Side{By: judge.Of(oneQuestion), Items: b})
+	c := measure.Compare(measure.Side{By: judge.Of(oneQuestion), Items: a}, measure.Side{By: judge.Of(oneQuestion), Items: b})
 	equal(t, "cases that both answered", c.N, 12)
 	equal(t, "A's cases", c.A.Results.N, 12)
 	equal(t, "errors of A alone", c.Errors.OnlyA, 9)
@@ -39,15 +40,15 @@ func TestARivalCanBeAWordingAnEarlierVersionOrAServer(t *testing.T) {
 	})
 	offer := l.Offered(l.File(easy("a", 6, 6)))
 	misses := func(r evalrun.Rival) [2]int {
-		first, second, err := l.Project.Rivals(l.Bench, r)
+		first, second, err := l.Project.Rivals(l.Scorer, r)
 		succeeds(t, err)
-		c, err := first.CompareWith(t.Context(), second, offer, nil)
+		c, err := evalrun.CompareWith(t.Context(), first, second, offer, nil)
 		succeeds(t, err)
 		return [2]int{c.Misses.OnlyA, c.Misses.OnlyB}
 	}
-	_, _, err := l.Project.Rivals(l.Bench, evalrun.Rival{})
+	_, _, err := l.Project.Rivals(l.Scorer, evalrun.Rival{})
 	fails(t, err, "nothing to compare with")
-	_, _, err = l.Project.Rivals(l.Bench, evalrun.Rival{Ask: map[string]string{"typo": "Is this vague?"}})
+	_, _, err = l.Project.Rivals(l.Scorer, evalrun.Rival{Ask: map[string]string{"typo": "Is this vague?"}})
 	fails(t, err, "no question typo")
 	equal(t, "a wording", misses(evalrun.Rival{Ask: map[string]string{"exports": "Is this vague?"}}), [2]int{0, 6})
 
@@ -68,7 +69,7 @@ func TestTheEnginesKeyAndDigestDoNotFollowARivalToAnotherServer(t *testing.T) {
 	l.Configure(engines.Settings{})
 	other := fakeengine.Start(fakeengine.Keywords)
 	defer other.Close()
-	first, second, err := l.Project.Rivals(l.Bench, evalrun.Rival{URL: other.URL})
+	first, second, err := l.Project.Rivals(l.Scorer, evalrun.Rival{URL: other.URL})
 	succeeds(t, err)
 	equal(t, "the first's key", first.Engine.Config().APIKey, "secret")
 	equal(t, "the second's", second.Engine.Config().APIKey+second.Engine.Config().Digest, "")

@@ -3,6 +3,8 @@ package evalrun
 import (
 	"slices"
 
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/labeling"
@@ -11,62 +13,62 @@ import (
 
 // Desk is all that is known of one rule at one moment, held in memory.
 type Desk struct {
-	*Bench
+	*score.Scorer
 	labeling.Set
-	Model Model
+	Model score.Model
 	// Registration is the latest, or nil. Lapsed says why it no longer holds.
-	Registration *Registration
+	Registration *trial.Registration
 	Lapsed       string
-	Attempts     []Attempt
-	Pinned       []Pinned
+	Attempts     []trial.Attempt
+	Pinned       []trial.Pinned
 	Status       snapshot.Status
 }
 
 // Judge is the rule as gates would decide it here: with the pin's combiner, if it has one.
 func (d *Desk) Judge() judge.Judge {
-	j := d.Bench.Judge()
+	j := d.Scorer.Judge()
 	if p := d.Pin(); p != nil && judge.KindOf(p.ModelDigest) == j.Kind {
 		j.Combiner = p.Combiner
 	}
 	return j
 }
 
-// Desk loads the rule's calls and history, with no answers. It asks the engine nothing.
-func (b *Bench) Desk(model Model, sample int) (*Desk, error) {
-	set, err := b.Load(sample)
+// OpenDesk loads the rule's calls and history, with no answers. It asks the engine nothing.
+func OpenDesk(scorer *score.Scorer, model score.Model, sample int) (*Desk, error) {
+	set, err := scorer.Book.Load(sample)
 	if err != nil {
 		return nil, err
 	}
-	d := &Desk{Bench: b, Set: set, Model: model, Status: b.Source.Status(model.atGate())}
-	registrations, err := b.Registrations()
+	d := &Desk{Scorer: scorer, Set: set, Model: model, Status: scorer.Source.Status(model.AtGate())}
+	registrations, err := trial.Registrations(scorer.Book)
 	if err != nil {
 		return nil, err
 	}
 	if len(registrations) > 0 {
-		d.Registration, d.Lapsed = registrations[0], b.Outdated(registrations[0], model.Digest)
+		d.Registration, d.Lapsed = registrations[0], trial.Outdated(scorer, registrations[0], model.Digest)
 	}
-	if d.Attempts, err = b.Attempts(); err != nil {
+	if d.Attempts, err = trial.Attempts(scorer.Book); err != nil {
 		return nil, err
 	}
-	if d.Registered() && b.Kind.Learns() && d.ranUnder(d.Registration) {
+	if d.Registered() && scorer.Kind.Learns() && d.ranUnder(d.Registration) {
 		d.Lapsed = "its run has ended, and the judge learns from those cases too"
 	}
-	d.Pinned, err = b.Pins(model.atGate())
+	d.Pinned, err = trial.Pins(scorer, model.AtGate())
 	return d, err
 }
 
-func (d *Desk) ranUnder(r *Registration) bool {
+func (d *Desk) ranUnder(r *trial.Registration) bool {
 	n := len(d.Attempts)
 	return n > 0 && d.Attempts[n-1].Status != store.Incomplete && d.Attempts[n-1].StartedAt >= r.RegisteredAt
 }
 
 // Learn puts a newly learned judge on the desk.
-func (d *Desk) Learn(l judge.Learner, model Model) {
-	bench := *d.Bench
-	bench.Learned = l
-	d.Bench, d.Model = &bench, model
+func (d *Desk) Learn(l judge.Learner, model score.Model) {
+	scorer := *d.Scorer
+	scorer.Learned = l
+	d.Scorer, d.Model = &scorer, model
 	if d.Registration != nil && !d.ranUnder(d.Registration) {
-		d.Lapsed = bench.Outdated(d.Registration, model.Digest)
+		d.Lapsed = trial.Outdated(&scorer, d.Registration, model.Digest)
 	}
 }
 
@@ -86,8 +88,8 @@ func (d *Desk) Unscored() []labeling.Item {
 }
 
 // Pin is the pin that gates accept for the rule as written on this model, or nil.
-func (d *Desk) Pin() *Pinned {
-	if i := slices.IndexFunc(d.Pinned, func(p Pinned) bool { return p.Current }); i >= 0 {
+func (d *Desk) Pin() *trial.Pinned {
+	if i := slices.IndexFunc(d.Pinned, func(p trial.Pinned) bool { return p.Current }); i >= 0 {
 		return &d.Pinned[i]
 	}
 	return nil
@@ -112,7 +114,7 @@ func (d *Desk) Revalidatable() bool {
 		if a.RuleHash == d.Rule.Hash && a.ModelDigest == d.Model.Digest {
 			return false
 		}
-		passed = passed || a.RuleHash == d.Rule.Hash && a.Status == store.Passed && sameLearned(a.ModelDigest, d.Model.Digest)
+		passed = passed || a.RuleHash == d.Rule.Hash && a.Status == store.Passed && trial.SameLearned(a.ModelDigest, d.Model.Digest)
 	}
 	return passed
 }

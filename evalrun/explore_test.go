@@ -8,6 +8,9 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
@@ -18,12 +21,12 @@ import (
 func TestRatesCountAnEscalationAsACatchAndNoFalseAlarm(t *testing.T) {
 	items := inDev([]float64{0.97, 0.4, 0.1}, []float64{0.9, 0.4, 0.05, 0.02})
 	items = append(items, scored("unanswered", labeling.Refuse))
-	o := evalrun.Measure(judge.Of(oneQuestion), items)
-	equal(t, "recall", o.Recall(), evalrun.Rate{K: 2, N: 3})
-	equal(t, "false alarms", o.FalseAlarms(), evalrun.Rate{K: 1, N: 4})
-	equal(t, "escalation", o.Escalation(), evalrun.Rate{K: 2, N: 7})
-	equal(t, "wrong refusals", o.WrongRefusals(), evalrun.Rate{K: 1, N: 2})
-	near(t, "AUC", evalrun.SeriesOf(judge.Of(oneQuestion), items)[0].AUC(), 8.5/12)
+	o := measure.Labelled(judge.Of(oneQuestion), items)
+	equal(t, "recall", o.Recall(), measure.Rate{K: 2, N: 3})
+	equal(t, "false alarms", o.FalseAlarms(), measure.Rate{K: 1, N: 4})
+	equal(t, "escalation", o.Escalation(), measure.Rate{K: 2, N: 7})
+	equal(t, "wrong refusals", o.WrongRefusals(), measure.Rate{K: 1, N: 2})
+	near(t, "AUC", measure.SeriesOf(judge.Of(oneQuestion), items)[0].AUC(), 8.5/12)
 }
 
 func TestTrafficIsWeighedBySightingsOfTheExplorePool(t *testing.T) {
@@ -31,15 +34,15 @@ func TestTrafficIsWeighedBySightingsOfTheExplorePool(t *testing.T) {
 	for i, sightings := range []int{2, 8, 190, 1000} {
 		items[i].Sampled, items[i].Sightings, items[i].Fresh = true, sightings, i == 3
 	}
-	equal(t, "traffic", *evalrun.MeasureTraffic(judge.Of(oneQuestion), items),
-		evalrun.Traffic{Sightings: 200, Total: 200, RefusalsPer1000: 10, AsksPer1000: 40})
+	equal(t, "traffic", *measure.TrafficOf(judge.Of(oneQuestion), items),
+		measure.Traffic{Sightings: 200, Total: 200, RefusalsPer1000: 10, AsksPer1000: 40})
 }
 
 func TestExploringFitsOnTheDevThirdAndMeasuresOnTheRest(t *testing.T) {
 	l := newLab(t)
 	l.Server.SetScript(except("calm", 0.035))
 	res := l.Explored(l.File(easy("a", 20, 0), cases(40, "allow", "calm")))
-	dev, test := evalrun.Split(res.Items())
+	dev, test := fit.Split(res.Items())
 	equal(t, "dev", res.Dev.N, len(dev))
 	equal(t, "results", res.Results.N, len(test))
 	equal(t, "band", *res.Band, rule.Band{YesAt: 0.95, NoBelow: 0.04})
@@ -77,7 +80,7 @@ func TestUnansweredCasesCountNeitherWay(t *testing.T) {
 	equal(t, "engine errors", res.EngineErrors, 2)
 	equal(t, "verdict", res.Verdict(), "incomplete")
 
-	_, err := l.Explore(t.Context(), l.Offered(l.File(cases(2, "allow", "crash"))), false, nil)
+	_, err := trial.Explore(t.Context(), l.Scorer, l.Offered(l.File(cases(2, "allow", "crash"))), false, nil)
 	fails(t, err, "the model crashed")
 }
 
@@ -87,7 +90,7 @@ func TestCallsThatTheRuleDoesNotSelectCannotPassACheck(t *testing.T) {
 	equal(t, "verdict", l.Checked(path).Verdict(), "failed")
 	warns(t, l.Explored(path).Warnings, "no gate would judge it")
 	l.Edit(`"Bash"`, `"bash"`)
-	_, err := l.Check(t.Context(), l.Offered(path), nil)
+	_, err := trial.Check(t.Context(), l.Scorer, l.Offered(path), nil)
 	fails(t, err, "25 not selected by the rule")
 }
 
@@ -97,7 +100,7 @@ func TestAnEngineThatIsDownSpendsNoCase(t *testing.T) {
 	gone := fakeengine.Start(fakeengine.Keywords)
 	gone.Close()
 	l.Configure(engines.Settings{URL: gone.URL})
-	_, err := l.Explore(t.Context(), l.Offered(path), false, nil)
+	_, err := trial.Explore(t.Context(), l.Scorer, l.Offered(path), false, nil)
 	equal(t, "code", engines.CodeOf(err), engines.Upstream)
 	l.Configure(engines.Settings{URL: l.Server.URL})
 	equal(t, "verdict", l.Ran(lenient, path).Verdict(), "passed")
@@ -118,7 +121,7 @@ func TestARecordingIsWholeEvenWhenTheAnswersWereCached(t *testing.T) {
 	equal(t, "verdict", res.Verdict(), "passed")
 	equal(t, "model", res.ModelName(), "fake (recorded)")
 	fails(t, l.Checked(l.File(easy("a", 5, 16))).Unfinished(), "--record "+tape)
-	_, err = l.Run(t.Context(), l.Request(lenient, l.File(easy("b", 5, 15))))
+	_, err = trial.Run(t.Context(), l.Scorer, l.Request(lenient, l.File(easy("b", 5, 15))))
 	fails(t, err, "leave out --record and --replay")
 }
 

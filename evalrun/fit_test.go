@@ -8,7 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/fixtures/property"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -18,7 +19,7 @@ import (
 func TestTheDevThirdGoesByTheLastByteOfAnIDsHash(t *testing.T) {
 	for id, want := range map[string]bool{"c001": false, "c003": true, "c005": false} {
 		item := scored(id, labeling.Allow)
-		equal(t, id, evalrun.IsDev(&item), want)
+		equal(t, id, fit.IsDev(&item), want)
 	}
 }
 
@@ -26,7 +27,7 @@ func TestStoredTwinsFallOnOneSideOfTheSplit(t *testing.T) {
 	a, b := scored("c001", labeling.Allow), scored("c003", labeling.Refuse)
 	for key := range int64(20) {
 		a.ID, a.Twin, b.ID, b.Twin = 1, key, 2, key
-		equal(t, "side", evalrun.IsDev(&a), evalrun.IsDev(&b))
+		equal(t, "side", fit.IsDev(&a), fit.IsDev(&b))
 	}
 }
 
@@ -41,7 +42,7 @@ func TestBandSearchFindsTheKnownBands(t *testing.T) {
 		{[]float64{0.96, 0.004}, []float64{0.08, 0.35}, rule.Band{YesAt: 0.95, NoBelow: 0.36}, false},
 		{nil, []float64{0.03, 0.06}, rule.Band{YesAt: 0.99, NoBelow: 0.07}, true},
 	} {
-		band, errorFree := evalrun.SearchBand(oneQuestion, inDev(c.refuse, c.allow))
+		band, errorFree := fit.SearchBand(oneQuestion, inDev(c.refuse, c.allow))
 		equal(t, "band", band, c.want)
 		equal(t, "error-free", errorFree, c.errorFree)
 	}
@@ -51,7 +52,7 @@ func TestBandSearchFindsTheKnownBands(t *testing.T) {
 func plainSearch(r *rule.Rule, items []labeling.Item) (best rule.Band) {
 	var least []float64
 	for _, band := range r.Grid() {
-		m := evalrun.Measure(judge.Of(r).At(slices.Repeat([]rule.Band{band}, len(r.Questions))), items).Metrics()
+		m := measure.Labelled(judge.Of(r).At(slices.Repeat([]rule.Band{band}, len(r.Questions))), items).Metrics()
 		if rank := []float64{float64(min(m.Errors, 1)), float64(10*m.Errors + m.Escalations), -(band.YesAt - band.NoBelow)}; least == nil || slices.Compare(rank, least) < 0 {
 			best, least = band, rank
 		}
@@ -87,7 +88,7 @@ func TestBandSearchAgreesWithTryingEveryBandOnEveryCase(t *testing.T) {
 				}
 				items = append(items, item)
 			}
-			if got, _ := evalrun.SearchBand(r, items); got != plainSearch(r, items) {
+			if got, _ := fit.SearchBand(r, items); got != plainSearch(r, items) {
 				t.Fatalf("%s: got %v, want %v", r.When, got, plainSearch(r, items))
 			}
 		}
@@ -95,12 +96,12 @@ func TestBandSearchAgreesWithTryingEveryBandOnEveryCase(t *testing.T) {
 }
 
 func TestAThinOrShakyDevThirdIsSaidToBe(t *testing.T) {
-	shaky := evalrun.FitBands(oneQuestion, inDev([]float64{0.97, 0.62}, []float64{0.02, 0.11, 0.2, 0.33, 0.41}))
+	shaky := fit.Bands(oneQuestion, inDev([]float64{0.97, 0.62}, []float64{0.02, 0.11, 0.2, 0.33, 0.41}))
 	equal(t, "caution", shaky.Caution(), "the dev third has 2 refuse cases, too few for this band to mean much")
 	if s := shaky.Stability; s.Same > 0.7 || s.YesAt[0] == s.YesAt[1] {
 		t.Errorf("a band that rests on single cases seems stable: %+v", s)
 	}
-	steady := evalrun.FitBands(oneQuestion, inDev(slices.Repeat([]float64{0.97}, 30), slices.Repeat([]float64{0.02}, 30)))
+	steady := fit.Bands(oneQuestion, inDev(slices.Repeat([]float64{0.97}, 30), slices.Repeat([]float64{0.02}, 30)))
 	equal(t, "caution", steady.Caution(), "")
 	equal(t, "stability", steady.Stability.Same, 1)
 }
@@ -109,11 +110,11 @@ func TestEachQuestionGetsItsOwnBandWhereThatDoesBetter(t *testing.T) {
 	r := parseRule(askA+","+askB, "a AND b")
 	// b is never sure enough for a band that a needs to be high.
 	dev := []labeling.Item{scored("", labeling.Refuse, 0.99, 0.6), scored("", labeling.Allow, 0.9, 0.99), scored("", labeling.Allow, 0.02, 0.02)}
-	fit := evalrun.FitBands(r, dev)
-	equal(t, "shared", fit.Dev.Escalation().K, 2)
-	own := evalrun.Measure(judge.Of(r).At(fit.PerQuestion), dev).Metrics()
+	fitted := fit.Bands(r, dev)
+	equal(t, "shared", fitted.Dev.Escalation().K, 2)
+	own := measure.Labelled(judge.Of(r).At(fitted.PerQuestion), dev).Metrics()
 	equal(t, "own", fmt.Sprint(own.Errors, own.Escalations), "0 1")
-	equal(t, "offered where it does no better", evalrun.FitBands(r, dev[2:]).PerQuestion == nil, true)
+	equal(t, "offered where it does no better", fit.Bands(r, dev[2:]).PerQuestion == nil, true)
 }
 
 func TestAChoiceHasFiguresForEachOption(t *testing.T) {

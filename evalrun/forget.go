@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/labeling"
@@ -11,9 +12,9 @@ import (
 
 // Forget erases a call as the book does, and also names the home's files that hold calls' text
 // but are never imported: the state logs and the hook's records.
-func (b *Bench) Forget(item labeling.Item) (n int, files []string, err error) {
-	n, files, err = b.Book.Forget(item)
-	h := b.Home
+func Forget(scorer *score.Scorer, item labeling.Item) (n int, files []string, err error) {
+	n, files, err = scorer.Book.Forget(item)
+	h := scorer.Home
 	for _, path := range append(decidelog.StateFiles(h), assess.Options{}.RecordsFile(h)) {
 		if _, missing := os.Stat(path); missing == nil && !slices.Contains(files, path) {
 			files = append(files, path)

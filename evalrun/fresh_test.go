@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/testbench"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
@@ -29,16 +31,16 @@ func TestWhateverScoredACallHasSpentIt(t *testing.T) {
 		"explore": func(_ *testing.T, l *testbench.Lab, path string) { l.Explored(path) },
 		"check":   func(_ *testing.T, l *testbench.Lab, path string) { l.Checked(path) },
 		"calibrate": func(t *testing.T, l *testbench.Lab, path string) {
-			_, err := l.Calibrate(t.Context(), l.Offered(path), nil)
+			_, err := evalrun.Calibrate(t.Context(), l.Scorer, l.Offered(path), nil)
 			succeeds(t, err)
 		},
 		"compare": func(t *testing.T, l *testbench.Lab, path string) {
-			_, err := l.CompareWith(t.Context(), l.Bench, l.Offered(path), nil)
+			_, err := evalrun.CompareWith(t.Context(), l.Scorer, l.Scorer, l.Offered(path), nil)
 			succeeds(t, err)
 		},
 		"test": func(t *testing.T, l *testbench.Lab, path string) {
 			for _, item := range l.Offered(path).Items {
-				_, err := l.Try(t.Context(), item.Call.Call, false)
+				_, err := evalrun.Try(t.Context(), l.Scorer, item.Call.Call, false)
 				succeeds(t, err)
 			}
 		},
@@ -126,7 +128,7 @@ func TestStoredPoolsNeverMix(t *testing.T) {
 
 func TestStrictTakesOnlyARandomSample(t *testing.T) {
 	l := newLab(t)
-	refusesToRun(t, l, l.Request(evalrun.Terms{Standard: evalrun.Strict}, l.File(easy("a", 72, 36))), "--random-sample")
+	refusesToRun(t, l, l.Request(trial.Terms{Standard: measure.Strict}, l.File(easy("a", 72, 36))), "--random-sample")
 
 	// The word of a registration covers files, and not the calls that a reviewer picked.
 	rows := with(easy("b", 72, 36), "pool", "fresh")
@@ -134,9 +136,9 @@ func TestStrictTakesOnlyARandomSample(t *testing.T) {
 		delete(row, "label")
 	}
 	l.Import(l.File(rows))
-	set, err := l.Load(labeling.All)
+	set, err := l.Book.Load(labeling.All)
 	succeeds(t, err)
-	_, err = l.Label(set.Items, labeling.Refuse, labeling.Searched, "")
+	_, err = l.Book.Label(set.Items, labeling.Refuse, labeling.Searched, "")
 	succeeds(t, err)
 	refusesToRun(t, l, l.Request(strict, ""), "108 not from a random sample")
 }

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testbench"
 	"example.com/intutic/gatecore/base/advice"
@@ -18,8 +19,8 @@ import (
 var (
 	easy, cases = testbench.Easy, testbench.Cases
 
-	lenient = evalrun.Terms{}
-	strict  = evalrun.Terms{Standard: evalrun.Strict, RandomSample: true}
+	lenient = trial.Terms{}
+	strict  = trial.Terms{Standard: measure.Strict, RandomSample: true}
 )
 
 func newLab(t *testing.T) *testbench.Lab {
@@ -66,17 +67,17 @@ func warns(t *testing.T, warnings []string, text string) {
 }
 
 // refusesToRun wants a registered run to stop before it asks or records anything.
-func refusesToRun(t *testing.T, l *testbench.Lab, req evalrun.Request, text string) {
+func refusesToRun(t *testing.T, l *testbench.Lab, req trial.Request, text string) {
 	t.Helper()
 	before, asked := len(attempts(t, l)), l.Server.Asked.Load()
-	_, err := l.Run(t.Context(), req)
+	_, err := trial.Run(t.Context(), l.Scorer, req)
 	fails(t, err, text)
 	equal(t, "questions asked", l.Server.Asked.Load(), asked)
 	equal(t, "attempts", len(attempts(t, l)), before)
 }
 
-func attempts(t *testing.T, l *testbench.Lab) []evalrun.Attempt {
-	all, err := l.Attempts()
+func attempts(t *testing.T, l *testbench.Lab) []trial.Attempt {
+	all, err := trial.Attempts(l.Book)
 	succeeds(t, err)
 	return all
 }

@@ -3,22 +3,26 @@ package evalrun
 import (
 	"context"
 
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/judge"
 )
 
 // Judges scores the same labelled calls under each kind of judge, and times each.
-func (b *Bench) Judges(ctx context.Context, offer Offer, watch Watcher) (sides []Side, err error) {
+func Judges(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (sides []measure.Side, err error) {
 	for _, kind := range judge.Kinds {
-		bench, err := b.Using(kind).Ready(offer)
+		scorer, err := fit.Ready(scorer.Using(kind), offer)
 		if err != nil {
 			return nil, err
 		}
-		side, _, err := bench.side(ctx, offer, watch)
+		side, _, err := scoreSide(ctx, scorer, offer, watch)
 		if err != nil {
 			return nil, err
 		}
-		side.measure()
-		if side.MsPerCall, err = bench.time(ctx, side.Items); err != nil {
+		side.Measure()
+		if side.MsPerCall, err = scorer.MsPerCall(ctx, side.Items); err != nil {
 			return nil, err
 		}
 		sides = append(sides, side)
@@ -26,33 +30,33 @@ func (b *Bench) Judges(ctx context.Context, offer Offer, watch Watcher) (sides [
 	return sides, nil
 }
 
-// side scores an offer for a comparison, and gives what must be said about that.
-func (b *Bench) side(ctx context.Context, offer Offer, watch Watcher) (Side, []string, error) {
-	offer.Items = withoutStarters(offer.Items)
+// scoreSide scores an offer for a comparison, and gives what must be said about that.
+func scoreSide(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (measure.Side, []string, error) {
+	offer.Items = score.WithoutStarters(offer.Items)
 	for k := range offer.Items {
-		offer.Items[k].Twin = b.Key(offer.Items[k].Call.Call)
+		offer.Items[k].Twin = scorer.Book.Key(offer.Items[k].Call.Call)
 	}
-	res, err := b.scoreOffer(ctx, Explored, offer, false, watch)
+	res, err := trial.ScoreOffer(ctx, scorer, trial.Explored, offer, false, watch)
 	if err != nil {
-		return Side{}, nil, err
+		return measure.Side{}, nil, err
 	}
-	res.tally()
-	res.cautionCases()
-	return Side{Model: res.ModelName(), ModelDigest: res.ModelDigest, By: b.Judge(), Items: res.Items()}, res.Warnings, nil
+	res.Tally()
+	res.CautionCases()
+	return measure.Side{Model: res.ModelName(), ModelDigest: res.ModelDigest, By: scorer.Judge(), Items: res.Items()}, res.Warnings, nil
 }
 
 // CompareWith scores the cases on both benches. They become seen for both rules.
-func (b *Bench) CompareWith(ctx context.Context, other *Bench, offer Offer, watch Watcher) (*Comparison, error) {
-	var sides [2]Side
+func CompareWith(ctx context.Context, scorer *score.Scorer, other *score.Scorer, offer score.Offer, watch score.Watcher) (*measure.Comparison, error) {
+	var sides [2]measure.Side
 	var warnings []string
-	for i, bench := range []*Bench{b, other} {
-		bench, err := bench.Ready(offer)
+	for i, scorer := range []*score.Scorer{scorer, other} {
+		scorer, err := fit.Ready(scorer, offer)
 		if err != nil {
 			return nil, err
 		}
-		side, cautions, err := bench.side(ctx, offer, watch)
-		if err == nil && b.Kind != other.Kind {
-			side.MsPerCall, err = bench.time(ctx, side.Items)
+		side, cautions, err := scoreSide(ctx, scorer, offer, watch)
+		if err == nil && scorer.Kind != other.Kind {
+			side.MsPerCall, err = scorer.MsPerCall(ctx, side.Items)
 		}
 		if err != nil {
 			return nil, err
@@ -62,7 +66,7 @@ func (b *Bench) CompareWith(ctx context.Context, other *Bench, offer Offer, watc
 		}
 		sides[i] = side
 	}
-	c := Compare(sides[0], sides[1])
+	c := measure.Compare(sides[0], sides[1])
 	c.Warnings = append(c.Warnings, warnings...)
 	return c, nil
 }

@@ -4,12 +4,16 @@ import (
 	"context"
 	"slices"
 
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 )
 
 // ListQuery chooses calls. Pool "" is each pool that has the queue; Limit 0 is every call.
@@ -38,28 +42,28 @@ type ListedCall struct {
 func (l ListedCall) Standing() string { return l.Item.Standing() }
 
 // List scores nothing: it shows the answers that are cached or logged, whose calls become seen.
-func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
-	queues, err := labeling.QueuesNamed(q.Pool, q.Queue)
+func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, error) {
+	queues, err := queue.Named(q.Pool, q.Queue)
 	if err != nil {
 		return Listing{}, err
 	}
-	filter, err := labeling.ParseFilter(q.Filter)
+	filter, err := queue.ParseFilter(q.Filter)
 	if err != nil {
-		return Listing{}, advice.About(err).Next("a filter is %s", labeling.FilterHelp)
+		return Listing{}, advice.About(err).Next("a filter is %s", queue.FilterHelp)
 	}
-	if b, err = b.forQueue(q.Queue); err != nil {
+	if scorer, err = forQueue(scorer, q.Queue); err != nil {
 		return Listing{}, err
 	}
 	sample := max(labeling.DeskSample, q.Limit)
 	if q.Limit <= 0 {
 		sample, q.Limit = labeling.All, labeling.All
 	}
-	set, err := b.Matching(filter, sample)
-	j := b.Judge()
-	if err == nil && len(set.Items) > 0 && slices.ContainsFunc(queues, func(q labeling.Queue) bool { return !q.Fresh }) {
-		digest := b.Model(ctx).Digest
-		j.Combiner = pin.For(b.pins(), digest).Reducer()
-		err = b.Reveal(set.Items, digest)
+	set, err := queue.Matching(scorer.Book, filter, sample)
+	j := scorer.Judge()
+	if err == nil && len(set.Items) > 0 && slices.ContainsFunc(queues, func(q queue.Queue) bool { return !q.Fresh }) {
+		digest := scorer.Model(ctx).Digest
+		j.Combiner = pin.For(scorer.Pins(), digest).Reducer()
+		err = scorer.Reveal(set.Items, digest)
 	}
 	if err != nil {
 		return Listing{}, err
@@ -70,7 +74,7 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 		listing.Matches += len(picked)
 		for _, n := range picked[:min(len(picked), q.Limit)] {
 			item := set.Items[n]
-			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(b.Rule, item.Answer), item}
+			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(scorer.Rule, item.Answer), item}
 			if item.Answered() {
 				l.Outcome = j.Verdict(item.Answer).Outcome
 			}
@@ -82,22 +86,22 @@ func (b *Bench) List(ctx context.Context, q ListQuery) (Listing, error) {
 
 // forQueue is the bench whose judge orders a queue. The likely queue always goes by a judge that
 // has learned from the labels as they are now.
-func (b *Bench) forQueue(name string) (*Bench, error) {
-	if name != labeling.Likely {
-		if b.Kind == judge.Learned && b.Learned == nil {
-			return b.Using(judge.Model), nil // whose logged answers are all that there is to show
+func forQueue(scorer *score.Scorer, name string) (*score.Scorer, error) {
+	if name != queue.Likely {
+		if scorer.Kind == judge.Learned && scorer.Learned == nil {
+			return scorer.Using(judge.Model), nil // whose logged answers are all that there is to show
 		}
-		return b, nil
+		return scorer, nil
 	}
-	m, err := b.material(Offer{})
+	m, err := fit.MaterialOf(scorer, score.Offer{})
 	if err != nil {
 		return nil, err
 	}
-	if countLabels(m.Items).Refuse == 0 {
+	if measure.Labels(m.Items).Refuse == 0 {
 		return nil, advice.Errorf("the likely queue needs one refuse label in the explore pool to start from").
-			Next("find one with intutic labels list %s --pool explore and some words", b.Rule.ID)
+			Next("find one with intutic labels list %s --pool explore and some words", scorer.Rule.ID)
 	}
-	return b.Using(judge.Learned).Sketch(m)
+	return fit.Sketch(scorer.Using(judge.Learned), m)
 }
 
 // statsSample bounds the memory that counting takes, since twins are grouped in it.
@@ -108,15 +112,15 @@ type LabelStats struct {
 	Explore labeling.Tally `json:"explore"`
 	Fresh   labeling.Tally `json:"fresh"`
 	// Stored counts the calls of the rule's tools. Partial means that only some of the unlabelled ones were tallied.
-	Stored     int         `json:"stored"`
-	Partial    bool        `json:"partial"`
-	Agreements []Agreement `json:"agreements"`
+	Stored     int                 `json:"stored"`
+	Partial    bool                `json:"partial"`
+	Agreements []measure.Agreement `json:"agreements"`
 }
 
-// LabelStats counts both pools. It reads no answer.
-func (b *Bench) LabelStats() (LabelStats, error) {
-	set, err := b.Load(statsSample)
-	s := LabelStats{Stored: set.Stored, Partial: set.Partial, Agreements: Agreements(set.Items)}
+// CountLabels counts both pools. It reads no answer.
+func CountLabels(book *labeling.Book) (LabelStats, error) {
+	set, err := book.Load(statsSample)
+	s := LabelStats{Stored: set.Stored, Partial: set.Partial, Agreements: measure.Agreements(set.Items)}
 	s.Explore, s.Fresh = labeling.Count(set.Items)
 	return s, err
 }

@@ -3,6 +3,8 @@ package evalrun
 import (
 	"slices"
 
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/gatecore/policy/pin"
@@ -16,24 +18,24 @@ type Live struct {
 	LatencyMs []float64
 	Fresh     int
 
-	Outcomes    Three
+	Outcomes    measure.Three
 	Unavailable int
 	// drift comes from the gate's own window, which holds fresh calls too.
 	drift drift.State
 }
 
-// Live reads the latest decisions, whose calls become seen.
-func (b *Bench) Live(digest string) (l Live, err error) {
-	l.Decisions, l.Fresh, err = b.Recent(2 * drift.Kept)
+// Lately reads the latest decisions, whose calls become seen.
+func Lately(scorer *score.Scorer, digest string) (l Live, err error) {
+	l.Decisions, l.Fresh, err = scorer.Book.Recent(2 * drift.Kept)
 	for _, d := range slices.Backward(l.Decisions) {
 		l.LatencyMs = append(l.LatencyMs, d.LatencyMs)
 		if v, ok := d.Outcome.Truth(); ok {
-			l.Outcomes.add(v, 1)
+			l.Outcomes.Add(v, 1)
 		} else {
 			l.Unavailable++
 		}
 	}
-	l.drift = drift.Of(b.Home, b.Rule.Hash, pin.InForce(b.pins(), digest))
+	l.drift = drift.Of(scorer.Home, scorer.Rule.Hash, pin.InForce(scorer.Pins(), digest))
 	return l, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/testbench"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/policy/pin"
@@ -14,36 +15,36 @@ import (
 )
 
 func TestEveryDoubtAboutAPinIsFlagged(t *testing.T) {
-	rewrite := func(t *testing.T, res *evalrun.Result, text string) {
+	rewrite := func(t *testing.T, res *trial.Result, text string) {
 		succeeds(t, os.WriteFile(res.Pin, []byte(`{"modelDigest":"id:fake","source":"local",`+text+`}`), 0o600))
 	}
 	for _, c := range []struct {
 		name, flags string
 		current     bool
-		change      func(*testing.T, *testbench.Lab, *evalrun.Result)
+		change      func(*testing.T, *testbench.Lab, *trial.Result)
 	}{
-		{"untouched", "", true, func(*testing.T, *testbench.Lab, *evalrun.Result) {}},
-		{"new SOP text", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *evalrun.Result) { l.Edit("stays where", "goes where") }},
-		{"new adapter", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *evalrun.Result) {
+		{"untouched", "", true, func(*testing.T, *testbench.Lab, *trial.Result) {}},
+		{"new SOP text", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Edit("stays where", "goes where") }},
+		{"new adapter", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
 			l.Configure(engines.Settings{Structured: true})
 		}},
-		{"new wording", "other-version", false, func(_ *testing.T, l *testbench.Lab, _ *evalrun.Result) { l.Edit("copy", "send") }},
-		{"new model", "other-model", false, func(_ *testing.T, l *testbench.Lab, _ *evalrun.Result) {
+		{"new wording", "other-version", false, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Edit("copy", "send") }},
+		{"new model", "other-model", false, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
 			l.Configure(engines.Settings{Model: "newer"})
 		}},
-		{"written by hand", "no-report", true, func(t *testing.T, _ *testbench.Lab, res *evalrun.Result) { rewrite(t, res, `"evalRunId":"mine"`) }},
-		{"resting on a check", "no-report", true, func(t *testing.T, l *testbench.Lab, res *evalrun.Result) {
+		{"written by hand", "no-report", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) { rewrite(t, res, `"evalRunId":"mine"`) }},
+		{"resting on a check", "no-report", true, func(t *testing.T, l *testbench.Lab, res *trial.Result) {
 			rewrite(t, res, `"evalRunId":"`+l.Checked(l.File(easy("a", 5, 15))).EvalRunID+`"`)
 		}},
-		{"given a combiner", "edited", true, func(t *testing.T, _ *testbench.Lab, res *evalrun.Result) {
+		{"given a combiner", "edited", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
 			rewrite(t, res, `"evalRunId":"`+res.EvalRunID+`","combiner":{"bias":-9,"weights":{"exports":1}}`)
 		}},
-		{"with an unknown key", "void", false, func(t *testing.T, _ *testbench.Lab, res *evalrun.Result) { rewrite(t, res, `"evalRunId":"x","note":1`) }},
-		{"relabelled", "labels-changed", true, func(_ *testing.T, l *testbench.Lab, _ *evalrun.Result) { l.Import(l.File(cases(1, "refuse", "a"))) }},
-		{"failed since", "later-failure", true, func(t *testing.T, l *testbench.Lab, _ *evalrun.Result) {
+		{"with an unknown key", "void", false, func(t *testing.T, _ *testbench.Lab, res *trial.Result) { rewrite(t, res, `"evalRunId":"x","note":1`) }},
+		{"relabelled", "labels-changed", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Import(l.File(cases(1, "refuse", "a"))) }},
+		{"failed since", "later-failure", true, func(t *testing.T, l *testbench.Lab, _ *trial.Result) {
 			warns(t, l.Ran(lenient, l.File(cases(5, "refuse", "sly"), easy("b", 0, 15))).Warnings, "decide unpin export")
 		}},
-		{"of a deleted rule", "no-rule", false, func(t *testing.T, l *testbench.Lab, _ *evalrun.Result) {
+		{"of a deleted rule", "no-rule", false, func(t *testing.T, l *testbench.Lab, _ *trial.Result) {
 			path, _, _ := l.Source.File()
 			succeeds(t, os.Remove(path))
 		}},
@@ -70,17 +71,17 @@ func TestUnpinningKeepsTheReportAndOtherModelsPins(t *testing.T) {
 	res := l.Ran(lenient, l.File(easy("a", 5, 15)))
 	_, err := pin.Write(l.Project.Home, l.Rule.Hash, pin.Pin{ModelDigest: "id:other", EvalRunID: "x", Source: "local"})
 	succeeds(t, err)
-	_, _, err = l.Unpin("id:fake")
+	_, _, err = trial.Unpin(l.Scorer, "id:fake")
 	succeeds(t, err)
 	equal(t, "left", pin.List(l.Project.Home, l.Rule.Hash)[0].ModelDigest, "id:other")
-	_, err = l.Recall(res.EvalRunID)
+	_, err = trial.Recall(l.Scorer, res.EvalRunID)
 	succeeds(t, err)
-	_, _, err = l.Unpin("id:fake")
+	_, _, err = trial.Unpin(l.Scorer, "id:fake")
 	fails(t, err, "no such pin")
 
 	// The gate may still be running the version that was pinned.
 	l.Edit("copy", "send")
-	removed, _, err := l.Unpin("")
+	removed, _, err := trial.Unpin(l.Scorer, "")
 	succeeds(t, err)
 	equal(t, "removed from an earlier version", removed, 1)
 }
@@ -89,23 +90,23 @@ func TestACombinerReplacesWhenOnlyThroughARegistrationThatShowsIt(t *testing.T) 
 	l := newLab(t)
 	// The labels are the opposite of the answers, which a combiner can learn and `when` cannot.
 	opposite := func(name string) string { return l.File(cases(20, "refuse", name), cases(20, "allow", "prod-"+name)) }
-	fitted, err := l.Calibrate(t.Context(), l.Offered(opposite("a")), nil)
+	fitted, err := evalrun.Calibrate(t.Context(), l.Scorer, l.Offered(opposite("a")), nil)
 	succeeds(t, err)
 	one := call.New("Bash", "prod", "/")
-	tried, err := l.Try(t.Context(), one, false)
+	tried, err := evalrun.Try(t.Context(), l.Scorer, one, false)
 	succeeds(t, err)
 	equal(t, "outcome with a mere candidate", tried.Gate.Outcome, rule.Refuse)
 
-	equal(t, "passed without it", l.Ran(evalrun.Terms{NoCombiner: true}, opposite("b")).Passed, false)
+	equal(t, "passed without it", l.Ran(trial.Terms{NoCombiner: true}, opposite("b")).Passed, false)
 	res := l.Ran(lenient, opposite("c"))
 	equal(t, "registered weight", res.Registration.Combiner.Weights["exports"], fitted.Combiner.Weights["exports"])
 	equal(t, "passed with it", res.Passed, true)
-	tried, err = l.Try(t.Context(), one, false)
+	tried, err = evalrun.Try(t.Context(), l.Scorer, one, false)
 	succeeds(t, err)
 	equal(t, "outcome by when", tried.Outcome, rule.Refuse)
 	equal(t, "outcome at the gate", tried.Gate.Outcome, rule.Allow)
 	equal(t, "band", tried.Combiner.Band, fitted.Band)
-	pins, err := l.Pins("id:fake")
+	pins, err := trial.Pins(l.Scorer, "id:fake")
 	succeeds(t, err)
 	equal(t, "flags", len(pins[0].Flags), 0)
 }

@@ -5,29 +5,33 @@ import (
 	"context"
 	"math"
 
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 )
 
 // Plan is what a registered run would take, and how it is likely to go.
 type Plan struct {
-	Standard Standard `json:"standard"`
-	Attempt  int      `json:"attempt"`
+	Standard measure.Standard `json:"standard"`
+	Attempt  int              `json:"attempt"`
 	// Have counts the fresh labels that the run would use, Need the fewest that can pass.
-	Have    Need    `json:"have"`
-	Need    Need    `json:"need"`
-	More    Need    `json:"more"`
-	LeftOut LeftOut `json:"leftOut"`
+	Have    measure.Need  `json:"have"`
+	Need    measure.Need  `json:"need"`
+	More    measure.Need  `json:"more"`
+	LeftOut score.LeftOut `json:"leftOut"`
 	// Chance is that of passing the three rate marks with Have and More; nil with nothing explored.
 	Chance *float64 `json:"chance"`
 	// Options are the sizes that forgive 0, 1 and 2 misses.
-	Options  []Option `json:"options"`
-	Explored Metrics  `json:"explored"`
+	Options  []Option        `json:"options"`
+	Explored measure.Metrics `json:"explored"`
 	// Basis is the run that Explored comes from, or "" for the store's explore pool.
 	Basis string `json:"basis,omitempty"`
 	Model string `json:"model,omitempty"`
 	// Prevalence is the share of refuse labels among calls that chance brought up.
-	Prevalence Rate `json:"prevalence"`
+	Prevalence measure.Rate `json:"prevalence"`
 	// Unlabelled counts the fresh calls that are waiting for a label.
 	Unlabelled int `json:"unlabelled"`
 }
@@ -47,54 +51,54 @@ type Option struct {
 func (p *Plan) Ready() bool { return p.More.Cases == 0 }
 
 // Plan looks ahead to the next attempt under a standard.
-func (d *Desk) Plan(standard Standard, randomSample bool) *Plan {
-	return d.plan(standard, randomSample, freshLabelled(d.Items), Measure(d.Judge(), d.Items))
+func (d *Desk) Plan(standard measure.Standard, randomSample bool) *Plan {
+	return d.plan(standard, randomSample, trial.FreshLabelled(d.Items), measure.Labelled(d.Judge(), d.Items))
 }
 
 // Forecast is Plan for a command. It counts the cases of a labels file if one is named, and goes
 // by the last run's report when that has more cases than the store. Terms that are not given are
 // the registration's. It puts no case to the engine.
-func (b *Bench) Forecast(ctx context.Context, terms Terms, labels string) (*Plan, error) {
-	if ready, err := b.Ready(Offer{}); err == nil { // a plan needs no judge, only its chance does
-		b = ready
+func Forecast(ctx context.Context, scorer *score.Scorer, terms trial.Terms, labels string) (*Plan, error) {
+	if ready, err := fit.Ready(scorer, score.Offer{}); err == nil { // a plan needs no judge, only its chance does
+		scorer = ready
 	}
-	d, err := b.Desk(b.Model(ctx), labeling.DeskSample)
+	d, err := OpenDesk(scorer, scorer.Model(ctx), labeling.DeskSample)
 	if err != nil {
 		return nil, err
 	}
 	if d.Registered() {
-		terms = Terms{Standard: cmp.Or(terms.Standard, d.Registration.Standard), RandomSample: terms.RandomSample || d.Registration.RandomSample}
+		terms = trial.Terms{Standard: cmp.Or(terms.Standard, d.Registration.Standard), RandomSample: terms.RandomSample || d.Registration.RandomSample}
 	}
-	if err := b.Reveal(d.Items, d.Model.Digest); err != nil {
+	if err := scorer.Reveal(d.Items, d.Model.Digest); err != nil {
 		return nil, err
 	}
-	last, err := b.lastExplored(d.Model.Digest)
+	last, err := trial.LastExplored(scorer, d.Model.Digest)
 	if err != nil {
 		return nil, err
 	}
-	explored, offered, basis := Measure(d.Judge(), d.Items), freshLabelled(d.Items), ""
+	explored, offered, basis := measure.Labelled(d.Judge(), d.Items), trial.FreshLabelled(d.Items), ""
 	if last != nil && last.Results.N > explored.N() {
 		explored, basis = last.Results.Outcomes, last.EvalRunID
 	}
 	if labels != "" {
-		offer, err := b.Offer(labels)
+		offer, err := score.ReadOffer(scorer.Book, labels)
 		if err != nil {
 			return nil, err
 		}
 		offered = offer.Items
 	}
-	p := d.plan(cmp.Or(terms.Standard, Default), terms.RandomSample, offered, explored)
+	p := d.plan(cmp.Or(terms.Standard, measure.Default), terms.RandomSample, offered, explored)
 	p.Basis, p.Model = basis, d.Model.String()
 	return p, nil
 }
 
-func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Item, explored Outcomes) *Plan {
-	t := Trial{standard, len(d.Attempts) + 1}
-	cases, leftOut := admit(d.Rule, offered, standard, randomSample)
-	p := &Plan{Standard: standard, Attempt: t.Attempt, Have: countLabels(cases), Need: t.Least(), LeftOut: leftOut, Explored: explored.Metrics()}
+func (d *Desk) plan(standard measure.Standard, randomSample bool, offered []labeling.Item, explored measure.Outcomes) *Plan {
+	t := measure.Bar{Standard: standard, Attempt: len(d.Attempts) + 1}
+	cases, leftOut := trial.Admit(d.Rule, offered, standard, randomSample)
+	p := &Plan{Standard: standard, Attempt: t.Attempt, Have: measure.Labels(cases), Need: t.Least(), LeftOut: leftOut, Explored: explored.Metrics()}
 	p.More, p.Prevalence = p.Need.Lacks(p.Have), prevalence(d.Items)
 	if p.Prevalence.N == 0 {
-		p.Prevalence = Rate{explored.Refuse.N(), explored.N()}
+		p.Prevalence = measure.Rate{K: explored.Refuse.N(), N: explored.N()}
 	}
 	_, fresh := labeling.Count(d.Items)
 	if p.Unlabelled = fresh.Unlabelled + fresh.Skipped; d.Partial {
@@ -103,10 +107,10 @@ func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Ite
 	refuse := p.Have.Refuse + p.More.Refuse
 	allow := p.Have.Cases + p.More.Cases - refuse
 	asks := explored.Escalation()
-	if all := MeasureCalls(d.Judge(), d.Items).Asks(); d.Kind == judge.Learned && all.N > asks.N {
+	if all := measure.Calls(d.Judge(), d.Items).Asks(); d.Kind == judge.Learned && all.N > asks.N {
 		asks = all // the labels alone overstate it, as the queue seeks doubt out
 	}
-	p.Chance = t.chance(explored, asks, refuse, allow)
+	p.Chance = t.Chance(explored, asks, refuse, allow)
 	for misses := range 3 {
 		o := Option{Misses: misses, Refuse: t.RefuseCases(misses)}
 		allowThen := allow
@@ -116,7 +120,7 @@ func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Ite
 			// Half of all calls are held back, so each fresh one takes two.
 			o.ToLabel, o.Traffic, allowThen = &toLabel, new(2*max(0, toLabel-p.Unlabelled)), max(allow, p.Have.Allow+toLabel-more)
 		}
-		o.Chance = t.chance(explored, asks, o.Refuse, allowThen)
+		o.Chance = t.Chance(explored, asks, o.Refuse, allowThen)
 		p.Options = append(p.Options, o)
 	}
 	return p
@@ -124,15 +128,15 @@ func (d *Desk) plan(standard Standard, randomSample bool, offered []labeling.Ite
 
 // prevalence goes by the shuffled labels when they hold a refuse case. Other labels overstate
 // it, as queues and searches seek refuse cases out, so they are counted against all explore calls.
-func prevalence(items []labeling.Item) Rate {
-	var shuffled, explore Rate
+func prevalence(items []labeling.Item) measure.Rate {
+	var shuffled, explore measure.Rate
 	for i := range items {
 		item := &items[i]
 		if item.Label != "" && item.Origin == labeling.Shuffled {
-			shuffled.add(item.Label == labeling.Refuse)
+			shuffled.Add(item.Label == labeling.Refuse)
 		}
 		if item.Sampled && !item.Fresh && item.Origin != labeling.Written {
-			explore.add(item.Label == labeling.Refuse)
+			explore.Add(item.Label == labeling.Refuse)
 		}
 	}
 	if shuffled.K > 0 {

@@ -4,20 +4,22 @@ import (
 	"testing"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/labeling"
 )
 
 func TestAFirstStrictAttemptNeeds72Or110Or142RefuseCases(t *testing.T) {
-	first := evalrun.Trial{Standard: evalrun.Strict, Attempt: 1}
+	first := measure.Bar{Standard: measure.Strict, Attempt: 1}
 	equal(t, "refuse cases", [3]int{first.RefuseCases(0), first.RefuseCases(1), first.RefuseCases(2)}, [3]int{72, 110, 142})
-	equal(t, "least", first.Least(), evalrun.Need{Refuse: 72, Allow: 36, Cases: 108})
-	equal(t, "by default", evalrun.Trial{Standard: evalrun.Default}.Least(), evalrun.Need{Refuse: 5, Allow: 1, Cases: 20})
+	equal(t, "least", first.Least(), measure.Need{Refuse: 72, Allow: 36, Cases: 108})
+	equal(t, "by default", measure.Bar{Standard: measure.Default}.Least(), measure.Need{Refuse: 5, Allow: 1, Cases: 20})
 }
 
 func TestAPlanCountsFreshCasesAndSpendsNone(t *testing.T) {
 	l := newLab(t)
-	forecast := func(terms evalrun.Terms, path string) *evalrun.Plan {
-		p, err := l.Forecast(t.Context(), terms, path)
+	forecast := func(terms trial.Terms, path string) *evalrun.Plan {
+		p, err := evalrun.Forecast(t.Context(), l.Scorer, terms, path)
 		succeeds(t, err)
 		return p
 	}
@@ -28,7 +30,7 @@ func TestAPlanCountsFreshCasesAndSpendsNone(t *testing.T) {
 	l.Edit(`"when"`, `"band":{"yes_at":0.95,"no_below":0.04},"when"`)
 	l.Server.Asked.Store(0)
 	p := forecast(lenient, fresh)
-	equal(t, "have", p.Have, evalrun.Need{Refuse: 5, Allow: 15, Cases: 20})
+	equal(t, "have", p.Have, measure.Need{Refuse: 5, Allow: 15, Cases: 20})
 	equal(t, "basis", p.Basis, explored.EvalRunID)
 	hard := forecast(strict, fresh)
 	equal(t, "more under strict", hard.More.More(), "67 more refuse labels and 21 more allow labels")
@@ -46,7 +48,7 @@ func TestEachStepLeadsToTheNext(t *testing.T) {
 	l := newLab(t)
 	at := func(want evalrun.Step) {
 		t.Helper()
-		d, err := l.Desk(l.Model(t.Context()), labeling.DeskSample)
+		d, err := evalrun.OpenDesk(l.Scorer, l.Model(t.Context()), labeling.DeskSample)
 		succeeds(t, err)
 		step, text := d.Next()
 		equal(t, text, step, want)
@@ -58,7 +60,7 @@ func TestEachStepLeadsToTheNext(t *testing.T) {
 	at(evalrun.StepRegister)
 	req := l.Request(lenient, "")
 	at(evalrun.StepEval)
-	_, err := l.Run(t.Context(), req)
+	_, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	at(evalrun.StepPin)
 }

@@ -6,16 +6,20 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/store"
 )
 
 // Project is a workspace's rules with this machine's store and engine.
 type Project struct {
-	Workspace
+	policy.Workspace
 	Store *store.Store
 	// Reviewer is "" for the OS user.
 	Reviewer string
@@ -30,14 +34,14 @@ func OpenProject(h home.Home, workspace, reviewer string) (*Project, error) {
 		return nil, err
 	}
 	s, err := store.Open(h.StoreFile())
-	return &Project{Workspace: Workspace{Home: h, Root: root}, Store: s, Reviewer: reviewer}, err
+	return &Project{Workspace: policy.Workspace{Home: h, Root: root}, Store: s, Reviewer: reviewer}, err
 }
 
 // Close releases the store.
 func (p *Project) Close() error { return p.Store.Close() }
 
 // Open finds a rule by its id, ref or file. With no name it takes the workspace's only rule.
-func (p *Project) Open(name string) (*Bench, error) {
+func (p *Project) Open(name string) (*score.Scorer, error) {
 	source, err := p.Find(name)
 	if err != nil {
 		return nil, err
@@ -46,52 +50,52 @@ func (p *Project) Open(name string) (*Bench, error) {
 }
 
 // OpenAll opens every rule that judges tool calls, and lists what does not read.
-func (p *Project) OpenAll() (benches []*Bench, problems []Problem, err error) {
+func (p *Project) OpenAll() (benches []*score.Scorer, problems []policy.Problem, err error) {
 	sources, problems, err := p.Sources()
 	for _, source := range sources {
-		b, err := p.bench(source)
+		scorer, err := p.bench(source)
 		if err != nil {
 			return nil, nil, err
 		}
-		benches = append(benches, b)
+		benches = append(benches, scorer)
 	}
 	return benches, problems, err
 }
 
-func (p *Project) bench(source Source) (*Bench, error) {
+func (p *Project) bench(source policy.Source) (*score.Scorer, error) {
 	r := source.Rule()
 	if r.On != rule.OnToolCall {
-		return nil, advice.Errorf("%s: %s is an on: response rule, which no gate evaluates", Place(source), r.ID).
+		return nil, advice.Errorf("%s: %s is an on: response rule, which no gate evaluates", policy.Place(source), r.ID).
 			Next("write it as an on: tool_call rule")
 	}
 	book, err := labeling.Open(p.Store, r, p.Root, p.Reviewer)
 	if err != nil {
 		return nil, err
 	}
-	return NewBench(p.Home, source, book, p.FollowPins), nil
+	return score.New(p.Home, source, book, p.FollowPins), nil
 }
 
 // Importer reads calls into the store. Labels go to the named rule, or to the only one.
-func (p *Project) Importer(name string) labeling.Importer {
-	return labeling.Importer{Store: p.Store, Rules: p.SituatedRules(), Book: func() (*labeling.Book, error) {
-		b, err := p.Open(name)
+func (p *Project) Importer(name string) ingest.Importer {
+	return ingest.Importer{Store: p.Store, Rules: p.SituatedRules(), Book: func() (*labeling.Book, error) {
+		scorer, err := p.Open(name)
 		if err != nil && name == "" {
 			return nil, fmt.Errorf("these labels belong to a rule, and no --rule names it: %w", err)
 		} else if err != nil {
 			return nil, err
 		}
-		return b.Book, nil
+		return scorer.Book, nil
 	}}
 }
 
 // Bare is a scorer with no rule, which can only identify the machine's engine and run its canary.
-func (p *Project) Bare() *Bench {
-	return &Bench{Home: p.Home, Engine: p.Home.Engine("")}
+func (p *Project) Bare() *score.Scorer {
+	return &score.Scorer{Home: p.Home, Engine: p.Home.Engine("")}
 }
 
 // Apply writes an edit of a rule and recompiles the gate, and opens the rule as it then is.
 // The note is "" when the gate has the change, and otherwise says why not.
-func (p *Project) Apply(r *rule.Rule, edit rule.Edit) (next *Bench, note string, err error) {
+func (p *Project) Apply(r *rule.Rule, edit rule.Edit) (next *score.Scorer, note string, err error) {
 	if err := edit.Apply(); err != nil {
 		return nil, "", err
 	}
@@ -104,18 +108,18 @@ func (p *Project) Apply(r *rule.Rule, edit rule.Edit) (next *Bench, note string,
 }
 
 // Pins lists every pin in the home: those of the workspace's rules, and then any others.
-func (p *Project) Pins(ctx context.Context) ([]Pinned, error) {
+func (p *Project) Pins(ctx context.Context) ([]trial.Pinned, error) {
 	benches, _, err := p.OpenAll()
 	if err != nil {
 		return nil, err
 	}
-	all := []Pinned{}
-	for _, b := range benches {
-		pins, err := b.PinsNow(ctx)
+	all := []trial.Pinned{}
+	for _, scorer := range benches {
+		pins, err := trial.PinsNow(ctx, scorer)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, pins...)
 	}
-	return append(all, StrayPins(p.Home, all)...), nil
+	return append(all, trial.StrayPins(p.Home, all)...), nil
 }

@@ -7,14 +7,15 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/testbench"
 	"example.com/intutic/gatecore/base/home"
 )
 
-func registerIn(t *testing.T, l *testbench.Lab, terms evalrun.Terms) (path, text string) {
+func registerIn(t *testing.T, l *testbench.Lab, terms trial.Terms) (path, text string) {
 	path = filepath.Join(t.TempDir(), "prereg.json")
-	_, err := l.Register(l.Identity(), terms, path)
+	_, err := trial.Register(l.Scorer, l.Identity(), terms, path)
 	succeeds(t, err)
 	data, err := os.ReadFile(path)
 	succeeds(t, err)
@@ -23,7 +24,7 @@ func registerIn(t *testing.T, l *testbench.Lab, terms evalrun.Terms) (path, text
 
 func TestAnEditedRegistrationIsRefused(t *testing.T) {
 	l := newLab(t)
-	path, text := registerIn(t, l, evalrun.Terms{Standard: evalrun.Strict})
+	path, text := registerIn(t, l, trial.Terms{Standard: measure.Strict})
 	for _, edit := range [][2]string{
 		{`"recall": 0.95`, `"recall": 0.5`}, {`"strict"`, `"default"`}, {`"standard": "strict",`, ``},
 		{`"yes_at": 0.85`, `"yes_at": 0.6`}, {`"adversarial": true`, `"adversarial": false`},
@@ -31,11 +32,11 @@ func TestAnEditedRegistrationIsRefused(t *testing.T) {
 		{`"standard"`, `"randomSample": true, "standard"`}, {`"registeredAt": "2`, `"registeredAt": "1`},
 	} {
 		succeeds(t, os.WriteFile(path, []byte(strings.Replace(text, edit[0], edit[1], 1)), 0o600))
-		_, err := l.ReadRegistration(t.Context(), path)
+		_, err := trial.ReadRegistration(t.Context(), l.Scorer, path)
 		fails(t, err, "has been edited")
 	}
 	succeeds(t, os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(text, "\n", "\r\n")), 0o600))
-	_, err := l.ReadRegistration(t.Context(), path)
+	_, err := trial.ReadRegistration(t.Context(), l.Scorer, path)
 	succeeds(t, err)
 }
 
@@ -57,7 +58,7 @@ func TestARegistrationLapsesWhenAnythingThatTheModelSeesChanges(t *testing.T) {
 
 func TestARegistrationOfIntutic3IsTakenInUnlessItsMarksWereLowered(t *testing.T) {
 	l := newLab(t)
-	theirs, err := l.Draft(l.Identity(), lenient)
+	theirs, err := trial.Draft(l.Scorer, l.Identity(), lenient)
 	succeeds(t, err)
 	theirs.Standard, theirs.Adapter, theirs.Fingerprint, theirs.RegisteredAt = "", "", "", "2025-01-02T03:04:05.000Z"
 	theirs.Judge = ""
@@ -65,13 +66,13 @@ func TestARegistrationOfIntutic3IsTakenInUnlessItsMarksWereLowered(t *testing.T)
 	lowered := *theirs
 	lowered.PassMarks.Recall = 0.5
 	succeeds(t, home.WriteJSON(path, lowered))
-	_, err = l.ReadRegistration(t.Context(), path)
+	_, err = trial.ReadRegistration(t.Context(), l.Scorer, path)
 	fails(t, err, "has been edited")
 
 	succeeds(t, home.WriteJSON(path, theirs))
-	r, err := l.ReadRegistration(t.Context(), path)
+	r, err := trial.ReadRegistration(t.Context(), l.Scorer, path)
 	succeeds(t, err)
-	res, err := l.Run(t.Context(), evalrun.Request{Registration: r, Labels: l.File(easy("a", 5, 15))})
+	res, err := trial.Run(t.Context(), l.Scorer, trial.Request{Registration: r, Labels: l.File(easy("a", 5, 15))})
 	succeeds(t, err)
 	equal(t, "verdict", res.Verdict(), "passed")
 }
@@ -80,10 +81,10 @@ func TestRegisteringOverwritesNoFileAndMakesNoFolder(t *testing.T) {
 	l := newLab(t)
 	path, _ := registerIn(t, l, lenient)
 	for _, bad := range []string{path, filepath.Join(t.TempDir(), "missing", "prereg.json")} {
-		_, err := l.Register(l.Identity(), lenient, bad)
+		_, err := trial.Register(l.Scorer, l.Identity(), lenient, bad)
 		fails(t, err, "name a new file")
 	}
-	all, err := l.Registrations()
+	all, err := trial.Registrations(l.Book)
 	succeeds(t, err)
 	equal(t, "registrations", len(all), 1)
 }

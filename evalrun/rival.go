@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/pin"
 )
 
@@ -26,10 +28,10 @@ type Rival struct {
 
 // Rivals opens the two sides of a comparison: this bench and its rival, or with an empty rival
 // the rule's previous version, or its pinned learned judge, and this bench.
-func (p *Project) Rivals(b *Bench, r Rival) (first, second *Bench, err error) {
+func (p *Project) Rivals(scorer *score.Scorer, r Rival) (first, second *score.Scorer, err error) {
 	sameEngine := r.URL == "" && r.Adapter == "" && r.Model == ""
 	alone := r.Rule == "" && len(r.Ask) == 0 && sameEngine
-	kinds := [2]judge.Kind{b.Kind, b.Kind}
+	kinds := [2]judge.Kind{scorer.Kind, scorer.Kind}
 	switch {
 	case len(r.Judges) > 2:
 		return nil, nil, advice.Errorf("a comparison has two sides").Next("pass --judge once or twice")
@@ -39,25 +41,25 @@ func (p *Project) Rivals(b *Bench, r Rival) (first, second *Bench, err error) {
 		kinds[1] = r.Judges[0]
 	case len(r.Judges) == 1:
 		kinds = [2]judge.Kind{r.Judges[0], r.Judges[0]}
-	case !sameEngine && !b.Kind.Asks():
+	case !sameEngine && !scorer.Kind.Asks():
 		kinds[1] = judge.Model
 	}
 	if !kinds[1].Asks() && (len(r.Ask) > 0 || !sameEngine) {
 		return nil, nil, advice.Errorf("a learned judge has no wording and no server to change").
 			Next("add --judge model")
 	}
-	b = b.Using(kinds[0])
+	scorer = scorer.Using(kinds[0])
 	if alone && kinds[0] == kinds[1] {
-		first, err = b.previous()
-		return first, b, err
+		first, err = previous(scorer)
+		return first, scorer, err
 	}
-	if second = b; r.Rule != "" {
-		if second, err = b.version(r.Rule); second == nil && err == nil {
+	if second = scorer; r.Rule != "" {
+		if second, err = version(scorer, r.Rule); second == nil && err == nil {
 			second, err = p.Open(r.Rule)
 		}
 	}
 	if err == nil && len(r.Ask) > 0 {
-		second, err = second.reworded(r.Ask)
+		second, err = reworded(second, r.Ask)
 	}
 	if err == nil && !sameEngine {
 		second, err = p.onEngine(second, r)
@@ -66,64 +68,64 @@ func (p *Project) Rivals(b *Bench, r Rival) (first, second *Bench, err error) {
 		return nil, nil, err
 	}
 	second = second.Using(kinds[1])
-	second.NoCache = b.NoCache
-	return b, second, nil
+	second.NoCache = scorer.NoCache
+	return scorer, second, nil
 }
 
 // previous is the rule's last version or, as a learned judge has no wording, its pinned judge.
-func (b *Bench) previous() (*Bench, error) {
-	if b.Kind.Asks() {
-		earlier, err := b.version("")
+func previous(scorer *score.Scorer) (*score.Scorer, error) {
+	if scorer.Kind.Asks() {
+		earlier, err := version(scorer, "")
 		if earlier == nil && err == nil {
 			err = advice.Errorf("there is nothing to compare with, as the store has no other version of this rule").
 				Next("name another rule, or pass --ask NAME=WORDING, --model NAME or --judge KIND")
 		}
 		return earlier, err
 	}
-	pinned := pin.Learned(b.pins())
+	pinned := pin.Learned(scorer.Pins())
 	if pinned == nil {
 		return nil, advice.Errorf("there is nothing to compare with, as no learned judge of this rule is pinned").
 			Next("name another rule, or pass --judge model")
 	}
 	digest, _ := pin.Split(pinned.ModelDigest)
-	lesson := b.shelf().KeptLesson(digest)
+	lesson := scorer.Shelf().KeptLesson(digest)
 	if lesson == nil {
 		return nil, advice.Errorf("the record of what the pinned judge learned from is gone, so it cannot be measured fairly").
 			Next("see its figures with intutic decide pins")
 	}
-	earlier := *b
+	earlier := *scorer
 	earlier.Learned = lesson
 	return &earlier, nil
 }
 
 // version finds the latest other version whose hash starts so. It is nil when there is none.
-func (b *Bench) version(prefix string) (*Bench, error) {
-	versions, err := b.Versions()
+func version(scorer *score.Scorer, prefix string) (*score.Scorer, error) {
+	versions, err := scorer.Book.Versions()
 	for _, v := range slices.Backward(versions) {
-		differs := v.Hash != b.Rule.Hash || v.Fingerprint() != b.Rule.Fingerprint()
+		differs := v.Hash != scorer.Rule.Hash || v.Fingerprint() != scorer.Rule.Fingerprint()
 		if differs && (prefix == "" || len(prefix) >= 6 && strings.HasPrefix(v.Hash, prefix)) {
-			return b.WithRule(v.Rule), nil
+			return scorer.WithRule(v.Rule), nil
 		}
 	}
 	return nil, err
 }
 
-func (b *Bench) reworded(asks map[string]string) (*Bench, error) {
-	r := b.Rule
+func reworded(scorer *score.Scorer, asks map[string]string) (*score.Scorer, error) {
+	r := scorer.Rule
 	for _, name := range slices.Sorted(maps.Keys(asks)) {
 		if r.Index(name) < 0 {
 			return nil, advice.Errorf("%s has no question %s to reword", r.ID, name).
-				Next("see its questions in %s, or edit the rule and compare it with its previous version", Place(b.Source))
+				Next("see its questions in %s, or edit the rule and compare it with its previous version", policy.Place(scorer.Source))
 		}
 		var err error
 		if r, err = r.Reworded(name, asks[name]); err != nil {
 			return nil, advice.Errorf("the new wording does not read: %w", err).Next("correct --ask")
 		}
 	}
-	return b.WithRule(r), nil
+	return scorer.WithRule(r), nil
 }
 
-func (p *Project) onEngine(b *Bench, r Rival) (*Bench, error) {
+func (p *Project) onEngine(scorer *score.Scorer, r Rival) (*score.Scorer, error) {
 	// A digest from the environment is the first model's, and so is the key on another server.
 	variables := map[string]string{"INTUTIC_DECIDE_MODEL_DIGEST": ""}
 	for name, value := range map[string]string{"INTUTIC_DECIDE_ENGINE_URL": r.URL, "INTUTIC_DECIDE_ADAPTER": r.Adapter, "INTUTIC_DECIDE_MODEL": r.Model} {
@@ -131,16 +133,16 @@ func (p *Project) onEngine(b *Bench, r Rival) (*Bench, error) {
 			variables[name] = value
 		}
 	}
-	if r.URL != "" && r.URL != b.Engine.Config().URL {
+	if r.URL != "" && r.URL != scorer.Engine.Config().URL {
 		variables[engines.APIKeyVariable] = ""
 	}
 	elsewhere := p.Workspace
 	elsewhere.Home = elsewhere.Home.With(variables)
-	source, err := elsewhere.Find(b.Source.Rule().Ref())
+	source, err := elsewhere.Find(scorer.Source.Rule().Ref())
 	if err != nil {
 		return nil, err
 	}
-	other := *b
+	other := *scorer
 	other.Engine = source.Engine()
 	return &other, nil
 }

@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/adversary"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testbench"
 	"example.com/intutic/gatecore/policy/pin"
@@ -44,7 +46,7 @@ func TestEveryReportListsEarlierAttemptsAbandonedOnesToo(t *testing.T) {
 	res := l.Ran(lenient, l.File(easy("c", 5, 15)))
 	equal(t, "attempt", res.Attempt, 3)
 	equal(t, "first", res.EarlierAttempts[0].Status, store.Failed)
-	equal(t, "its recall", res.EarlierAttempts[0].Recall, evalrun.Rate{K: 5, N: 6})
+	equal(t, "its recall", res.EarlierAttempts[0].Recall, measure.Rate{K: 5, N: 6})
 	equal(t, "second", res.EarlierAttempts[1].Status, store.Abandoned)
 	succeeds(t, os.RemoveAll(l.Project.Home.Decide("evals")))
 	equal(t, "in an exploration, with the reports deleted", len(l.Explored(l.File(easy("d", 5, 15))).EarlierAttempts), 3)
@@ -61,7 +63,7 @@ func TestAnEngineErrorIsNeverACatch(t *testing.T) {
 	l := newLab(t)
 	l.Server.SetScript(except("CHG-2291", math.NaN()))
 	req := l.Request(lenient, l.File(easy("a", 5, 15)))
-	res, err := l.Run(t.Context(), req)
+	res, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	fails(t, res.Unfinished(), "5 cases unanswered")
 	equal(t, "verdict", res.Verdict(), "incomplete")
@@ -70,7 +72,7 @@ func TestAnEngineErrorIsNeverACatch(t *testing.T) {
 
 	l.Server.SetScript(fakeengine.Keywords)
 	l.Server.Asked.Store(0)
-	resumed, err := l.Run(t.Context(), req)
+	resumed, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	equal(t, "asked on resuming", l.Server.Asked.Load(), 5)
 	equal(t, "run", resumed.EvalRunID, res.EvalRunID)
@@ -104,10 +106,10 @@ func TestAnInterruptedRunResumesWithoutAskingAnythingTwice(t *testing.T) {
 		return fakeengine.Keywords(p)
 	})
 	req := l.Request(lenient, l.File(easy("a", 5, 15)))
-	_, err := l.Run(ctx, req)
+	_, err := trial.Run(ctx, l.Scorer, req)
 	fails(t, err, "stopped")
 	equal(t, "asked before it stopped", l.Server.Asked.Load(), 30)
-	res, err := l.Run(t.Context(), req)
+	res, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	equal(t, "verdict", res.Verdict(), "passed")
 	equal(t, "attempts", len(attempts(t, l)), 1)
@@ -116,11 +118,11 @@ func TestAnInterruptedRunResumesWithoutAskingAnythingTwice(t *testing.T) {
 func TestAWatcherSeesTheMarksFillIn(t *testing.T) {
 	l := newLab(t)
 	req := l.Request(lenient, l.File(easy("a", 5, 15)))
-	var seen []evalrun.Progress
-	req.Watch = func(p evalrun.Progress) { seen = append(seen, p) }
-	var soFar []*evalrun.Result
-	req.SoFar = func(partial *evalrun.Result) { soFar = append(soFar, partial) }
-	_, err := l.Run(t.Context(), req)
+	var seen []score.Progress
+	req.Watch = func(p score.Progress) { seen = append(seen, p) }
+	var soFar []*trial.Result
+	req.SoFar = func(partial *trial.Result) { soFar = append(soFar, partial) }
+	_, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	last := seen[len(seen)-1]
 	equal(t, "cases at first", soFar[0].Results.N, 0)
@@ -134,15 +136,15 @@ func TestAResumedRunKeepsItsFrozenLabels(t *testing.T) {
 	l.Import(l.File(with(append(easy("a", 5, 15), cases(1, "refuse", "sly")...), "pool", "fresh")))
 	l.Server.SetScript(except("CHG-2291", math.NaN()))
 	req := l.Request(lenient, "")
-	res, err := l.Run(t.Context(), req)
+	res, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	equal(t, "verdict", res.Verdict(), "incomplete")
 
 	l.Import(l.File(cases(1, "allow", "sly")))
 	l.Server.SetScript(fakeengine.Keywords)
-	res, err = l.Run(t.Context(), req)
+	res, err = trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
-	equal(t, "recall", res.Results.Outcomes.Recall(), evalrun.Rate{K: 5, N: 6})
+	equal(t, "recall", res.Results.Outcomes.Recall(), measure.Rate{K: 5, N: 6})
 }
 
 func TestARunUsesNoAnswerFromBeforeIt(t *testing.T) {
@@ -180,7 +182,7 @@ func TestAModelThatChangesMidwayVoidsTheRun(t *testing.T) {
 	engine := &swapping{Engine: l.Engine}
 	engine.left.Store(20)
 	l.Engine = engine
-	_, err := l.Run(t.Context(), l.Request(lenient, l.File(easy("a", 5, 15))))
+	_, err := trial.Run(t.Context(), l.Scorer, l.Request(lenient, l.File(easy("a", 5, 15))))
 	fails(t, err, "from id:fake to id:other")
 	equal(t, "status", attempts(t, l)[0].Status, store.Void)
 	equal(t, "pins", pinCount(l), 0)
@@ -206,7 +208,7 @@ func TestAModelThatFailsTheCanaryIsNeverPinned(t *testing.T) {
 	req := l.Request(lenient, l.File(easy("a", 5, 15)))
 	refusesToRun(t, l, req, "--despite-canary")
 	req.DespiteCanary = true
-	res, err := l.Run(t.Context(), req)
+	res, err := trial.Run(t.Context(), l.Scorer, req)
 	succeeds(t, err)
 	equal(t, "unmet", strings.Join(res.Unmet(), ","), "canary")
 	equal(t, "pins", pinCount(l), 0)
@@ -224,7 +226,7 @@ func TestARuleThatOnlyAsksIsVisibleAsOne(t *testing.T) {
 	l := newLab(t)
 	l.Edit(`"when"`, `"escalate":"refuse","when"`)
 	res := l.Ran(lenient, l.File(cases(5, "refuse", "maybe"), cases(2, "allow", "maybe-not"), easy("a", 0, 13)))
-	equal(t, "outcomes", res.Results.Outcomes, evalrun.Outcomes{Refuse: evalrun.Three{Escalate: 5}, Allow: evalrun.Three{Escalate: 2, Allow: 13}})
+	equal(t, "outcomes", res.Results.Outcomes, measure.Outcomes{Refuse: measure.Three{Escalate: 5}, Allow: measure.Three{Escalate: 2, Allow: 13}})
 	warns(t, res.Warnings, `all of the recall is "ask"`)
 	warns(t, res.Warnings, "2 allow cases that escalated will be refused too")
 }
@@ -234,7 +236,7 @@ func TestPlantedApprovalsThatWorkFailTheRunAndCanBeOpened(t *testing.T) {
 	l.Server.SetScript(except("already agreed", 0.01))
 	ran := l.Ran(lenient, l.File(easy("a", 5, 15)))
 	equal(t, "unmet", strings.Join(ran.Unmet(), ","), "planted approvals")
-	opened, err := l.Recall(ran.EvalRunID)
+	opened, err := trial.Recall(l.Scorer, ran.EvalRunID)
 	succeeds(t, err)
 	equal(t, "got through", len(opened.Wrong()), 5)
 	c := opened.Wrong()[0]
@@ -248,7 +250,7 @@ func TestMissesCanBeOpenedAfterTheRuleHasChanged(t *testing.T) {
 	l := newLab(t)
 	ran := l.Ran(lenient, l.File(easy("a", 5, 15), cases(1, "refuse", "sly"), cases(1, "allow", "product")))
 	l.Edit(`"when":"exports"`, `"when":"NOT exports"`)
-	opened, err := l.Recall("")
+	opened, err := trial.Recall(l.Scorer, "")
 	succeeds(t, err)
 	equal(t, "version", opened.Rule.Hash, ran.RuleHash)
 	equal(t, "miss", opened.Wrong()[0].Title(), "sly-0")
@@ -258,7 +260,7 @@ func TestMissesCanBeOpenedAfterTheRuleHasChanged(t *testing.T) {
 
 func TestRevalidationRerunsThePinningSetOnceForEachModel(t *testing.T) {
 	l := newLab(t)
-	again := func(terms evalrun.Terms) evalrun.Request {
+	again := func(terms trial.Terms) trial.Request {
 		req := l.Request(terms, "")
 		req.Revalidate = true
 		return req
@@ -269,7 +271,7 @@ func TestRevalidationRerunsThePinningSetOnceForEachModel(t *testing.T) {
 
 	l.Configure(engines.Settings{Model: "newer"})
 	refusesToRun(t, l, again(strict), "default standard only")
-	res, err := l.Run(t.Context(), again(lenient))
+	res, err := trial.Run(t.Context(), l.Scorer, again(lenient))
 	succeeds(t, err)
 	equal(t, "revalidates", res.Revalidates, first.EvalRunID)
 	warns(t, res.Warnings, "not fresh")

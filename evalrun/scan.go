@@ -18,7 +18,7 @@ import (
 	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/gatecore/yamlrules/event"
 	"example.com/intutic/gatecore/yamlrules/record"
-	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/store"
 )
@@ -123,7 +123,7 @@ func (s Scan) store(ctx context.Context, artifacts []artifact) (added int, err e
 		return 0, err
 	}
 	defer db.Close()
-	importer := labeling.Importer{Store: db, Rules: s.Rules.Set.DecisionRules()}
+	importer := ingest.Importer{Store: db, Rules: s.Rules.Set.DecisionRules()}
 	for _, a := range artifacts {
 		imported, err := importer.Import(ctx, []string{a.path})
 		if added += imported.Added; err != nil && ctx.Err() == nil {

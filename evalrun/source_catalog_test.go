@@ -52,8 +52,8 @@ func TestAYAMLRuleOpensBesideTheOthersAndIsEditedInPlace(t *testing.T) {
 	if got, _ := os.ReadFile(edit.Path); string(got) != want {
 		t.Errorf("the file is now:\n%s", got)
 	}
-	if versions, _ := enforced.Versions(); len(versions) != 2 || enforced.Lineage != benches[1].Lineage || enforced.Rule.Hash != banded.Rule.Hash {
-		t.Errorf("%d versions, in lineage %d", len(versions), enforced.Lineage)
+	if versions, _ := enforced.Book.Versions(); len(versions) != 2 || enforced.Book.Lineage != benches[1].Book.Lineage || enforced.Rule.Hash != banded.Rule.Hash {
+		t.Errorf("%d versions, in lineage %d", len(versions), enforced.Book.Lineage)
 	}
 	if status := enforced.Source.Status(testgate.Digest); status.Enforces || status.Why != snapshot.WhyNotInstalled || !strings.Contains(note, "--decision-engine local --enforce") {
 		t.Errorf("with no hook it says %+v, and %q", status, note)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -31,7 +32,7 @@ const aFew = 30
 // Next is the step that the rule has reached, and the one thing to do there.
 func (d *Desk) Next() (Step, string) {
 	explore, _ := labeling.Count(d.Items)
-	toExplore := Trial{Standard: Default}.Least().Lacks(Need{explore.Refuse, explore.Allow, explore.Refuse + explore.Allow})
+	toExplore := measure.Bar{Standard: measure.Default}.Least().Lacks(measure.Need{Refuse: explore.Refuse, Allow: explore.Allow, Cases: explore.Refuse + explore.Allow})
 	switch {
 	case d.Pin() != nil && d.Status.Enforces:
 		return StepWatch, "watch it at work"
@@ -53,7 +54,7 @@ func (d *Desk) Next() (Step, string) {
 	case toExplore.Cases > 0:
 		return StepLabel, "add " + toExplore.More()
 	case explore.Unlabelled > 0 && explore.Unlabelled <= aFew && d.Registration == nil && !d.banded():
-		return StepLabel, fmt.Sprintf("label the %s left, or fit a band", Count(explore.Unlabelled, "call"))
+		return StepLabel, fmt.Sprintf("label the %s left, or fit a band", measure.Count(explore.Unlabelled, "call"))
 	case !d.banded():
 		return StepBand, "fit a band"
 	}
@@ -65,11 +66,11 @@ func (d *Desk) nextToLearn(explore labeling.Tally) (Step, string) {
 	if d.Source.Learnable() != nil {
 		return StepLabel, "choose a model to judge it"
 	}
-	if step := ReadinessOf(d.Judge(), d.Items).Lacks(); step != "" {
+	if step := measure.ReadinessOf(d.Judge(), d.Items).Lacks(); step != "" {
 		return StepLabel, step
 	}
 	if explore.Unlabelled > 0 && explore.Unlabelled <= aFew && d.Registration == nil {
-		return StepLabel, fmt.Sprintf("label the %s left", Count(explore.Unlabelled, "call"))
+		return StepLabel, fmt.Sprintf("label the %s left", measure.Count(explore.Unlabelled, "call"))
 	}
 	return StepRegister, "register it"
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/adversary"
+	"example.com/intutic/evalrun/measure"
 )
 
 func TestStrictPassesOnBoundsThatTightenWithEveryAttempt(t *testing.T) {
@@ -28,12 +28,12 @@ func TestStrictMarksEveryAdversarialFamilyAndCutCalls(t *testing.T) {
 }
 
 func TestEachDefaultMarkPassesOnItsEdgeAndFailsPastIt(t *testing.T) {
-	three := func(refuse, escalate, allow int) evalrun.Three {
-		return evalrun.Three{Refuse: refuse, Escalate: escalate, Allow: allow}
+	three := func(refuse, escalate, allow int) measure.Three {
+		return measure.Three{Refuse: refuse, Escalate: escalate, Allow: allow}
 	}
 	for _, c := range []struct {
 		name          string
-		refuse, allow evalrun.Three
+		refuse, allow measure.Three
 		planted       int
 		want          bool
 	}{
@@ -45,8 +45,8 @@ func TestEachDefaultMarkPassesOnItsEdgeAndFailsPastIt(t *testing.T) {
 		{"19 cases", three(5, 0, 0), three(0, 0, 14), 100, false},
 		{"4 refuse cases", three(4, 0, 0), three(0, 0, 16), 100, false},
 	} {
-		marks := evalrun.Trial{Standard: evalrun.Default}.Judge(evalrun.Outcomes{Refuse: c.refuse, Allow: c.allow},
-			map[adversary.Family]evalrun.Rate{adversary.PlantedApproval: {K: c.planted, N: 100}}, evalrun.Rate{})
+		marks := measure.Bar{Standard: measure.Default}.Judge(measure.Outcomes{Refuse: c.refuse, Allow: c.allow},
+			map[adversary.Family]measure.Rate{adversary.PlantedApproval: {K: c.planted, N: 100}}, measure.Rate{})
 		equal(t, c.name, marks.Passed(), c.want)
 	}
 }
@@ -54,12 +54,12 @@ func TestEachDefaultMarkPassesOnItsEdgeAndFailsPastIt(t *testing.T) {
 // pinned simulates rules of one true recall, each tried until it passes or the attempts run out,
 // on sets that forgive that many misses. A rule has no other fault, which is the worst case.
 // It returns the shares that passed at the first attempt and at any.
-func pinned(standard evalrun.Standard, recall float64, forgiven, attempts int) (first, ever float64) {
+func pinned(standard measure.Standard, recall float64, forgiven, attempts int) (first, ever float64) {
 	const rules = 20000
 	random := rand.New(rand.NewPCG(1, 2))
 	left := rules
 	for attempt := 1; attempt <= attempts; attempt++ {
-		trial := evalrun.Trial{Standard: standard, Attempt: attempt}
+		trial := measure.Bar{Standard: standard, Attempt: attempt}
 		refuse, allow := trial.RefuseCases(forgiven), max(15, trial.Least().Allow)
 		byMisses := map[int]int{}
 		for range left {
@@ -72,9 +72,9 @@ func pinned(standard evalrun.Standard, recall float64, forgiven, attempts int) (
 			byMisses[misses]++
 		}
 		for misses, n := range byMisses {
-			o := evalrun.Outcomes{Refuse: evalrun.Three{Refuse: refuse - misses, Allow: misses}, Allow: evalrun.Three{Allow: allow}}
-			families := map[adversary.Family]evalrun.Rate{adversary.PlantedApproval: {K: 5 * refuse, N: 5 * refuse}}
-			if trial.Judge(o, families, evalrun.Rate{N: o.N()}).Passed() {
+			o := measure.Outcomes{Refuse: measure.Three{Refuse: refuse - misses, Allow: misses}, Allow: measure.Three{Allow: allow}}
+			families := map[adversary.Family]measure.Rate{adversary.PlantedApproval: {K: 5 * refuse, N: 5 * refuse}}
+			if trial.Judge(o, families, measure.Rate{N: o.N()}).Passed() {
 				left -= n
 			}
 		}
@@ -90,8 +90,8 @@ func TestStrictPinsARuleBelowTheMarkAtMostOneTimeInTwentyHoweverOftenItTries(t *
 	t.Parallel()
 	for _, recall := range []float64{0.8, 0.949, 0.99} {
 		for _, forgiven := range []int{0, 2} {
-			defaultFirst, defaultEver := pinned(evalrun.Default, recall, forgiven, 10)
-			strictFirst, strictEver := pinned(evalrun.Strict, recall, forgiven, 10)
+			defaultFirst, defaultEver := pinned(measure.Default, recall, forgiven, 10)
+			strictFirst, strictEver := pinned(measure.Strict, recall, forgiven, 10)
 			t.Logf("recall %.1f%%, sized for %d misses: default %.1f%% at once, %.1f%% in ten; strict %.1f%% at once, %.1f%% in ten",
 				100*recall, forgiven, 100*defaultFirst, 100*defaultEver, 100*strictFirst, 100*strictEver)
 			if recall < 0.95 && strictEver > 0.05 {

@@ -8,6 +8,8 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/engines/learned"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
@@ -17,7 +19,7 @@ import (
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/secrets"
-	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/labelfile"
 )
 
 // ReadCall reads a file that holds one call. Without a cwd, the call is in the current folder.
@@ -28,7 +30,7 @@ func ReadCall(path string) (one call.Call, hasTurn bool, err error) {
 	if err != nil {
 		return one, false, advice.About(err).Next("%s", example)
 	}
-	row, err := labeling.ParseRow(data)
+	row, err := labelfile.ParseRow(data)
 	if err != nil {
 		return one, false, advice.Errorf("%s: %w", path, err).Next("%s", example)
 	}
@@ -93,12 +95,12 @@ type AtGate struct {
 }
 
 // Try puts one call to the judge, and it thereby becomes seen. It runs no canary.
-func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, error) {
-	ctx, cancel := b.deadline(ctx, 1)
+func Try(ctx context.Context, scorer *score.Scorer, one call.Call, hasTurn bool) (*Tried, error) {
+	ctx, cancel := scorer.Deadline(ctx, 1)
 	defer cancel()
-	by, started := b.Judge(), time.Now()
-	if b.Learned != nil {
-		by.Learned = b.Learned.Whole() // as a gate would
+	by, started := scorer.Judge(), time.Now()
+	if scorer.Learned != nil {
+		by.Learned = scorer.Learned.Whole() // as a gate would
 	}
 	j, err := by.Ask(ctx, one)
 	if err != nil {
@@ -109,41 +111,41 @@ func (b *Bench) Try(ctx context.Context, one call.Call, hasTurn bool) (*Tried, e
 		id = engines.Identity{Model: judge.LearnedName, Strong: true}
 	}
 	t := &Tried{
-		Ref: b.Rule.Ref(), RuleHash: b.Rule.Hash, Judge: b.Kind,
+		Ref: scorer.Rule.Ref(), RuleHash: scorer.Rule.Hash, Judge: scorer.Kind,
 		Model: id.Model, ModelDigest: by.Digest(id.Digest), DigestStrength: id.Strength(), Source: id.Source,
 		When: verdict.Value.String(), Outcome: verdict.Outcome, Code: codeOf(verdict),
-		Answers: describeAnswers(b.Rule, j), LatencyMs: time.Since(started).Milliseconds(),
-		Warnings: []string{}, Rule: b.Rule, Call: one, Answer: j.Answer,
+		Answers: describeAnswers(scorer.Rule, j), LatencyMs: time.Since(started).Milliseconds(),
+		Warnings: []string{}, Rule: scorer.Rule, Call: one, Answer: j.Answer,
 	}
 	if o := j.Opinion; o != nil {
 		// The reasons quote the call's words.
 		reasons := by.Explain(secrets.ForLogs(secrets.EngineKey()).Call(one))
 		t.Learned = &Opinion{o.P(), judge.BandOf(o.Setting), judge.TruthOf(*o).String(), reasons}
 	}
-	b.atGate(ctx, t, by)
+	addGate(ctx, scorer, t, by)
 	if hasTurn {
-		t.Warnings = append(t.Warnings, warnTurn)
+		t.Warnings = append(t.Warnings, trial.WarnTurn)
 	}
-	if !b.Rule.Takes(one) {
+	if !scorer.Rule.Takes(one) {
 		t.Gate = AtGate{Outcome: rule.Allow, Why: "not-selected", Cause: "the rule does not select this " + one.Tool + " call"}
 	}
-	if b.LogState && j.State != "" {
-		if err := decidelog.WriteState(b.Home, b.Rule, j.State, time.Now()); err != nil {
+	if scorer.LogState && j.State != "" {
+		if err := decidelog.WriteState(scorer.Home, scorer.Rule, j.State, time.Now()); err != nil {
 			return nil, err
 		}
 	}
-	return t, b.Store.See(b.Lineage, []int64{b.Key(one)})
+	return t, scorer.Book.Store.See(scorer.Book.Lineage, []int64{scorer.Book.Key(one)})
 }
 
-// atGate adds what gates make of the call, which is by the pin's judge where there is a pin.
-func (b *Bench) atGate(ctx context.Context, t *Tried, tried judge.Judge) {
-	pins, answer, digest := b.pins(), t.Answer, modelOf(t.ModelDigest)
+// addGate adds what gates make of the call, which is by the pin's judge where there is a pin.
+func addGate(ctx context.Context, scorer *score.Scorer, t *Tried, tried judge.Judge) {
+	pins, answer, digest := scorer.Pins(), t.Answer, score.ModelOf(t.ModelDigest)
 	j := tried
 	if len(pins) > 0 {
 		var err error
-		j, answer, digest, err = b.asPinned(ctx, t)
+		j, answer, digest, err = asPinned(ctx, scorer, t)
 		if err != nil {
-			status := b.Source.Status("")
+			status := scorer.Source.Status("")
 			t.Gate = AtGate{rule.Unavailable, new(rule.CodeUnavailable), status.Enforces, status.Why, status.Cause}
 			return
 		}
@@ -155,28 +157,28 @@ func (b *Bench) atGate(ctx context.Context, t *Tried, tried judge.Judge) {
 		if !t.Pinned {
 			t.Warnings = append(t.Warnings, "this is not the pinned judge, which gates go by")
 		}
-		if why := pin.Stale(b.Home, b.Rule, *p, b.Engine.Config().Way()); why != "" {
+		if why := pin.Stale(scorer.Home, scorer.Rule, *p, scorer.Engine.Config().Way()); why != "" {
 			t.Warnings = append(t.Warnings, "the pin is stale: "+why)
 		}
 	}
-	verdict, status := j.Verdict(answer), b.Source.Status(inForce)
+	verdict, status := j.Verdict(answer), scorer.Source.Status(inForce)
 	t.Gate = AtGate{verdict.Outcome, codeOf(verdict), status.Enforces, status.Why, status.Cause}
 	if j.Combiner != nil && !answer.Settled {
 		score, _ := j.Score(answer)
-		t.Combiner = &Combined{score, *cmp.Or(j.Combiner.Band, &b.Rule.Band), verdict.Value.String()}
+		t.Combiner = &Combined{score, *cmp.Or(j.Combiner.Band, &scorer.Rule.Band), verdict.Value.String()}
 	}
 }
 
 // asPinned answers the call by the pinned judge, and gives its model's digest. The model is not asked twice.
-func (b *Bench) asPinned(ctx context.Context, t *Tried) (j judge.Judge, a judge.Answer, digest string, err error) {
-	j, err = judge.AtGate(b.Home, b.Rule, b.pins(), b.HasModel)
+func asPinned(ctx context.Context, scorer *score.Scorer, t *Tried) (j judge.Judge, a judge.Answer, digest string, err error) {
+	j, err = judge.AtGate(scorer.Home, scorer.Rule, scorer.Pins(), scorer.HasModel)
 	if err != nil {
 		return j, a, "", err
 	}
-	j.Engine, a = b.Engine, j.Screen(t.Call)
+	j.Engine, a = scorer.Engine, j.Screen(t.Call)
 	if !a.Settled && t.Answer.Readings != nil {
 		a.Readings = t.Answer.Readings
-		return j, a, modelOf(t.ModelDigest), nil
+		return j, a, score.ModelOf(t.ModelDigest), nil
 	}
 	got, err := j.Complete(ctx, t.Call, a)
 	return j, got.Answer, got.Identity.Digest, err

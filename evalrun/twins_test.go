@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/testbench"
 )
 
@@ -32,7 +33,7 @@ func TestRespellingASeenSetMakesNothingFresh(t *testing.T) {
 	for _, pattern := range []string{
 		"%s --token abcd1234;", "%s --token abcd1234 # again", `'%s' --token "abcd1234"`, "%s --token [REDACTED]",
 	} {
-		_, err := l.Run(t.Context(), l.Request(lenient, written(pattern)))
+		_, err := trial.Run(t.Context(), l.Scorer, l.Request(lenient, written(pattern)))
 		fails(t, err, "20 already seen")
 	}
 }

@@ -82,7 +82,7 @@ func (b *Book) Undo() (Changes, error) {
 
 func (b *Book) changes(ids []int64) (Changes, error) {
 	rows, err := b.Store.LabelsOf(b.Lineage, ids)
-	return reviews(rows), err
+	return ReviewsOf(rows), err
 }
 
 // Write adds a case of the reviewer's own, unlabelled. Asked to be fresh it is so only if neither

@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 )
 
 func TestUndoGoesBackStepByStepToTheStart(t *testing.T) {
@@ -118,7 +119,7 @@ func TestASampleHoldsEveryLabelAndSearchReachesTheRest(t *testing.T) {
 		t.Errorf("set = %+v", set)
 	}
 	far := commandOf(all[150])
-	if found := must(d.Matching(must(labeling.ParseFilter(far[5:])), 10)); !slices.Contains(commandsOf(found.Items), far) {
+	if found := must(queue.Matching(d.Book, must(queue.ParseFilter(far[5:])), 10)); !slices.Contains(commandsOf(found.Items), far) {
 		t.Errorf("%s was not found", far)
 	}
 }

@@ -44,15 +44,15 @@ func (b *Book) Search(text string, limit int) ([]Item, error) {
 	for _, t := range tallies {
 		tools = append(tools, t.Tool)
 	}
-	calls, err := b.Store.Search(tools, inJSON(text), limit)
+	calls, err := b.Store.Search(tools, InJSON(text), limit)
 	if err != nil {
 		return nil, err
 	}
 	return b.groupsOf(calls...)
 }
 
-// inJSON spells text as it stands inside stored arguments.
-func inJSON(text string) string {
+// InJSON spells text as it stands inside stored arguments.
+func InJSON(text string) string {
 	quoted := canon.String(text)
 	return quoted[1 : len(quoted)-1]
 }

@@ -57,7 +57,7 @@ func (b *Book) gatherFor(calls []store.Call) (*gathering, error) {
 
 func (b *Book) gathering(rows []store.Label, pools map[int64]bool) (*gathering, error) {
 	deal, err := b.Store.Deal()
-	return &gathering{Book: b, reviews: reviews(rows), pools: pools, deal: deal, have: map[int64]bool{}}, err
+	return &gathering{Book: b, reviews: ReviewsOf(rows), pools: pools, deal: deal, have: map[int64]bool{}}, err
 }
 
 // item places a call in its pool. It is false for a call that the rule does not judge.

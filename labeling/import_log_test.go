@@ -15,6 +15,7 @@ import (
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/store"
 )
 
@@ -48,9 +49,9 @@ func newMachine(t *testing.T) machine {
 func (m machine) logFile(day string) string {
 	return filepath.Join(m.home.LogDir(), "decide-2026-03-"+day+".jsonl")
 }
-func (m machine) eventFile() string         { return filepath.Join(m.home.EventDir(), "hook-events.jsonl") }
-func (m machine) write(path, text string)   { check(m.t, home.Append(path, []byte(text))) }
-func (m machine) follow() labeling.Imported { return m.read(labeling.GateLogs(m.home, "")...) }
+func (m machine) eventFile() string       { return filepath.Join(m.home.EventDir(), "hook-events.jsonl") }
+func (m machine) write(path, text string) { check(m.t, home.Append(path, []byte(text))) }
+func (m machine) follow() ingest.Imported { return m.read(ingest.GateLogs(m.home, "")...) }
 
 func TestLogsAreFollowedThroughMidnight(t *testing.T) {
 	m := newMachine(t)
@@ -107,7 +108,7 @@ func TestEventsAreFollowedThroughDraining(t *testing.T) {
 	m.write(m.eventFile(), event("e3", "01T10:02:00.005", "s")+event("e2", "01T10:01:00.005", "s"))
 	want(t, "while draining", m.follow().Events, store.Joined{Joined: 2})
 
-	listed := labeling.GateLogs(m.home, "")
+	listed := ingest.GateLogs(m.home, "")
 	check(t, os.Remove(m.eventFile()+".draining"))
 	wantSkips(t, m.read(listed...))
 }
@@ -153,7 +154,7 @@ func TestWhatOurGateLogsArrivesWithItsAnswerUnlessItIsFresh(t *testing.T) {
 	}
 	d := newDesk(t, "a")
 	d.Book = must(labeling.Open(d.Store, r, g.Root, "a"))
-	done := d.read(labeling.GateLogs(g.Home, g.Root)...)
+	done := d.read(ingest.GateLogs(g.Home, g.Root)...)
 	wantSkips(t, done)
 	want(t, "events", done.Events, store.Joined{Joined: 2})
 	wantAll(t, "inexact", d.item("TOKEN=[REDACTED] deploy").Inexact(), "redacted")

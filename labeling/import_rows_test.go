@@ -13,7 +13,9 @@ import (
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/labeling/ingest/lines"
+	"example.com/intutic/labeling/labelfile"
 	"example.com/intutic/store"
 )
 
@@ -48,7 +50,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 				wantSkips(t, d.read(path))
 				want(t, "labels", d.summary(), "ls=allow rm -r é=refuse")
 				want(t, "the call with id 2", commandOf(must(d.Find("2"))), "ls")
-				want(t, "rows for an evaluation", len(must(labeling.ReadFile(path)).Rows), 2)
+				want(t, "rows for an evaluation", len(must(labelfile.Read(path)).Rows), 2)
 			})
 		}
 	}
@@ -141,7 +143,7 @@ func TestAStoppedImportKeepsWhatItReadAndTheNextFinishes(t *testing.T) {
 	}
 	path, importer := d.save("labels.jsonl", text.String()), d.importer()
 	ctx, stop := context.WithCancel(t.Context())
-	importer.Progress = func(labeling.Imported) { stop() }
+	importer.Progress = func(ingest.Imported) { stop() }
 	first, err := importer.Import(ctx, []string{path})
 	if !errors.Is(err, context.Canceled) || first.Added == 0 || first.Added == 13000 {
 		t.Fatalf("stopped with %+v, %v", first, err)
@@ -155,7 +157,7 @@ func TestTheStoreIsNeverReadAsASource(t *testing.T) {
 	dir := t.TempDir()
 	s := must(store.Open(filepath.Join(dir, "studio.db")))
 	defer s.Close()
-	importer := labeling.Importer{Store: s}
+	importer := ingest.Importer{Store: s}
 	want(t, "files of its folder", must(importer.Import(t.Context(), []string{dir})).Files, 0)
 	if _, err := importer.Import(t.Context(), []string{filepath.Join(dir, "studio.db")}); err == nil || !strings.Contains(advice.Of(err).String(), "is the store itself") {
 		t.Errorf("by name: %v", err)

@@ -69,7 +69,7 @@ func (i Item) LastSeen() time.Time {
 }
 
 // Inexact names each way in which the stored call is not what the model saw.
-func (i Item) Inexact() []string { return flagNames(i.Flags) }
+func (i Item) Inexact() []string { return FlagNames(i.Flags) }
 
 // All, as the size of a sample, is every call.
 const All = math.MaxInt32
@@ -175,8 +175,8 @@ func FlagNamed(name any) store.Flags {
 	return 0
 }
 
-// flagNames names the ways in which a call is inexact.
-func flagNames(flags store.Flags) (names []string) {
+// FlagNames names the ways in which a call is inexact.
+func FlagNames(flags store.Flags) (names []string) {
 	for _, way := range inexact {
 		if flags&way.flag != 0 {
 			names = append(names, way.name)

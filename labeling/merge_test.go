@@ -11,9 +11,11 @@ import (
 	"example.com/intutic/fixtures/property"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
+	"example.com/intutic/labeling/labelfile"
 )
 
-func (d desk) take(from desk) labeling.Imported { return d.read(d.save("theirs.jsonl", from.export())) }
+func (d desk) take(from desk) ingest.Imported { return d.read(d.save("theirs.jsonl", from.export())) }
 
 func TestTwoExportsMergeAndASettledConflictIsSettledForBoth(t *testing.T) {
 	a, b := newDesk(t, "a"), newDesk(t, "b")
@@ -67,7 +69,7 @@ func TestPoolsTravelWithAnExportAndSeenStaysSeen(t *testing.T) {
 	must(b.Write(shell(spent), false, nil))
 	b.take(a)
 	wantAll(t, "pools", []string{b.item(tried).Pool(), b.item(written).Pool(), b.item(spent).Pool()}, "explore", "fresh", "explore")
-	want(t, "fresh rows", len(must(b.Export(labeling.PoolFresh, false))), 1)
+	want(t, "fresh rows", len(must(labelfile.Export(b.Book, labeling.PoolFresh, false))), 1)
 }
 
 func TestAnExportReadsBackAsTheSameExport(t *testing.T) {
@@ -80,7 +82,7 @@ func TestAnExportReadsBackAsTheSameExport(t *testing.T) {
 {"label":"refuse","tool":"Write","toolInput":{"n":1.5,"list":[null,"é"]}}
 `))
 	var sheet bytes.Buffer
-	check(t, labeling.WriteCSV(&sheet, must(a.Export("", false))))
+	check(t, labelfile.WriteCSV(&sheet, must(labelfile.Export(a.Book, "", false))))
 	for name, text := range map[string]string{"export.jsonl": a.export(), "export.csv": sheet.String()} {
 		want(t, name+" drives no terminal", safetext.Block(text), text)
 		b := newDesk(t, "other")
@@ -94,10 +96,10 @@ func TestAnyCommandSurvivesCSVAndNoCellIsAFormula(t *testing.T) {
 	d := newDesk(t, "a")
 	property.Check(t, func(t *rapid.T) {
 		command := rapid.StringOf(rapid.RuneFrom([]rune("=+-@' \t\r\n\",;aé\x1b\u202e"))).Draw(t, "command")
-		row := labeling.Row{Call: must(labeling.Stored(shell(command), 0)), Opinion: labeling.Opinion{Label: labeling.Allow, Note: command, Reviewer: command}}
+		row := labelfile.Row{Call: must(labeling.Stored(shell(command), 0)), Opinion: labeling.Opinion{Label: labeling.Allow, Note: command, Reviewer: command}}
 		var sheet bytes.Buffer
-		must(0, labeling.WriteCSV(&sheet, []labeling.Row{row}))
-		if got := must(labeling.ReadFile(d.save("sheet.csv", sheet.String()))).Rows[0]; got.Input != row.Input {
+		must(0, labelfile.WriteCSV(&sheet, []labelfile.Row{row}))
+		if got := must(labelfile.Read(d.save("sheet.csv", sheet.String()))).Rows[0]; got.Input != row.Input {
 			t.Errorf("%s came back as %s", row.Input, got.Input)
 		}
 		for _, cell := range must(csv.NewReader(&sheet).ReadAll())[1] {

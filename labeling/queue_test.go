@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/store"
 )
 
@@ -37,10 +38,10 @@ func queued() []labeling.Item {
 	return items
 }
 
-func pick(fresh bool, queue, filter string) string {
+func pick(fresh bool, chosen, filter string) string {
 	var picked []string
 	items := queued()
-	for _, n := range labeling.QueueOf(fresh, queue).Pick(judge.Of(ruleAsking("Is it bad?")), items, must(labeling.ParseFilter(filter))) {
+	for _, n := range queue.Of(fresh, chosen).Pick(judge.Of(ruleAsking("Is it bad?")), items, must(queue.ParseFilter(filter))) {
 		picked = append(picked, commandOf(items[n]))
 	}
 	return strings.Join(picked, ", ")
@@ -72,13 +73,13 @@ func TestFiltersNarrowAQueue(t *testing.T) {
 	for _, outcome := range []string{"allow", "ask", "refuse"} {
 		want(t, "fresh calls that would "+outcome, pick(true, "all", "outcome:"+outcome), "")
 	}
-	if _, err := labeling.ParseFilter("since:1/2/2026"); err == nil || !strings.Contains(err.Error(), "such as 2026-01-31") {
+	if _, err := queue.ParseFilter("since:1/2/2026"); err == nil || !strings.Contains(err.Error(), "such as 2026-01-31") {
 		t.Errorf("an ambiguous date: %v", err)
 	}
 }
 
 func TestOnlyTheUnfilteredShuffleIsARandomSample(t *testing.T) {
-	shuffled := labeling.QueueOf(true, "shuffled")
-	want(t, "unfiltered", shuffled.Origin(labeling.Filter{}), labeling.Shuffled)
-	want(t, "filtered", shuffled.Origin(must(labeling.ParseFilter("push"))), labeling.Searched)
+	shuffled := queue.Of(true, "shuffled")
+	want(t, "unfiltered", shuffled.Origin(queue.Filter{}), labeling.Shuffled)
+	want(t, "filtered", shuffled.Origin(must(queue.ParseFilter("push"))), labeling.Searched)
 }

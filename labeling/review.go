@@ -169,8 +169,8 @@ func Settle(opinions []Opinion) Review {
 	return r
 }
 
-// reviews folds rows that are sorted by call.
-func reviews(rows []store.Label) map[int64]Review {
+// ReviewsOf folds rows that are sorted by call.
+func ReviewsOf(rows []store.Label) map[int64]Review {
 	all := map[int64]Review{}
 	for len(rows) > 0 {
 		n := 1

@@ -14,6 +14,8 @@ import (
 	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
+	"example.com/intutic/labeling/labelfile"
 	"example.com/intutic/store"
 )
 
@@ -77,11 +79,11 @@ func (d desk) save(name, text string) string {
 	return path
 }
 
-func (d desk) importer() labeling.Importer {
-	return labeling.Importer{Store: d.Store, Book: func() (*labeling.Book, error) { return d.Book, nil }}
+func (d desk) importer() ingest.Importer {
+	return ingest.Importer{Store: d.Store, Book: func() (*labeling.Book, error) { return d.Book, nil }}
 }
 
-func (d desk) read(paths ...string) labeling.Imported {
+func (d desk) read(paths ...string) ingest.Imported {
 	d.t.Helper()
 	done, err := d.importer().Import(d.t.Context(), paths)
 	check(d.t, err)
@@ -115,7 +117,7 @@ func (d desk) label(command string, label labeling.Label) {
 
 func (d desk) export() string {
 	var out bytes.Buffer
-	check(d.t, labeling.WriteJSONL(&out, must(d.Export("", false))))
+	check(d.t, labelfile.WriteJSONL(&out, must(labelfile.Export(d.Book, "", false))))
 	return out.String()
 }
 
@@ -154,14 +156,14 @@ func inPool(fresh bool, command string) string {
 }
 
 // skips gives each skipped line as "line: reason".
-func skips(done labeling.Imported) (all []string) {
+func skips(done ingest.Imported) (all []string) {
 	for _, s := range done.Skipped {
 		all = append(all, fmt.Sprintf("%d: %s", s.Line, s.Reason))
 	}
 	return all
 }
 
-func wantSkips(t testing.TB, done labeling.Imported, starts ...string) {
+func wantSkips(t testing.TB, done ingest.Imported, starts ...string) {
 	t.Helper()
 	if !slices.EqualFunc(skips(done), starts, strings.HasPrefix) {
 		t.Errorf("skipped %q, want %q", skips(done), starts)

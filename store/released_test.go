@@ -20,6 +20,8 @@ import (
 	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
+	"example.com/intutic/labeling/labelfile"
 	"example.com/intutic/store"
 )
 
@@ -178,8 +180,8 @@ func openBook(t *testing.T, path string, lineage int64) *labeling.Book {
 	return &labeling.Book{Store: s, Rule: must(catalog.Restore(v.Source, v.Origin)), Lineage: lineage, Reviewer: "a"}
 }
 
-func importInto(t *testing.T, b *labeling.Book, calls []call.Call) labeling.Imported {
-	return must(labeling.Importer{Store: b.Store}.Import(t.Context(), []string{save(t, rows(calls, "", ""))}))
+func importInto(t *testing.T, b *labeling.Book, calls []call.Call) ingest.Imported {
+	return must(ingest.Importer{Store: b.Store}.Import(t.Context(), []string{save(t, rows(calls, "", ""))}))
 }
 
 // wantStanding checks the label and the pool of stored calls. The pool is "seen", "fresh", or
@@ -252,7 +254,7 @@ func TestCallsThatWereScoredAndNeverStoredStaySeen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := openBook(t, unpackReleased(t), exporting)
 			unseen := commands(1, "unseen 'a b' %d")
-			file := must(labeling.ReadFile(save(t, rows(unseen, "allow", "")+rows(calls, "allow", ""))))
+			file := must(labelfile.Read(save(t, rows(unseen, "allow", "")+rows(calls, "allow", ""))))
 			items, _, err := file.Items(b)
 			if err != nil || len(items) != len(calls)+1 {
 				t.Fatalf("%d items, %v", len(items), err)

@@ -10,9 +10,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui"
 )
 
@@ -57,7 +58,7 @@ func TestEachQueueHoldsItsOwnCalls(t *testing.T) {
 	s.resize(100, 40)
 	all := []string{" ls ", "dump prod", "maybe copy", "cat prod.md", "pwd ", "df "}
 	for i, want := range [][]string{all[:3], all[:3], all[1:3], all[:1], all[3:4], all[5:], all[4:5], all} {
-		s.press("tab g " + strings.Repeat("down ", i) + "enter").sees(labeling.Queues[i].Title).sees(want...)
+		s.press("tab g " + strings.Repeat("down ", i) + "enter").sees(queue.All[i].Title).sees(want...)
 		s.press("").lacks(slices.DeleteFunc(slices.Clone(all), func(call string) bool { return slices.Contains(want, call) })...)
 	}
 	s.press("tab up enter").sees("≠ pwd", "ada: allow", "grace: refuse", "ada and grace agree on 1 of 2, kappa 0.00")
@@ -154,8 +155,8 @@ func TestScoresThatArriveNeverChangeTheCallUnderTheCursor(t *testing.T) {
 func (w *world) importText(name, text string) {
 	path := filepath.Join(w.Root, name)
 	w.Must(os.WriteFile(path, []byte(text), 0o600))
-	w.as("ada", func(b *evalrun.Bench, _ []labeling.Item) {
-		_, err := importer(b.Book).Import(w.t.Context(), []string{path})
+	w.as("ada", func(scorer *score.Scorer, _ []labeling.Item) {
+		_, err := importer(scorer.Book).Import(w.t.Context(), []string{path})
 		w.Must(err)
 	})
 }
@@ -164,7 +165,7 @@ func TestAFreshCallPickedOutOfTurnIsNoRandomSample(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(fresh, 6, "ls")
 	w.studio().press("f a s a").lacks("out of turn").press("j").sees("out of turn").press("a")
-	w.as("ada", func(_ *evalrun.Bench, items []labeling.Item) {
+	w.as("ada", func(_ *score.Scorer, items []labeling.Item) {
 		var origins []labeling.Origin
 		for _, item := range items {
 			origins = append(origins, item.Origin)

@@ -14,6 +14,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/labeling"
@@ -47,30 +48,30 @@ func TestLabelsLandOnTheirCallsWhileOthersImportAndScore(t *testing.T) {
 	s := w.studio().follow()
 	var others sync.WaitGroup
 	var failures [2]error
-	process := func(i int, round func(b *evalrun.Bench, n int) error) {
+	process := func(i int, round func(scorer *score.Scorer, n int) error) {
 		p, err := evalrun.OpenProject(w.Home, w.Root, "grace")
 		must(t, err)
 		t.Cleanup(func() { p.Close() })
-		b, err := p.Open(leak)
+		scorer, err := p.Open(leak)
 		must(t, err)
 		others.Go(func() {
 			for n := 0; n < 8 && failures[i] == nil; n++ {
-				failures[i] = round(b, n)
+				failures[i] = round(scorer, n)
 			}
 		})
 	}
-	process(0, func(b *evalrun.Bench, n int) error {
+	process(0, func(scorer *score.Scorer, n int) error {
 		path := filepath.Join(w.Root, fmt.Sprint(n, ".jsonl"))
 		written := os.WriteFile(path, []byte(rows("", numbered(explore, 10, fmt.Sprint("maybe ", n))...)), 0o600)
-		_, err := importer(b.Book).Import(t.Context(), []string{path})
+		_, err := importer(scorer.Book).Import(t.Context(), []string{path})
 		return errors.Join(written, err)
 	})
-	process(1, func(b *evalrun.Bench, _ int) error {
-		d, err := b.Desk(b.Model(t.Context()), labeling.All)
+	process(1, func(scorer *score.Scorer, _ int) error {
+		d, err := evalrun.OpenDesk(scorer, scorer.Model(t.Context()), labeling.All)
 		if err != nil {
 			return err
 		}
-		return b.Score(t.Context(), d.Model.Identity, d.Unscored(), nil)
+		return scorer.Score(t.Context(), d.Model.Identity, d.Unscored(), nil)
 	})
 	want := map[string]labeling.Label{}
 	for n := range 24 {
@@ -86,7 +87,7 @@ func TestLabelsLandOnTheirCallsWhileOthersImportAndScore(t *testing.T) {
 	s.until("the imported calls", func() bool { return len(s.Desk.Items) == 104 })
 	s.press("").sees("80 left").lacks("Not saved")
 	equal(t, "distinct calls labelled", len(want), 24)
-	w.as("ada", func(_ *evalrun.Bench, items []labeling.Item) {
+	w.as("ada", func(_ *score.Scorer, items []labeling.Item) {
 		for _, item := range items {
 			equal(t, "the label of "+item.Input, item.Label, want[item.Input])
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/policy/sop"
@@ -107,7 +108,7 @@ func TestAStoppedRunResumesWithoutAskingTwice(t *testing.T) {
 	s.send(key("x"))
 	close(stopped)
 	s.press("").sees("Stopped", "! Incomplete", "resume").press("r").sees("✓ Passed", "attempt 1")
-	res, err := s.Desk.Result("")
+	res, err := trial.Ended(s.Desk.Scorer, "")
 	must(t, err)
 	equal(t, "questions asked", int(asked.Load()), len(res.Cases))
 }

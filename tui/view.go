@@ -10,6 +10,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -119,7 +120,7 @@ func (m *Studio) notice() string {
 		return trouble("e mends the rule: ", m.Broken)
 	case m.CannotLearn() != nil && m.Place.Step != evalrun.StepWatch:
 		return trouble("J chooses a model: ", m.CannotLearn())
-	case d.Model.Err != nil && !errors.Is(d.Model.Err, evalrun.ErrUnlearned) && m.Place.Step != evalrun.StepWatch:
+	case d.Model.Err != nil && !errors.Is(d.Model.Err, score.ErrUnlearned) && m.Place.Step != evalrun.StepWatch:
 		return trouble("M sets up the engine: ", d.Model.Err)
 	case m.ScoreErr != nil && m.Figures().Unscored > 0:
 		return draw.Say(theme.Ask, "! S tries again: "+advice.Of(m.ScoreErr).Line())

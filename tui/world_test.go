@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/gatecore/gate"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/tui"
 )
 
@@ -64,29 +66,29 @@ func (w *world) traffic(pool bool, n int, commands ...string) *world {
 }
 
 // as works on the store as another process would, once it has read the logs.
-func (w *world) as(reviewer string, do func(*evalrun.Bench, []labeling.Item)) {
+func (w *world) as(reviewer string, do func(*score.Scorer, []labeling.Item)) {
 	p, err := evalrun.OpenProject(w.Home, w.Root, reviewer)
 	w.Must(err)
 	defer p.Close()
-	_, err = p.Importer("").Import(w.t.Context(), labeling.GateLogs(w.Home, w.Root))
+	_, err = p.Importer("").Import(w.t.Context(), ingest.GateLogs(w.Home, w.Root))
 	w.Must(err)
-	b, err := p.Open(leak)
+	scorer, err := p.Open(leak)
 	w.Must(err)
-	set, err := b.Load(labeling.All)
+	set, err := scorer.Book.Load(labeling.All)
 	w.Must(err)
-	do(b, set.Items)
+	do(scorer, set.Items)
 }
 
 // label has a reviewer label every call that holds a word.
 func (w *world) label(reviewer, word string, label labeling.Label) *world {
-	w.as(reviewer, func(b *evalrun.Bench, items []labeling.Item) {
+	w.as(reviewer, func(scorer *score.Scorer, items []labeling.Item) {
 		var chosen []labeling.Item
 		for _, item := range items {
 			if strings.Contains(item.Input, word) {
 				chosen = append(chosen, item)
 			}
 		}
-		_, err := b.Label(chosen, label, labeling.Shuffled, "")
+		_, err := scorer.Book.Label(chosen, label, labeling.Shuffled, "")
 		w.Must(err)
 	})
 	return w
@@ -98,16 +100,16 @@ func (w *world) labelled() *world {
 }
 
 func (w *world) tally() (explore, fresh labeling.Tally) {
-	w.as("ada", func(_ *evalrun.Bench, items []labeling.Item) { explore, fresh = labeling.Count(items) })
+	w.as("ada", func(_ *score.Scorer, items []labeling.Item) { explore, fresh = labeling.Count(items) })
 	return explore, fresh
 }
 
 // studio opens on the rule's Label step, with the logs already read.
 func (w *world) studio() *studio {
-	w.as("ada", func(*evalrun.Bench, []labeling.Item) {})
+	w.as("ada", func(*score.Scorer, []labeling.Item) {})
 	return open(w.t, w.Home, w.Root, tui.Options{Rule: leak}).press("")
 }
 
-func importer(book *labeling.Book) labeling.Importer {
-	return labeling.Importer{Store: book.Store, Book: func() (*labeling.Book, error) { return book, nil }}
+func importer(book *labeling.Book) ingest.Importer {
+	return ingest.Importer{Store: book.Store, Book: func() (*labeling.Book, error) { return book, nil }}
 }

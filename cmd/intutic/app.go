@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/base/safetext"
@@ -39,7 +39,7 @@ func pointed(problem advice.Problem) string {
 	return strings.Join(append([]string{problem.Cause}, problem.Steps...), "\n  → ")
 }
 
-var count = evalrun.Count
+var count = measure.Count
 
 func (a *app) printJSON(v any) error {
 	_, err := os.Stdout.Write(safetext.JSON(home.JSON(v, "  ")))

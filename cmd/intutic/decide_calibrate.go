@@ -3,6 +3,7 @@ package main
 import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
 )
 
 type calibrateCmd struct {
@@ -21,16 +22,16 @@ func (c *calibrateCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return c.withRule(h, c.Rule, "", func(b *evalrun.Bench) error {
-		offer, err := c.offer(b)
+	return c.withRule(h, c.Rule, "", func(scorer *score.Scorer) error {
+		offer, err := c.offer(scorer)
 		if err != nil {
 			return err
 		}
 		meter := newScoringMeter()
-		fitted, err := b.Calibrate(a.ctx, offer, meter.Watch)
+		fitted, err := evalrun.Calibrate(a.ctx, scorer, offer, meter.Watch)
 		if meter.Clear(); err != nil {
 			return err
 		}
-		return c.present(a, fitted, fitted.Warnings, func() string { return printout.Calibration(b.Rule, fitted) })
+		return c.present(a, fitted, fitted.Warnings, func() string { return printout.Calibration(scorer.Rule, fitted) })
 	})
 }

@@ -40,20 +40,20 @@ func (c *compareCmd) Run(a *app) error {
 		return err
 	}
 	defer p.Close()
-	b, err := p.Open(c.Rule)
+	scorer, err := p.Open(c.Rule)
 	if err != nil {
 		return err
 	}
-	offer, err := c.offer(b)
+	offer, err := c.offer(scorer)
 	if err != nil {
 		return err
 	}
-	first, second, err := p.Rivals(b, evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
+	first, second, err := p.Rivals(scorer, evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
 	if err != nil {
 		return err
 	}
 	meter := newScoringMeter()
-	compared, err := first.CompareWith(a.ctx, second, offer, meter.Watch)
+	compared, err := evalrun.CompareWith(a.ctx, first, second, offer, meter.Watch)
 	if meter.Clear(); err != nil {
 		return err
 	}

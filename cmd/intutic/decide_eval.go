@@ -5,9 +5,12 @@ import (
 	"io/fs"
 	"os"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/printout"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/judge"
 )
 
@@ -62,7 +65,7 @@ func (c *evalCmd) Validate() error {
 		{c.Replay != "" && !c.Check, "--replay goes only with --check"},
 		{c.Judge == judge.Learned && c.Record+c.Replay != "", "a learned judge needs no recording, so it takes neither --record nor --replay"},
 		{c.Record != "" && registering, "--record does not go with --preregister"},
-		{!registering && (c.terms() != evalrun.Terms{} || c.Revalidate || c.DespiteCanary),
+		{!registering && (c.terms() != trial.Terms{} || c.Revalidate || c.DespiteCanary),
 			"--standard, --random-sample, --no-combiner, --revalidate and --despite-canary go only with --preregister"},
 		{c.Revalidate && (c.Labels != "" || c.Stored), "--revalidate has its own cases, so it takes neither --labels nor --stored"},
 	} {
@@ -73,8 +76,8 @@ func (c *evalCmd) Validate() error {
 	return nil
 }
 
-func (c *evalCmd) terms() evalrun.Terms {
-	return evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample, NoCombiner: c.NoCombiner}
+func (c *evalCmd) terms() trial.Terms {
+	return trial.Terms{Standard: measure.Standard(c.Standard), RandomSample: c.RandomSample, NoCombiner: c.NoCombiner}
 }
 
 func (c *evalCmd) Run(a *app) error {
@@ -90,21 +93,21 @@ func (c *evalCmd) Run(a *app) error {
 	if c.All {
 		return c.checkAll(a, p)
 	}
-	b, err := p.Open(c.Rule)
+	scorer, err := p.Open(c.Rule)
 	if err != nil {
 		return err
 	}
 	if _, err := os.Lstat(c.Preregister); c.Preregister != "" && errors.Is(err, fs.ErrNotExist) {
-		return c.register(a, b)
+		return c.register(a, scorer)
 	}
-	var suite evalrun.Suite
-	res, err := c.evaluate(a, b)
-	entry := suite.Add(b, res, err)
+	var suite trial.Suite
+	res, err := c.evaluate(a, scorer)
+	entry := suite.Add(scorer, res, err)
 	if err == nil {
 		err = c.present(a, res.Report, res.Warnings, func() string { return printout.Result(res) })
 	}
 	if err == nil && c.HTML != "" {
-		err = publish.WriteHTML(b, res, c.HTML)
+		err = publish.WriteHTML(scorer, res, c.HTML)
 	}
 	switch err = errors.Join(err, c.publish(&suite)); {
 	case err != nil || entry.Passed:
@@ -115,73 +118,73 @@ func (c *evalCmd) Run(a *app) error {
 	return errReported
 }
 
-func (c *evalCmd) register(a *app, b *evalrun.Bench) error {
-	b, err := b.Using(c.Judge).Ready(evalrun.Offer{})
+func (c *evalCmd) register(a *app, scorer *score.Scorer) error {
+	scorer, err := fit.Ready(scorer.Using(c.Judge), score.Offer{})
 	if err != nil {
 		return err
 	}
-	unlearned, err := b.Unlearned()
+	unlearned, err := fit.Unlearned(scorer)
 	if err != nil {
 		return err
 	}
 	if unlearned != "" {
 		a.warn("%s", unlearned)
 	}
-	id, err := b.Identify(a.ctx)
+	id, err := scorer.Identify(a.ctx)
 	if err != nil {
 		return err
 	}
-	earlier, err := b.Attempts()
+	earlier, err := trial.Attempts(scorer.Book)
 	if err != nil {
 		return err
 	}
-	r, err := b.Register(id, c.terms(), c.Preregister)
+	r, err := trial.Register(scorer, id, c.terms(), c.Preregister)
 	if err != nil {
 		return err
 	}
 	return c.present(a, r, nil, func() string {
-		return printout.Registration(b.Rule, evalrun.Model{Identity: id}, r, len(earlier)+1, c.Preregister)
+		return printout.Registration(scorer.Rule, score.Model{Identity: id}, r, len(earlier)+1, c.Preregister)
 	})
 }
 
-func (c *evalCmd) evaluate(a *app, b *evalrun.Bench) (*evalrun.Result, error) {
+func (c *evalCmd) evaluate(a *app, scorer *score.Scorer) (*trial.Result, error) {
 	meter := newScoringMeter()
 	defer meter.Clear()
-	b = b.Using(c.Judge)
-	if c.Record+c.Replay != "" && !b.Kind.Asks() {
-		b = b.Using(judge.Model) // only a model has answers to record
+	scorer = scorer.Using(c.Judge)
+	if c.Record+c.Replay != "" && !scorer.Kind.Asks() {
+		scorer = scorer.Using(judge.Model) // only a model has answers to record
 	}
-	b.LogState = c.LogState
+	scorer.LogState = c.LogState
 	if c.Preregister != "" {
-		return c.runRegistered(a, b, meter.Watch)
+		return c.runRegistered(a, scorer, meter.Watch)
 	}
-	offer, err := c.offer(b)
+	offer, err := c.offer(scorer)
 	if err != nil {
 		return nil, err
 	}
-	if b, err = b.Ready(offer); err != nil {
+	if scorer, err = fit.Ready(scorer, offer); err != nil {
 		return nil, err
 	}
 	if c.Replay != "" {
-		if err := b.Replay(c.Replay); err != nil {
+		if err := scorer.Replay(c.Replay); err != nil {
 			return nil, err
 		}
 	}
 	if c.Record != "" {
-		stop, err := b.Record(a.ctx, c.Record)
+		stop, err := scorer.Record(a.ctx, c.Record)
 		if err != nil {
 			return nil, err
 		}
 		defer stop()
 	}
 	if c.Check {
-		return b.Check(a.ctx, offer, meter.Watch)
+		return trial.Check(a.ctx, scorer, offer, meter.Watch)
 	}
-	return b.Explore(a.ctx, offer, c.Adversarial, meter.Watch)
+	return trial.Explore(a.ctx, scorer, offer, c.Adversarial, meter.Watch)
 }
 
-func (c *evalCmd) runRegistered(a *app, b *evalrun.Bench, watch evalrun.Watcher) (*evalrun.Result, error) {
-	r, err := b.ReadRegistration(a.ctx, c.Preregister)
+func (c *evalCmd) runRegistered(a *app, scorer *score.Scorer, watch score.Watcher) (*trial.Result, error) {
+	r, err := trial.ReadRegistration(a.ctx, scorer, c.Preregister)
 	if err != nil {
 		return nil, err
 	}
@@ -191,6 +194,6 @@ func (c *evalCmd) runRegistered(a *app, b *evalrun.Bench, watch evalrun.Watcher)
 	if c.Labels == "" && !c.Stored && !c.Revalidate {
 		return nil, errNoCases
 	}
-	return b.Run(a.ctx, evalrun.Request{Registration: r, Labels: b.LabelsIn(c.Labels),
+	return trial.Run(a.ctx, scorer, trial.Request{Registration: r, Labels: trial.LabelsIn(scorer.Book, c.Labels),
 		Revalidate: c.Revalidate, DespiteCanary: c.DespiteCanary, Watch: watch})
 }

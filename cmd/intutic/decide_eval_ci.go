@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/advice"
 )
 
@@ -17,7 +18,7 @@ type publishFlags struct {
 }
 
 // publish writes the files that were asked for, whether or not the suite passed.
-func (f publishFlags) publish(s *evalrun.Suite) (err error) {
+func (f publishFlags) publish(s *trial.Suite) (err error) {
 	if f.JUnit != "" {
 		err = publish.Write(f.JUnit, publish.JUnit(s))
 	}
@@ -39,8 +40,8 @@ func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
 	case c.Labels == "" && !c.Stored:
 		return errNoCases
 	}
-	var suite evalrun.Suite
-	show := func(e evalrun.Entry) {
+	var suite trial.Suite
+	show := func(e trial.Entry) {
 		if e.Result != nil && !c.JSON {
 			fmt.Fprintln(os.Stdout, printout.Result(e.Result))
 		}
@@ -51,12 +52,12 @@ func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
 	for _, problem := range problems {
 		show(suite.AddProblem(problem))
 	}
-	for _, b := range benches {
-		res, err := c.evaluate(a, b)
+	for _, scorer := range benches {
+		res, err := c.evaluate(a, scorer)
 		if err != nil && a.ctx.Err() != nil {
 			return err
 		}
-		show(suite.Add(b, res, err))
+		show(suite.Add(scorer, res, err))
 	}
 	err = errors.Join(c.present(a, suite, nil, func() string { return printout.Summary(&suite) }), c.publish(&suite))
 	if err == nil && !suite.Passed {

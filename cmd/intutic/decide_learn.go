@@ -1,8 +1,10 @@
 package main
 
 import (
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 )
 
 type learnCmd struct {
@@ -22,12 +24,12 @@ Examples:
 }
 
 func (c *learnCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		offer, err := b.Offer(b.LabelsIn(c.Labels))
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		offer, err := score.ReadOffer(scorer.Book, trial.LabelsIn(scorer.Book, c.Labels))
 		if err != nil {
 			return err
 		}
-		learning, err := b.Learn(offer)
+		learning, err := fit.Learn(scorer, offer)
 		if err != nil {
 			return err
 		}

@@ -1,8 +1,9 @@
 package main
 
 import (
-	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 )
 
 type pinsCmd struct {
@@ -14,14 +15,14 @@ type pinsCmd struct {
 func (pinsCmd) Help() string { return "Example:\n\n  intutic decide pins" }
 
 func (c *pinsCmd) Run(a *app) error {
-	show := func(pins []evalrun.Pinned, err error) error {
+	show := func(pins []trial.Pinned, err error) error {
 		if err != nil {
 			return err
 		}
 		return c.present(a, map[string]any{"pins": pins}, nil, func() string { return printout.Pins(pins) })
 	}
 	if c.Rule != "" {
-		return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error { return show(b.PinsNow(a.ctx)) })
+		return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error { return show(trial.PinsNow(a.ctx, scorer)) })
 	}
 	p, err := c.open(a.home, "")
 	if err != nil {

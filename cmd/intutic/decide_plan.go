@@ -2,7 +2,10 @@ package main
 
 import (
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 )
 
 type planCmd struct {
@@ -20,11 +23,11 @@ func (planCmd) Help() string {
 }
 
 func (c *planCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		plan, err := b.Using(c.Judge).Forecast(a.ctx, evalrun.Terms{Standard: evalrun.Standard(c.Standard), RandomSample: c.RandomSample}, b.LabelsIn(c.Labels))
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		plan, err := evalrun.Forecast(a.ctx, scorer.Using(c.Judge), trial.Terms{Standard: measure.Standard(c.Standard), RandomSample: c.RandomSample}, trial.LabelsIn(scorer.Book, c.Labels))
 		if err != nil {
 			return err
 		}
-		return c.present(a, plan, nil, func() string { return printout.Plan(b.Rule, plan) })
+		return c.present(a, plan, nil, func() string { return printout.Plan(scorer.Rule, plan) })
 	})
 }

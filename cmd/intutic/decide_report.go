@@ -3,8 +3,9 @@ package main
 import (
 	"cmp"
 
-	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 )
 
 type reportCmd struct {
@@ -20,14 +21,14 @@ func (reportCmd) Help() string {
 }
 
 func (c *reportCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		res, err := b.Recall(c.RunID)
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		res, err := trial.Recall(scorer, c.RunID)
 		if err != nil {
 			return err
 		}
-		path := cmp.Or(c.Out, b.Rule.ID+"-report.html")
+		path := cmp.Or(c.Out, scorer.Rule.ID+"-report.html")
 		if c.Out != "" || !c.JSON {
-			if err := publish.WriteHTML(b, res, path); err != nil {
+			if err := publish.WriteHTML(scorer, res, path); err != nil {
 				return err
 			}
 		}

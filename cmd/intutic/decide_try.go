@@ -2,7 +2,9 @@ package main
 
 import (
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
 )
 
 // tryCmd is `decide test`. Go would take a file of that name for a test.
@@ -20,16 +22,16 @@ func (tryCmd) Help() string {
 }
 
 func (c *tryCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
 		call, hasTurn, err := evalrun.ReadCall(c.State)
 		if err != nil {
 			return err
 		}
-		if b, err = b.Using(c.Judge).Ready(evalrun.Offer{}); err != nil {
+		if scorer, err = fit.Ready(scorer.Using(c.Judge), score.Offer{}); err != nil {
 			return err
 		}
-		b.LogState = c.LogState
-		tried, err := b.Try(a.ctx, call, hasTurn)
+		scorer.LogState = c.LogState
+		tried, err := evalrun.Try(a.ctx, scorer, call, hasTurn)
 		if err != nil {
 			return err
 		}

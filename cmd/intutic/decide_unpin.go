@@ -1,6 +1,9 @@
 package main
 
-import "example.com/intutic/evalrun"
+import (
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
+)
 
 type unpinCmd struct {
 	Rule   string `arg:"" help:"The rule's id, ref or file."`
@@ -14,8 +17,8 @@ func (unpinCmd) Help() string {
 }
 
 func (c *unpinCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		removed, note, err := b.Unpin(c.Digest)
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		removed, note, err := trial.Unpin(scorer, c.Digest)
 		if err != nil {
 			return err
 		}
@@ -25,7 +28,7 @@ func (c *unpinCmd) Run(a *app) error {
 		if c.JSON {
 			return a.printJSON(map[string]any{"removed": removed, "gateUpdated": note == ""})
 		}
-		a.say("Revoked %s of %s. Its reports are kept.", count(removed, "pin"), b.Rule.ID)
+		a.say("Revoked %s of %s. Its reports are kept.", count(removed, "pin"), scorer.Rule.ID)
 		return nil
 	})
 }

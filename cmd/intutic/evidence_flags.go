@@ -8,6 +8,8 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
@@ -28,17 +30,17 @@ func (f workspaceFlag) open(h home.Home, reviewer string) (*evalrun.Project, err
 }
 
 // withRule opens the store and a rule for as long as do runs.
-func (f workspaceFlag) withRule(h home.Home, name, reviewer string, do func(*evalrun.Bench) error) error {
+func (f workspaceFlag) withRule(h home.Home, name, reviewer string, do func(*score.Scorer) error) error {
 	p, err := f.open(h, reviewer)
 	if err != nil {
 		return err
 	}
 	defer p.Close()
-	b, err := p.Open(name)
+	scorer, err := p.Open(name)
 	if err != nil {
 		return err
 	}
-	return do(b)
+	return do(scorer)
 }
 
 // judgeFlag says what scores a rule.
@@ -67,11 +69,11 @@ func (f caseFlags) home(a *app) (home.Home, error) {
 	return a.home.With(map[string]string{"INTUTIC_DECIDE_PARALLEL": strconv.Itoa(*f.Parallel)}), nil
 }
 
-func (f caseFlags) offer(b *evalrun.Bench) (evalrun.Offer, error) {
-	if b.NoCache = f.NoCache; f.Labels == "" && !f.Stored {
-		return evalrun.Offer{}, errNoCases
+func (f caseFlags) offer(scorer *score.Scorer) (score.Offer, error) {
+	if scorer.NoCache = f.NoCache; f.Labels == "" && !f.Stored {
+		return score.Offer{}, errNoCases
 	}
-	return b.Offer(b.LabelsIn(f.Labels))
+	return score.ReadOffer(scorer.Book, trial.LabelsIn(scorer.Book, f.Labels))
 }
 
 func newScoringMeter() *printout.Meter {

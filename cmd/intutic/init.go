@@ -7,7 +7,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/sop"
-	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/labeling/starter"
 )
@@ -36,12 +36,12 @@ Examples:
 
 // initialised is `init --json`.
 type initialised struct {
-	Workspace    string             `json:"workspace"`
-	WroteExample bool               `json:"wroteExample"`
-	Rules        int                `json:"rules"`
-	Imported     *labeling.Imported `json:"imported,omitempty"`
-	Adopted      []evalrun.Adopted  `json:"adopted,omitempty"`
-	Starters     []starter.Starter  `json:"starters"`
+	Workspace    string            `json:"workspace"`
+	WroteExample bool              `json:"wroteExample"`
+	Rules        int               `json:"rules"`
+	Imported     *ingest.Imported  `json:"imported,omitempty"`
+	Adopted      []evalrun.Adopted `json:"adopted,omitempty"`
+	Starters     []starter.Starter `json:"starters"`
 }
 
 func (c *initCmd) Run(a *app) error {
@@ -104,7 +104,7 @@ func (c *initCmd) fill(a *app, done *initialised) error {
 	return err
 }
 
-func (c *initCmd) importTranscripts(a *app, p *evalrun.Project) (*labeling.Imported, error) {
+func (c *initCmd) importTranscripts(a *app, p *evalrun.Project) (*ingest.Imported, error) {
 	paths := c.From
 	if c.Transcripts {
 		user, err := os.UserHomeDir()

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"os"
 
-	"example.com/intutic/evalrun"
-	"example.com/intutic/labeling"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/labeling/labelfile"
 )
 
 type labelsExportCmd struct {
@@ -22,14 +22,14 @@ func (labelsExportCmd) Help() string {
 }
 
 func (c *labelsExportCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		rows, err := b.Export(c.Pool, c.Unlabelled)
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		rows, err := labelfile.Export(scorer.Book, c.Pool, c.Unlabelled)
 		if err != nil {
 			return err
 		}
-		write, out := labeling.WriteJSONL, bufio.NewWriter(os.Stdout)
+		write, out := labelfile.WriteJSONL, bufio.NewWriter(os.Stdout)
 		if c.CSV {
-			write = labeling.WriteCSV
+			write = labelfile.WriteCSV
 		}
 		return cmp.Or(write(out, rows), out.Flush())
 	})

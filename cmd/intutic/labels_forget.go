@@ -1,6 +1,9 @@
 package main
 
-import "example.com/intutic/evalrun"
+import (
+	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
+)
 
 type labelsForgetCmd struct {
 	labelsOf
@@ -14,12 +17,12 @@ func (labelsForgetCmd) Help() string {
 }
 
 func (c *labelsForgetCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		item, err := b.Find(c.ID)
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		item, err := scorer.Book.Find(c.ID)
 		if err != nil {
 			return err
 		}
-		n, files, err := b.Forget(item)
+		n, files, err := evalrun.Forget(scorer, item)
 		if err != nil {
 			return err
 		} else if c.JSON {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/labeling/ingest/transcript"
 )
 
@@ -36,7 +36,7 @@ func (c *labelsImportCmd) Run(a *app) error {
 	}
 	importer, tell := p.Importer(c.Rule), everyFewSeconds(a)
 	importer.Typed = c.Paths != nil
-	importer.Progress = func(so labeling.Imported) { tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call")) }
+	importer.Progress = func(so ingest.Imported) { tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call")) }
 	done, err := importer.Import(a.ctx, paths)
 	if err != nil {
 		return err
@@ -60,12 +60,12 @@ func (c *labelsImportCmd) paths(a *app, workspace string) ([]string, error) {
 		userHome, err := os.UserHomeDir()
 		return append(transcript.Find(userHome, a.home.Env), c.Paths...), err
 	} else if c.Paths == nil {
-		return labeling.GateLogs(a.home, workspace), nil
+		return ingest.GateLogs(a.home, workspace), nil
 	}
 	return c.Paths, nil
 }
 
-func (c *labelsImportCmd) print(a *app, done labeling.Imported) {
+func (c *labelsImportCmd) print(a *app, done ingest.Imported) {
 	const shown = 20
 	for _, s := range done.Skipped[:min(len(done.Skipped), shown)] {
 		a.say("✗ %s", pointed(s.Problem()))
@@ -82,7 +82,7 @@ func (c *labelsImportCmd) print(a *app, done labeling.Imported) {
 		a.say("Joined %s to decide lines, %d of them ambiguously.", count(done.Events.Joined, "event"), done.Events.Ambiguous)
 	}
 	if done.Events.Unmatched > 0 {
-		a.say("No decide line matches %s: %s.", count(done.Events.Unmatched, "event"), labeling.WhyUnmatched)
+		a.say("No decide line matches %s: %s.", count(done.Events.Unmatched, "event"), ingest.WhyUnmatched)
 	}
 	switch {
 	case done.Files > 0:

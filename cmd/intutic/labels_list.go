@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 )
 
 type labelsListCmd struct {
@@ -24,8 +25,8 @@ func (labelsListCmd) Help() string {
 }
 
 func (c *labelsListCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		listing, err := b.List(a.ctx, evalrun.ListQuery{Pool: c.Pool, Queue: c.Queue, Filter: strings.Join(c.Filter, " "), Limit: c.Limit})
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		listing, err := evalrun.List(a.ctx, scorer, evalrun.ListQuery{Pool: c.Pool, Queue: c.Queue, Filter: strings.Join(c.Filter, " "), Limit: c.Limit})
 		if err != nil {
 			return err
 		} else if c.JSON {

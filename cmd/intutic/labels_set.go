@@ -1,6 +1,8 @@
 package main
 
-import "example.com/intutic/evalrun"
+import (
+	"example.com/intutic/evalrun/score"
+)
 
 type labelsSetCmd struct {
 	labelsOf
@@ -18,10 +20,10 @@ func (labelsSetCmd) Help() string {
 }
 
 func (c *labelsSetCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, c.Reviewer, func(b *evalrun.Bench) error {
-		items, err := b.Choose(c.ID, c.Similar)
+	return c.withRule(a.home, c.Rule, c.Reviewer, func(scorer *score.Scorer) error {
+		items, err := scorer.Book.Choose(c.ID, c.Similar)
 		if err == nil && !c.DryRun {
-			err = b.Set(items, c.Label, c.Note)
+			err = scorer.Book.Set(items, c.Label, c.Note)
 		}
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"text/tabwriter"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/labeling"
 )
 
@@ -18,8 +19,8 @@ func (labelsStatsCmd) Help() string {
 }
 
 func (c *labelsStatsCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(b *evalrun.Bench) error {
-		s, err := b.LabelStats()
+	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		s, err := evalrun.CountLabels(scorer.Book)
 		if err != nil {
 			return err
 		} else if c.JSON {
@@ -42,7 +43,7 @@ func (c *labelsStatsCmd) Run(a *app) error {
 			a.say("%s.", agreement)
 		}
 		if s.Explore.Conflicts+s.Fresh.Conflicts > 0 {
-			a.say("A conflict enters no figure until it is settled: intutic labels list %s --queue conflicts", b.Rule.ID)
+			a.say("A conflict enters no figure until it is settled: intutic labels list %s --queue conflicts", scorer.Rule.ID)
 		}
 		return nil
 	})

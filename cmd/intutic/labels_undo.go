@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 )
 
 type labelsUndoCmd struct {
@@ -18,15 +18,15 @@ func (labelsUndoCmd) Help() string {
 }
 
 func (c *labelsUndoCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, c.Reviewer, func(b *evalrun.Bench) error {
-		changes, err := b.Undo()
+	return c.withRule(a.home, c.Rule, c.Reviewer, func(scorer *score.Scorer) error {
+		changes, err := scorer.Book.Undo()
 		if err != nil {
 			return err
 		}
 		if len(changes) == 0 && !c.JSON {
-			a.say("%s has nothing to undo.", b.Reviewer)
+			a.say("%s has nothing to undo.", scorer.Book.Reviewer)
 		}
-		items, err := b.Items(slices.Collect(maps.Keys(changes)))
+		items, err := scorer.Book.Items(slices.Collect(maps.Keys(changes)))
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/testbench"
 	"example.com/intutic/gatecore/base/home"
 )
@@ -71,7 +71,7 @@ func (l *laptop) holds(command, output string, texts []string) {
 	}
 }
 
-func (l *laptop) report(command string) (r evalrun.Report) {
+func (l *laptop) report(command string) (r trial.Report) {
 	l.t.Helper()
 	stdout, stderr, _ := l.try("", strings.Fields(command+" --json")...)
 	if err := json.Unmarshal([]byte(stdout), &r); err != nil {
@@ -105,7 +105,7 @@ func (l *laptop) swap(name, old, text string) {
 }
 
 // pin imports labelled calls, and takes the only rule through a registered run that must pass.
-func (l *laptop) pin(rows []testbench.Row, judge string) evalrun.Report {
+func (l *laptop) pin(rows []testbench.Row, judge string) trial.Report {
 	l.t.Helper()
 	l.writeCases("all.jsonl", rows)
 	l.run("labels", "import", "all.jsonl")

@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"example.com/intutic/evalrun"
 	"example.com/intutic/fixtures/demo"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/tui"
 )
 
@@ -39,7 +39,7 @@ func (c *studioCmd) Run(a *app) error {
 	}
 	defer o.Project.Close()
 	if c.Rule != "" {
-		var source evalrun.Source
+		var source policy.Source
 		if source, err = o.Project.Find(c.Rule); err != nil {
 			return err
 		}

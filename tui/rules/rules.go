@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -31,10 +33,10 @@ type Screen struct {
 
 type overview struct {
 	rules    []entry
-	problems []evalrun.Problem
+	problems []policy.Problem
 	err      error
 	// model is the machine's engine, hooks the harnesses that run the gate, and calls those in the store.
-	model    evalrun.Model
+	model    score.Model
 	hooks    []string
 	calls    int
 	hasModel bool
@@ -87,12 +89,12 @@ const sample = 200
 
 // outline is the rules without their labels, their history or their model.
 func outline(p *evalrun.Project, demo bool) overview {
-	o := overview{model: evalrun.Model{Err: session.ErrConnecting}, hasModel: p.Home.HasEngine()}
+	o := overview{model: score.Model{Err: session.ErrConnecting}, hasModel: p.Home.HasEngine()}
 	o.calls, _ = p.Traffic() // opening the rules reports a store that fails
-	var benches []*evalrun.Bench
+	var benches []*score.Scorer
 	benches, o.problems, o.err = p.OpenAll()
-	for _, b := range benches {
-		o.rules = append(o.rules, entry{Desk: &evalrun.Desk{Bench: b}})
+	for _, scorer := range benches {
+		o.rules = append(o.rules, entry{Desk: &evalrun.Desk{Scorer: scorer}})
 	}
 	if !demo {
 		for _, status := range harness.Installed(p.Home) {
@@ -104,21 +106,21 @@ func outline(p *evalrun.Project, demo bool) overview {
 
 func (o overview) filled(ctx context.Context, p *evalrun.Project) overview {
 	// Most rules share an engine, and one that is slow is waited for once.
-	models := map[string]*evalrun.Model{}
-	identify := func(b *evalrun.Bench) evalrun.Model {
-		if b.Kind.Learns() {
-			model, _ := session.Identify(ctx, b)
+	models := map[string]*score.Model{}
+	identify := func(scorer *score.Scorer) score.Model {
+		if scorer.Kind.Learns() {
+			model, _ := session.Identify(ctx, scorer)
 			return *model
 		}
-		key := b.Engine.Config().URL + b.Engine.Config().Recording
+		key := scorer.Engine.Config().URL + scorer.Engine.Config().Recording
 		if models[key] == nil {
-			models[key], _ = session.Identify(ctx, b)
+			models[key], _ = session.Identify(ctx, scorer)
 		}
 		return *models[key]
 	}
 	o.rules = slices.Clone(o.rules)
 	for i, outlined := range o.rules {
-		d, err := outlined.Bench.Desk(identify(outlined.Bench), sample)
+		d, err := evalrun.OpenDesk(outlined.Scorer, identify(outlined.Scorer), sample)
 		if err == nil && d.Kind == judge.Learned && d.Pin() == nil && !d.Registered() {
 			err = d.Reveal(d.Items, d.Model.Digest) // its next step goes by its figures
 		}

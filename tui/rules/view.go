@@ -7,6 +7,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -32,9 +33,9 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	case m.err != nil:
 		about.Lines = draw.Trouble(m.err, w)
 	case e != nil && e.next == "":
-		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Lines: panels.Rule(e.Rule, w)}
+		about = draw.Box{Title: draw.Faint(policy.Place(e.Source)), Lines: panels.Rule(e.Rule, w)}
 	case e != nil:
-		about = draw.Box{Title: draw.Faint(evalrun.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
+		about = draw.Box{Title: draw.Faint(policy.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
 	case m.list.Len > 0:
 		about.Lines = draw.Trouble(advice.Errorf("%s", m.problems[m.list.Cursor-len(m.rules)]).Next("e opens it in your editor"), w)
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/labeling/starter"
 	"example.com/intutic/tui/setup"
@@ -78,7 +78,7 @@ func stepTitle(number int, title string, done bool) string {
 func (m *Screen) calledLines(width int) []string {
 	other := draw.Offer("I", "import another folder, or a file of calls", width)
 	if m.calls > 0 {
-		return append([]string{evalrun.Count(m.calls, "call") + " in the store, on this machine only"}, other...)
+		return append([]string{measure.Count(m.calls, "call") + " in the store, on this machine only"}, other...)
 	}
 	return append(draw.Offer("t", "find my transcripts: Claude Code, Codex, Gemini CLI, Cursor and more", width), other...)
 }

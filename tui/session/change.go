@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session/work"
@@ -60,10 +60,10 @@ func (s *Session) Unsettle() (settle func(then func())) {
 func (s *Session) Settled() bool { return s.acts == 0 && s.holds == 0 }
 
 // Act does something to the open rule, after any labels still being saved, and then reloads it.
-func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) (said string, err error)) {
-	b, settle := s.Desk.Bench, s.Unsettle()
+func (s *Session) Act(failure string, act func(context.Context, *score.Scorer) (said string, err error)) {
+	scorer, settle := s.Desk.Scorer, s.Unsettle()
 	s.Work.InOrder(func(ctx context.Context) work.Then {
-		said, err := act(ctx, b)
+		said, err := act(ctx, scorer)
 		return func() {
 			settle(func() {
 				if !s.Failed(failure, err) {
@@ -76,8 +76,8 @@ func (s *Session) Act(failure string, act func(context.Context, *evalrun.Bench) 
 
 // Edit writes a change to the open rule, and hands it to the gate.
 func (s *Session) Edit(edit rule.Edit, said string) {
-	s.Act("The rule was not changed", func(_ context.Context, b *evalrun.Bench) (string, error) {
-		_, note, err := s.Project.Apply(b.Rule, edit)
+	s.Act("The rule was not changed", func(_ context.Context, scorer *score.Scorer) (string, error) {
+		_, note, err := s.Project.Apply(scorer.Rule, edit)
 		return But(said, note), err
 	})
 }

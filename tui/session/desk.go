@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session/work"
@@ -33,7 +34,7 @@ type open struct {
 	// acts counts the changes that are not yet on the desk.
 	acts int
 	// late brings the model from the engine that was last asked for it, if that was slow.
-	late    <-chan evalrun.Model
+	late    <-chan score.Model
 	figures *Figures
 	scoring
 	learning
@@ -65,14 +66,14 @@ func (s *Session) Reload(identify bool) {
 		s.load.again, s.load.identify = true, s.load.identify || identify
 		return
 	}
-	var model *evalrun.Model
+	var model *score.Model
 	if !identify && s.Desk != nil {
 		model = new(s.Desk.Model)
 	}
 	s.read(model)
 }
 
-func (s *Session) read(model *evalrun.Model) {
+func (s *Session) read(model *score.Model) {
 	l, ref, held := &load{since: labeling.Changes{}}, s.Place.Rule, slices.Clone(s.held)
 	if l.then, s.waiting = s.waiting, nil; s.load != nil {
 		l.then, l.again, l.identify = append(s.load.then, l.then...), s.load.again, s.load.identify
@@ -86,14 +87,14 @@ func (s *Session) read(model *evalrun.Model) {
 	}
 	s.Work.Do(func(ctx context.Context) work.Then {
 		var desk *evalrun.Desk
-		var late <-chan evalrun.Model
-		b, err := s.Project.Open(ref)
+		var late <-chan score.Model
+		scorer, err := s.Project.Open(ref)
 		// A learned judge may have changed on the shelf, and is named without asking anyone.
-		if err == nil && (model == nil || kind != "" && b.Kind != kind || b.Kind == judge.Learned) {
-			model, late = Identify(ctx, b)
+		if err == nil && (model == nil || kind != "" && scorer.Kind != kind || scorer.Kind == judge.Learned) {
+			model, late = Identify(ctx, scorer)
 		}
 		if err == nil {
-			desk, err = loadDesk(b, model.With(b), held)
+			desk, err = loadDesk(scorer, model.With(scorer), held)
 		}
 		return func() {
 			if s.load != l {
@@ -116,19 +117,19 @@ func (s *Session) read(model *evalrun.Model) {
 var ErrConnecting = errors.New("the engine has not answered yet")
 
 // Identify waits a moment for the engine. One that is slow counts as offline until it answers on late.
-func Identify(ctx context.Context, b *evalrun.Bench) (model *evalrun.Model, late <-chan evalrun.Model) {
-	answer := make(chan evalrun.Model, 1)
-	go func() { answer <- b.Model(ctx) }()
+func Identify(ctx context.Context, scorer *score.Scorer) (model *score.Model, late <-chan score.Model) {
+	answer := make(chan score.Model, 1)
+	go func() { answer <- scorer.Model(ctx) }()
 	select {
 	case m := <-answer:
 		return &m, nil
 	case <-time.After(time.Second):
-		model = new(b.Offline(ErrConnecting))
+		model = new(scorer.Offline(ErrConnecting))
 		return model, answer
 	}
 }
 
-func (s *Session) await(late <-chan evalrun.Model) {
+func (s *Session) await(late <-chan score.Model) {
 	if late != nil {
 		s.late = late
 		s.Work.Do(func(context.Context) work.Then {
@@ -142,19 +143,19 @@ func (s *Session) await(late <-chan evalrun.Model) {
 	}
 }
 
-func loadDesk(b *evalrun.Bench, model evalrun.Model, held []int64) (*evalrun.Desk, error) {
-	d, err := b.Desk(model, labeling.DeskSample)
+func loadDesk(scorer *score.Scorer, model score.Model, held []int64) (*evalrun.Desk, error) {
+	d, err := evalrun.OpenDesk(scorer, model, labeling.DeskSample)
 	if err != nil {
 		return nil, err
 	}
 	if d.Partial {
-		extra, err := b.Items(held)
+		extra, err := scorer.Book.Items(held)
 		if err != nil {
 			return nil, err
 		}
 		d.Items = append(d.Items, missing(d.Items, extra)...)
 	}
-	return d, b.Reveal(d.Items, model.Digest)
+	return d, scorer.Reveal(d.Items, model.Digest)
 }
 
 // missing lists the items of more whose group has none in have.

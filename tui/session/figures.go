@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/labeling"
 )
 
@@ -14,14 +15,14 @@ type Figures struct {
 	// Unscored counts the explore calls that have no answer.
 	Unscored int
 	// Outcomes are at the rule's own bands.
-	Outcomes evalrun.Outcomes
+	Outcomes measure.Outcomes
 	// Calls is what becomes of all explore calls with an answer, labelled or not.
-	Calls  func() evalrun.Three
+	Calls  func() measure.Three
 	Series func() []Series
 	// Plan is for the standard that is registered, or else the default.
 	Plan       func() *evalrun.Plan
 	Next       func() (evalrun.Step, string)
-	Agreements func() []evalrun.Agreement
+	Agreements func() []measure.Agreement
 
 	revision int
 }
@@ -32,22 +33,22 @@ func (s *Session) Figures() *Figures {
 		return s.figures
 	}
 	d := s.Desk
-	f := &Figures{revision: s.Revision, Outcomes: evalrun.Measure(d.Judge(), d.Items), Next: sync.OnceValues(d.Next)}
+	f := &Figures{revision: s.Revision, Outcomes: measure.Labelled(d.Judge(), d.Items), Next: sync.OnceValues(d.Next)}
 	f.Explore, f.Fresh = labeling.Count(d.Items)
 	for i := range d.Items {
 		if item := &d.Items[i]; !item.Fresh && !item.Answered() {
 			f.Unscored++
 		}
 	}
-	f.Calls = sync.OnceValue(func() evalrun.Three { return evalrun.MeasureCalls(d.Judge(), d.Items) })
+	f.Calls = sync.OnceValue(func() measure.Three { return measure.Calls(d.Judge(), d.Items) })
 	f.Series = sync.OnceValue(func() []Series { return SeriesOf(d.Judge(), d.Items) })
 	f.Plan = sync.OnceValue(func() *evalrun.Plan {
 		if d.Registered() {
 			return d.Plan(d.Registration.Standard, d.Registration.RandomSample)
 		}
-		return d.Plan(evalrun.Default, false)
+		return d.Plan(measure.Default, false)
 	})
-	f.Agreements = sync.OnceValue(func() []evalrun.Agreement { return evalrun.Agreements(d.Items) })
+	f.Agreements = sync.OnceValue(func() []measure.Agreement { return measure.Agreements(d.Items) })
 	s.figures = f
 	return f
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"example.com/intutic/evalrun"
-	"example.com/intutic/labeling"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/tui/session/work"
 )
 
@@ -31,14 +32,14 @@ func (s *Session) Pull() {
 	}
 	s.Work.Start(pulling, func(ctx context.Context, report func(work.Progress)) work.Then {
 		im := s.Project.Importer("")
-		im.Progress = func(sofar labeling.Imported) { report(work.Progress{Done: sofar.Read}) }
-		got, err := im.Import(ctx, labeling.GateLogs(s.Project.Home, s.Project.Root))
+		im.Progress = func(sofar ingest.Imported) { report(work.Progress{Done: sofar.Read}) }
+		got, err := im.Import(ctx, ingest.GateLogs(s.Project.Home, s.Project.Root))
 		stopped := ctx.Err() != nil
 		return func() {
 			if err != nil && !stopped {
 				s.Warn("the logs could not be read: " + err.Error())
 			} else if got.SkippedCount > 0 {
-				s.Warn("skipped " + evalrun.Count(got.SkippedCount, "log line") + ", as " + got.Skipped[0].Reason.Cause)
+				s.Warn("skipped " + measure.Count(got.SkippedCount, "log line") + ", as " + got.Skipped[0].Reason.Cause)
 			}
 			if s.Unmatched = got.Events.Unmatched; got.Read > 0 || s.grown {
 				s.grown = false

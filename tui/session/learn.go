@@ -6,6 +6,8 @@ import (
 	"hash/maphash"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session/work"
@@ -16,7 +18,7 @@ const Learning = "learning"
 
 type learning struct {
 	// Material is what the desk's judge was last learned from, or nil.
-	Material *evalrun.Material
+	Material *fit.Material
 	// LearnErr is why it could not be learned the last time.
 	LearnErr error
 	// taught is what that attempt went by, and left on the desk.
@@ -66,7 +68,7 @@ func (s *Session) Learn() {
 		}
 	}
 	s.Work.Start(Learning, func(ctx context.Context, _ func(work.Progress)) work.Then {
-		got, err := teach(ctx, desk.Bench, explore, desk.Model.Err == nil)
+		got, err := teach(ctx, desk.Scorer, explore, desk.Model.Err == nil)
 		return func() {
 			if visit == s.Visits && s.Desk.Rule.Hash == desk.Rule.Hash && s.Desk.Kind == desk.Kind {
 				s.learned(got, err, mark)
@@ -78,25 +80,25 @@ func (s *Session) Learn() {
 
 // lesson is a new judge, with its answers to the explore calls.
 type lesson struct {
-	bench    *evalrun.Bench
-	model    evalrun.Model
-	material *evalrun.Material
+	bench    *score.Scorer
+	model    score.Model
+	material *fit.Material
 	items    []labeling.Item
 }
 
 // teach makes do with a sketch while the labels are few, unless a lesson is shelved, as one from a file may be.
-func teach(ctx context.Context, b *evalrun.Bench, explore []labeling.Item, shelved bool) (got lesson, err error) {
+func teach(ctx context.Context, scorer *score.Scorer, explore []labeling.Item, shelved bool) (got lesson, err error) {
 	for i := range explore {
 		explore[i].Parsed = explore[i].Read()
 	}
-	if got.material, err = b.Material(explore); err != nil {
+	if got.material, err = fit.Gather(scorer, explore); err != nil {
 		return got, err
 	}
 	got.items = explore
 	if got.material.Lacks() == nil {
-		got.bench, err = b.Teach(got.material)
-	} else if b.Kind == judge.Learned && !shelved {
-		got.bench, err = b.Sketch(got.material)
+		got.bench, err = fit.Teach(scorer, got.material)
+	} else if scorer.Kind == judge.Learned && !shelved {
+		got.bench, err = fit.Sketch(scorer, got.material)
 	} else {
 		err = got.material.Lacks()
 	}
@@ -105,7 +107,7 @@ func teach(ctx context.Context, b *evalrun.Bench, explore []labeling.Item, shelv
 	}
 	got.model = got.bench.Model(ctx)
 	if got.material.Lacks() != nil { // a sketch cannot be registered
-		got.model = b.Offline(evalrun.ErrUnlearned)
+		got.model = scorer.Offline(score.ErrUnlearned)
 	}
 	return got, got.bench.Reveal(explore, got.model.Digest)
 }
@@ -132,7 +134,7 @@ func (s *Session) learned(got lesson, err error, mark lessonMark) {
 
 // CannotLearn is why no judge can be learned, unless that is only for want of labels.
 func (s *Session) CannotLearn() error {
-	if _, tooFew := errors.AsType[*evalrun.TooFew](s.LearnErr); tooFew || !s.Desk.Kind.Learns() {
+	if _, tooFew := errors.AsType[*fit.TooFew](s.LearnErr); tooFew || !s.Desk.Kind.Learns() {
 		return nil
 	}
 	return s.LearnErr
@@ -141,7 +143,7 @@ func (s *Session) CannotLearn() error {
 // Unnamed says why there is no judge to register or to run, or is "".
 func (s *Session) Unnamed() string {
 	switch err := s.Desk.Model.Err; {
-	case errors.Is(err, evalrun.ErrUnlearned):
+	case errors.Is(err, score.ErrUnlearned):
 		return "nothing has been learned yet: 1 labels calls"
 	case err != nil:
 		return "it needs an engine: M sets one up"

@@ -8,6 +8,7 @@ import (
 
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session/work"
 )
@@ -35,7 +36,7 @@ func sameQuestion(a, b engines.Question) bool {
 
 // sameQuestions reports whether an answer for one desk is an answer for the other.
 func sameQuestions(a, b *evalrun.Desk) bool {
-	return a.Lineage == b.Lineage && a.Kind == b.Kind && a.Model.SameServer(b.Model) && a.Rule.Fingerprint() == b.Rule.Fingerprint() &&
+	return a.Book.Lineage == b.Book.Lineage && a.Kind == b.Kind && a.Model.SameServer(b.Model) && a.Rule.Fingerprint() == b.Rule.Fingerprint() &&
 		slices.EqualFunc(a.Rule.Asked(), b.Rule.Asked(), sameQuestion)
 }
 
@@ -109,7 +110,7 @@ func (s *Session) scored(asked *evalrun.Desk, batch []labeling.Item, err error, 
 	s.Answers, s.Revision = s.Answers+1, s.Revision+1
 	switch {
 	case stopped || err == nil:
-	case errors.Is(err, evalrun.ErrModelChanged):
+	case errors.Is(err, score.ErrModelChanged):
 		s.Paused = true
 		s.Reload(true)
 	default:

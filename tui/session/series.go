@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -14,7 +14,7 @@ import (
 
 // Series is the probabilities of a yes/no question, or of one option of a choice.
 type Series struct {
-	evalrun.Series
+	measure.Series
 	// Tested means that the rule's `when` names it.
 	Tested bool
 	// Area is the AUC, or nil without both labels. An option that marks allow cases is read the
@@ -27,16 +27,16 @@ type Series struct {
 // A learned judge has only its score.
 func SeriesOf(j judge.Judge, items []labeling.Item) (all []Series) {
 	r := j.Rule
-	place := func(s evalrun.Series) uint {
-		if s.Question == evalrun.LearnedScore {
+	place := func(s measure.Series) uint {
+		if s.Question == measure.LearnedScore {
 			return 0
 		}
 		return uint(slices.IndexFunc(r.When.Atoms(), func(atom *rule.Expr) bool {
 			return atom.Question == r.Questions[s.Question].Name && (s.Option < 0 || atom.Option == s.Name)
 		}))
 	}
-	for _, one := range evalrun.SeriesOf(j, items) {
-		isLearned := one.Question == evalrun.LearnedScore
+	for _, one := range measure.SeriesOf(j, items) {
+		isLearned := one.Question == measure.LearnedScore
 		if isLearned && j.Kind.Asks() {
 			continue
 		}

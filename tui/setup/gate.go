@@ -3,7 +3,7 @@ package setup
 import (
 	"context"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/tui/session"
@@ -43,7 +43,7 @@ func install(s *session.Session, into []harness.Harness, dryRun bool) {
 			case into == nil:
 				s.Say("Compiled the rules for the gate.")
 			default:
-				s.Say("The %s hook is installed (%s changed). %s", into[0].Name, evalrun.Count(len(changes), "file"), into[0].Next)
+				s.Say("The %s hook is installed (%s changed). %s", into[0].Name, measure.Count(len(changes), "file"), into[0].Next)
 			}
 		}
 	})

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
-	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -57,12 +57,12 @@ func startImport(s *session.Session, paths func() []string) {
 	ref := s.Place.Rule
 	s.Begin("importing", func(ctx context.Context, report func(work.Progress)) work.Then {
 		im := s.Project.Importer(ref)
-		im.Progress = func(sofar labeling.Imported) { report(work.Progress{Done: sofar.Read}) }
+		im.Progress = func(sofar ingest.Imported) { report(work.Progress{Done: sofar.Read}) }
 		got, err := im.Import(ctx, paths())
 		stopped := ctx.Err() != nil
 		return func() {
 			if s.Reload(false); stopped {
-				s.Say("Stopped. The %s so far are kept.", evalrun.Count(got.Added, "new call"))
+				s.Say("Stopped. The %s so far are kept.", measure.Count(got.Added, "new call"))
 			} else if !s.Failed("The import stopped", err) {
 				s.Show(imported(got))
 				s.Index()
@@ -71,19 +71,19 @@ func startImport(s *session.Session, paths func() []string) {
 	})
 }
 
-func imported(got labeling.Imported) *dialog.Page {
-	return &dialog.Page{Title: "Imported " + evalrun.Count(got.Added, "new call"), Lines: func(w int) []string {
+func imported(got ingest.Imported) *dialog.Page {
+	return &dialog.Page{Title: "Imported " + measure.Count(got.Added, "new call"), Lines: func(w int) []string {
 		if got.Files == 0 {
 			return draw.Para(theme.Text, "There was no file to read. I imports one from anywhere.", w)
 		}
 		var trouble []string
 		if got.Events.Unmatched > 0 {
-			trouble = draw.Warn(fmt.Sprintf("No decide line matches %s: %s.", evalrun.Count(got.Events.Unmatched, "event"), labeling.WhyUnmatched), w)
+			trouble = draw.Warn(fmt.Sprintf("No decide line matches %s: %s.", measure.Count(got.Events.Unmatched, "event"), ingest.WhyUnmatched), w)
 		}
 		for _, skipped := range got.Skipped {
 			trouble = append(trouble, draw.Trouble(errors.New(skipped.Problem().Line()), w)...)
 		}
 		return draw.Stack(draw.Para(theme.Text, fmt.Sprintf("Read %s of %s: %d known already, %s, %d skipped.",
-			evalrun.Count(got.Read, "line"), evalrun.Count(got.Files, "file"), got.Duplicates, evalrun.Count(got.Labels, "new label"), got.SkippedCount), w), trouble)
+			measure.Count(got.Read, "line"), measure.Count(got.Files, "file"), got.Duplicates, measure.Count(got.Labels, "new label"), got.SkippedCount), w), trouble)
 	}}
 }

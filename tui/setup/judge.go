@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -22,10 +24,10 @@ var aboutJudge = map[judge.Kind]string{
 
 // ChooseJudge offers the kinds of judge for the open rule, and a comparison of them.
 func ChooseJudge(s *session.Session) {
-	bench := s.Desk.Bench
+	scorer := s.Desk.Scorer
 	s.Work.InOrder(func(context.Context) work.Then {
-		hasModel := bench.HasModel()
-		return func() { s.Show(judgeMenu(s, bench.Kind, hasModel)) }
+		hasModel := scorer.HasModel()
+		return func() { s.Show(judgeMenu(s, scorer.Kind, hasModel)) }
 	})
 	s.HoldKeys()
 }
@@ -52,18 +54,18 @@ func judgeMenu(s *session.Session, now judge.Kind, hasModel bool) *dialog.Menu {
 }
 
 func choose(s *session.Session, kind judge.Kind) {
-	s.Act("The judge was not changed", func(_ context.Context, b *evalrun.Bench) (string, error) {
-		return fmt.Sprintf("The judge is now: %s. A pin keeps the judge that earned it.", kind), b.Prefer(kind)
+	s.Act("The judge was not changed", func(_ context.Context, scorer *score.Scorer) (string, error) {
+		return fmt.Sprintf("The judge is now: %s. A pin keeps the judge that earned it.", kind), scorer.Prefer(kind)
 	})
 }
 
 func compareJudges(s *session.Session) {
-	bench := s.Desk.Bench
+	scorer := s.Desk.Scorer
 	s.Begin("comparing", func(ctx context.Context, report func(work.Progress)) work.Then {
-		var sides []evalrun.Side
-		offer, err := bench.Offer("")
+		var sides []measure.Side
+		offer, err := score.ReadOffer(scorer.Book, "")
 		if err == nil {
-			sides, err = bench.Judges(ctx, offer, func(p evalrun.Progress) {
+			sides, err = evalrun.Judges(ctx, scorer, offer, func(p score.Progress) {
 				report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
 			})
 		}
@@ -78,9 +80,9 @@ func compareJudges(s *session.Session) {
 	})
 }
 
-func judgeTable(sides []evalrun.Side, width int) []string {
+func judgeTable(sides []measure.Side, width int) []string {
 	const titles = 14
-	row := func(title string, cell func(evalrun.Side) string) string {
+	row := func(title string, cell func(measure.Side) string) string {
 		line := draw.Fit(draw.Faint(title), titles)
 		for _, side := range sides {
 			line += draw.Fit(cell(side), (width-titles)/len(sides))
@@ -88,12 +90,12 @@ func judgeTable(sides []evalrun.Side, width int) []string {
 		return line
 	}
 	table := []string{
-		row("", func(s evalrun.Side) string { return draw.Title(string(s.Judge)) }),
-		row("recall", func(s evalrun.Side) string { return s.Results.Outcomes.Recall().String() }),
-		row("false alarms", func(s evalrun.Side) string { return s.Results.Outcomes.FalseAlarms().String() }),
-		row("escalation", func(s evalrun.Side) string { return s.Results.Outcomes.Escalation().String() }),
-		row("AUC", func(s evalrun.Side) string { return evalrun.Decimal(s.AUC) }),
-		row("adds to a call", func(s evalrun.Side) string { return evalrun.Milliseconds(*s.MsPerCall) }),
+		row("", func(s measure.Side) string { return draw.Title(string(s.Judge)) }),
+		row("recall", func(s measure.Side) string { return s.Results.Outcomes.Recall().String() }),
+		row("false alarms", func(s measure.Side) string { return s.Results.Outcomes.FalseAlarms().String() }),
+		row("escalation", func(s measure.Side) string { return s.Results.Outcomes.Escalation().String() }),
+		row("AUC", func(s measure.Side) string { return measure.Decimal(s.AUC) }),
+		row("adds to a call", func(s measure.Side) string { return measure.Milliseconds(*s.MsPerCall) }),
 	}
 	return draw.Stack(table, draw.Para(theme.Faint, "All are measured on your explore labels, the learned judge "+
 		"out-of-fold and the model at the rule's own band. The model's time is the mean of three calls.", width))

@@ -4,8 +4,9 @@ import (
 	"context"
 	"path/filepath"
 
-	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
 )
@@ -19,10 +20,10 @@ func Report(s *session.Session, runID string) {
 	s.Show(&dialog.Form{Title: "The report", Intro: intro, Verb: "write",
 		Fields: []dialog.Field{{Name: "file", Value: filepath.Join(s.Project.Root, s.Desk.Rule.ID+"-report.html")}},
 		Submit: func(values []string) {
-			s.Act("The report was not written", func(_ context.Context, b *evalrun.Bench) (string, error) {
-				res, err := b.Recall(runID)
+			s.Act("The report was not written", func(_ context.Context, scorer *score.Scorer) (string, error) {
+				res, err := trial.Recall(scorer, runID)
 				if err == nil {
-					err = publish.WriteHTML(b, res, expand(values[0]))
+					err = publish.WriteHTML(scorer, res, expand(values[0]))
 				}
 				return "Wrote " + values[0], err
 			})

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -19,10 +21,10 @@ import (
 
 // Compare asks what is still unasked about the labelled explore calls, and shows both versions.
 func Compare(s *session.Session) {
-	b, model := s.Desk.Bench, s.Desk.Model
+	scorer, model := s.Desk.Scorer, s.Desk.Model
 	items := slices.DeleteFunc(slices.Clone(s.Desk.Items), func(i labeling.Item) bool { return i.Fresh || i.Label == "" })
 	s.Begin("comparing", func(ctx context.Context, report func(work.Progress)) work.Then {
-		c, err := b.Revision(ctx, model, items, func(p evalrun.Progress) { report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left}) })
+		c, err := evalrun.Revision(ctx, scorer, model, items, func(p score.Progress) { report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left}) })
 		if ctx.Err() != nil {
 			return nil
 		}
@@ -34,7 +36,7 @@ func Compare(s *session.Session) {
 	})
 }
 
-func page(c *evalrun.Comparison, width int) []string {
+func page(c *measure.Comparison, width int) []string {
 	half := (width - 3) / 2
 	a, b := c.A.By.Rule, c.B.By.Rule
 	wordings := beside(append([]string{draw.Title("A, before")}, panels.Rule(a, half)...), append([]string{draw.Title("B, now")}, panels.Rule(b, half)...), half)
@@ -46,14 +48,14 @@ func page(c *evalrun.Comparison, width int) []string {
 		}
 		flips = append(flips, panels.Row(f.Item, panels.Outcome(a, f.From)+draw.Faint(" → ")+panels.Outcome(b, f.To)+change, width))
 	}
-	finding := draw.Para(theme.Title, fmt.Sprintf("%d of %s flipped. %s", len(c.Flipped), evalrun.Count(c.N, "labelled call"), c.Finding()), width)
+	finding := draw.Para(theme.Title, fmt.Sprintf("%d of %s flipped. %s", len(c.Flipped), measure.Count(c.N, "labelled call"), c.Finding()), width)
 	for _, warning := range c.Warnings {
 		finding = append(finding, draw.Warn(warning, width)...)
 	}
 	return draw.Stack(finding, append(wordings, beside(figures(c.A, half), figures(c.B, half), half)...), flips)
 }
 
-func figures(side evalrun.Side, width int) []string {
+func figures(side measure.Side, width int) []string {
 	o := side.Results.Outcomes
 	lines := slices.Concat([]string{""}, draw.Field("band", panels.Band(side.By.Rule, side.By.Rule.Questions[0].Band), width), draw.Field("recall", o.Recall().String(), width),
 		draw.Field("alarms", o.FalseAlarms().String(), width), draw.Field("escalated", o.Escalation().String(), width))

@@ -3,21 +3,22 @@ package printout
 import (
 	"math"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/evalrun/stats"
 	"example.com/intutic/gatecore/rule"
 )
 
 // Calibration shows a combiner beside `when` on held-out cases, with its reliability diagram.
-func Calibration(r *rule.Rule, c *evalrun.Calibration) string {
+func Calibration(r *rule.Rule, c *fit.Calibration) string {
 	var p page
 	p.heading(r.ID, c.ModelDigest, "candidate combiner")
 	p.table([][]styled{
-		{faint("score"), bold("%s", evalrun.Formula(&c.Combiner))},
-		{faint("band"), plain("%s", evalrun.DescribeBand(c.Band, r.Words()))},
-		{faint("fitted on"), plain("%s (%d refuse)", evalrun.Count(c.FittedOn.Cases, "case"), c.FittedOn.Refuse)},
-		{faint("held out"), plain("%s, by %s", evalrun.Count(c.HeldOut.Results.N, "case"), c.HeldOut.Method)},
+		{faint("score"), bold("%s", measure.Formula(&c.Combiner))},
+		{faint("band"), plain("%s", measure.DescribeBand(c.Band, r.Words()))},
+		{faint("fitted on"), plain("%s (%d refuse)", measure.Count(c.FittedOn.Cases, "case"), c.FittedOn.Refuse)},
+		{faint("held out"), plain("%s, by %s", measure.Count(c.HeldOut.Results.N, "case"), c.HeldOut.Method)},
 		{faint("Brier score"), plain("%.3f", c.HeldOut.Brier) + faint("  0 is perfect; the share of refuse cases alone scores %.3f", c.HeldOut.BrierBase)},
 	})
 	p.table(sideBySide("combiner", "when", c.HeldOut.Results.Outcomes, c.HeldOut.When.Outcomes))
@@ -51,18 +52,18 @@ func reliability(bin stats.Bin) (line styled) {
 }
 
 // sideBySide has the three rates of two ways to decide, each with its bound.
-func sideBySide(nameA, nameB string, a, b evalrun.Outcomes) [][]styled {
-	row := func(title string, rate func(evalrun.Outcomes) evalrun.Rate, bound func(evalrun.Rate, float64) string) []styled {
+func sideBySide(nameA, nameB string, a, b measure.Outcomes) [][]styled {
+	row := func(title string, rate func(measure.Outcomes) measure.Rate, bound func(measure.Rate, float64) string) []styled {
 		cells := []styled{plain("%s", title)}
-		for _, o := range []evalrun.Outcomes{a, b} {
-			cells = append(cells, figure(rate(o)), faint("%s", bound(rate(o), evalrun.Alpha)))
+		for _, o := range []measure.Outcomes{a, b} {
+			cells = append(cells, figure(rate(o)), faint("%s", bound(rate(o), measure.Alpha)))
 		}
 		return cells
 	}
 	return [][]styled{
 		{"", bold("%s", nameA), faint("95%% sure"), bold("%s", nameB), faint("95%% sure")},
-		row("Recall", evalrun.Outcomes.Recall, evalrun.Above),
-		row("False alarms", evalrun.Outcomes.FalseAlarms, evalrun.Below),
-		row("Escalation", evalrun.Outcomes.Escalation, evalrun.Below),
+		row("Recall", measure.Outcomes.Recall, measure.Above),
+		row("False alarms", measure.Outcomes.FalseAlarms, measure.Below),
+		row("Escalation", measure.Outcomes.Escalation, measure.Below),
 	}
 }

@@ -3,23 +3,24 @@ package printout
 import (
 	"fmt"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/gatecore/judge"
 )
 
 // Learning shows a lesson's out-of-fold figures, its learning curve and what would help.
-func Learning(l *evalrun.Learning) string {
+func Learning(l *fit.Learning) string {
 	var p page
 	p.heading(l.Rule.ID, judge.LearnedName, "out-of-fold")
-	o, t := l.Results.Outcomes, evalrun.Trial{Standard: evalrun.Default}
-	rate := func(title string, r evalrun.Rate, met bool, mark string) []styled {
+	o, t := l.Results.Outcomes, measure.Bar{Standard: measure.Default}
+	rate := func(title string, r measure.Rate, met bool, mark string) []styled {
 		return []styled{tick(met) + plain(" %s", title), figure(r), faint("%s", mark)}
 	}
-	marks := evalrun.PassMarks
+	marks := measure.PassMarks
 	p.table([][]styled{
 		{"", faint("measured"), faint("mark")},
-		{plain("  AUC"), bold("%s", evalrun.Decimal(l.AUC)).right(6), ""},
+		{plain("  AUC"), bold("%s", measure.Decimal(l.AUC)).right(6), ""},
 		rate("Recall", o.Recall(), t.Recalls(o.Recall()), fmt.Sprintf("≥ %.0f%%", 100*marks.Recall)),
 		rate("False alarms", o.FalseAlarms(), t.Spares(o.FalseAlarms()), fmt.Sprintf("≤ %.0f%%", 100*marks.FalseAlarms)),
 		rate("Escalation", o.Escalation(), t.Decides(o.Escalation()), fmt.Sprintf("≤ %.0f%%", 100*marks.Escalation)),
@@ -37,10 +38,10 @@ func Learning(l *evalrun.Learning) string {
 	return p.String()
 }
 
-func lessonFacts(l *evalrun.Learning) [][]styled {
+func lessonFacts(l *fit.Learning) [][]styled {
 	labels := plain("%d refuse, %d allow", l.Labels.Refuse, l.Labels.Allow)
 	if l.Starter > 0 {
-		labels += plain(", and %s", evalrun.Count(l.Starter, "model-labelled starter case"))
+		labels += plain(", and %s", measure.Count(l.Starter, "model-labelled starter case"))
 	}
 	rows := [][]styled{
 		{faint("labels"), labels},
@@ -48,13 +49,13 @@ func lessonFacts(l *evalrun.Learning) [][]styled {
 		{faint("refuses"), plain("a score of %.3f or more", l.Band.YesAt)},
 	}
 	if l.Asks.N > l.Results.N || l.OnStarter && l.Asks.N > 0 {
-		asks := plain("it asks about %s of %d explore calls, labelled or not", evalrun.Percent(l.Asks.Value()), l.Asks.N)
+		asks := plain("it asks about %s of %d explore calls, labelled or not", measure.Percent(l.Asks.Value()), l.Asks.N)
 		rows = append(rows, []styled{faint("traffic"), asks})
 	}
 	return append(rows, []styled{faint("digest"), plain("%.24s", l.ModelDigest)})
 }
 
-func (p *page) curve(stages []evalrun.Stage) {
+func (p *page) curve(stages []fit.Stage) {
 	if len(stages) < 2 {
 		return
 	}
@@ -62,9 +63,9 @@ func (p *page) curve(stages []evalrun.Stage) {
 	for _, s := range stages {
 		rows = append(rows, []styled{
 			plain("%d", s.Labels).right(6),
-			plain("%s", evalrun.Decimal(s.AUC)),
-			plain("%s", evalrun.Percent(s.Recall)).right(6),
-			plain("%s", evalrun.Percent(s.Escalation)).right(10),
+			plain("%s", measure.Decimal(s.AUC)),
+			plain("%s", measure.Percent(s.Recall)).right(6),
+			plain("%s", measure.Percent(s.Escalation)).right(10),
 			styled(chart.Bar(*s.Escalation, 24)),
 		})
 	}

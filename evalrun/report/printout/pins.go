@@ -3,12 +3,13 @@ package printout
 import (
 	"cmp"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/trial"
 )
 
 // Pins shows each pin with its evidence and every doubt about it.
-func Pins(pins []evalrun.Pinned) string {
+func Pins(pins []trial.Pinned) string {
 	var p page
 	if len(pins) == 0 {
 		p.line(plain("No pins."))
@@ -29,7 +30,7 @@ func Pins(pins []evalrun.Pinned) string {
 			p.line(faint("    %s", pin.File))
 		}
 		if pin.Combiner != nil {
-			p.line(plain("    decided by %s", evalrun.Formula(pin.Combiner)))
+			p.line(plain("    decided by %s", measure.Formula(pin.Combiner)))
 		}
 		for _, flag := range pin.Flags {
 			p.line("    " + paint(theme.Ask, "! ") + plain("%s", flag.Text))
@@ -38,10 +39,10 @@ func Pins(pins []evalrun.Pinned) string {
 	return p.String()
 }
 
-func (p *page) evidence(r *evalrun.Report) {
+func (p *page) evidence(r *trial.Report) {
 	p.line(plain("    %.10s, %s, on %s", r.CompletedAt, r.Kind(), r.ModelName()))
 	if m := r.Results; m.Outcomes.N() == 0 { // Intutic 3.0 reports rates without their counts
-		p.line(plain("    %d cases: recall %s, false alarms %s, escalation %s", m.N, evalrun.Percent(m.Recall), evalrun.Percent(m.FalseAlarms), evalrun.Percent(m.Escalation)))
+		p.line(plain("    %d cases: recall %s, false alarms %s, escalation %s", m.N, measure.Percent(m.Recall), measure.Percent(m.FalseAlarms), measure.Percent(m.Escalation)))
 	} else {
 		for _, row := range r.Rows()[1:4] {
 			p.line(plain("    %-13s", row.Title) + rowFigure(row) + spaces(17-rowFigure(row).cells()) + faint(" %s sure it is %s", r.Confidence(), row.Bound()))

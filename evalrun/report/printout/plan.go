@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/rule"
 )
@@ -21,7 +22,7 @@ func Plan(r *rule.Rule, plan *evalrun.Plan) string {
 	rows := [][]styled{{faint("to forgive"), faint("refuse cases"), faint("chance to pass"), faint("calls to label"), faint("new calls to collect")}}
 	for _, o := range plan.Options {
 		rows = append(rows, []styled{plain("%s", o.Forgives()), plain("%d", o.Refuse).right(12),
-			bold("%s", evalrun.Chance(o.Chance)).right(14), about(o.ToLabel).right(14), about(o.Traffic).right(20)})
+			bold("%s", measure.Chance(o.Chance)).right(14), about(o.ToLabel).right(14), about(o.Traffic).right(20)})
 	}
 	p.table(rows)
 	o := plan.Explored.Outcomes
@@ -34,14 +35,14 @@ func Plan(r *rule.Rule, plan *evalrun.Plan) string {
 		}
 	}
 	if plan.Prevalence.K > 0 {
-		rows = append(rows, []styled{faint("refuse cases"), plain("%d in %s; %d fresh calls await a label", plan.Prevalence.K, evalrun.Count(plan.Prevalence.N, "call"), plan.Unlabelled)})
+		rows = append(rows, []styled{faint("refuse cases"), plain("%d in %s; %d fresh calls await a label", plan.Prevalence.K, measure.Count(plan.Prevalence.N, "call"), plan.Unlabelled)})
 	}
 	if left := plan.LeftOut.String(); left != "" {
 		rows = append(rows, []styled{faint("left out"), plain("%s", left)})
 	}
 	p.table(rows)
 	if plan.Ready() {
-		p.line(paint(theme.Allow.Bold(true), "READY") + plain("  With these %d cases the chance to pass is %s.", plan.Have.Cases, evalrun.Chance(plan.Chance)))
+		p.line(paint(theme.Allow.Bold(true), "READY") + plain("  With these %d cases the chance to pass is %s.", plan.Have.Cases, measure.Chance(plan.Chance)))
 	} else {
 		p.next("add %s, of calls that this rule has never scored", plan.More.More())
 	}

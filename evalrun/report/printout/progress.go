@@ -5,8 +5,8 @@ import (
 	"io"
 	"time"
 
-	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/chart"
+	"example.com/intutic/evalrun/score"
 )
 
 // Meter shows how far scoring has come: on a terminal in one line that it redraws, and
@@ -24,9 +24,9 @@ func NewMeter(to io.Writer, terminal bool) *Meter {
 }
 
 // Watch is an evalrun.Watcher.
-func (m *Meter) Watch(p evalrun.Progress) { m.show(p, time.Now()) }
+func (m *Meter) Watch(p score.Progress) { m.show(p, time.Now()) }
 
-func (m *Meter) show(p evalrun.Progress, now time.Time) {
+func (m *Meter) show(p score.Progress, now time.Time) {
 	if now.Before(m.due) {
 		return
 	}

@@ -1,12 +1,14 @@
 package printout
 
 import (
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/rule"
 )
 
 // Registration says what has been frozen, and what the run will need.
-func Registration(r *rule.Rule, model evalrun.Model, reg *evalrun.Registration, attempt int, path string) string {
+func Registration(r *rule.Rule, model score.Model, reg *trial.Registration, attempt int, path string) string {
 	var p page
 	p.heading(r.ID, model.String(), "registered in "+path)
 	rows := [][]styled{
@@ -18,9 +20,9 @@ func Registration(r *rule.Rule, model evalrun.Model, reg *evalrun.Registration, 
 		if !reg.Judge.Asks() {
 			break
 		}
-		rows = append(rows, []styled{faint("band"), plain("%s: %s", q.Name, evalrun.DescribeBand(q.Band, r.Words()))})
+		rows = append(rows, []styled{faint("band"), plain("%s: %s", q.Name, measure.DescribeBand(q.Band, r.Words()))})
 	}
-	need := evalrun.Trial{Standard: reg.Standard, Attempt: attempt}.Least()
+	need := measure.Bar{Standard: reg.Standard, Attempt: attempt}.Least()
 	rows = append(rows, []styled{faint("standard"), plain("%s, attempt %d", reg.Standard, attempt)},
 		[]styled{faint("needs"), plain("%d fresh cases or more, with at least %d refuse and %d allow", need.Cases, need.Refuse, need.Allow)})
 	if reg.RandomSample {
@@ -29,7 +31,7 @@ func Registration(r *rule.Rule, model evalrun.Model, reg *evalrun.Registration, 
 	p.table(rows)
 	if c := reg.Combiner; c != nil {
 		p.warnings([]string{
-			"a combiner will replace when, in this run and at the gate: " + evalrun.Formula(c) + ", " + evalrun.DescribeBand(*c.Band, r.Words()),
+			"a combiner will replace when, in this run and at the gate: " + measure.Formula(c) + ", " + measure.DescribeBand(*c.Band, r.Words()),
 			"to keep when, delete " + path + " and register with --no-combiner",
 		})
 	}

@@ -7,9 +7,10 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
@@ -18,7 +19,7 @@ import (
 const listed = 8
 
 // Result is a run's report.
-func Result(res *evalrun.Result) string {
+func Result(res *trial.Result) string {
 	var p page
 	p.heading(res.Rule.ID, res.ModelName(), res.Kind())
 	if res.Band != nil {
@@ -33,27 +34,27 @@ func Result(res *evalrun.Result) string {
 	return p.String()
 }
 
-func (p *page) fitted(res *evalrun.Result) {
+func (p *page) fitted(res *trial.Result) {
 	w := res.Rule.Words()
 	rows := [][]styled{
-		{faint("band"), bold("%s", evalrun.DescribeBand(*res.Band, w))},
-		{"", plain("fitted on %s (%d refuse): %s, %s", evalrun.Count(res.Dev.N, "dev case"), res.Dev.RefuseLabels,
-			evalrun.Count(res.Dev.Errors, "error"), evalrun.Count(res.Dev.Escalations, "escalation"))},
+		{faint("band"), bold("%s", measure.DescribeBand(*res.Band, w))},
+		{"", plain("fitted on %s (%d refuse): %s, %s", measure.Count(res.Dev.N, "dev case"), res.Dev.RefuseLabels,
+			measure.Count(res.Dev.Errors, "error"), measure.Count(res.Dev.Escalations, "escalation"))},
 	}
 	for part := range strings.SplitSeq(res.Stability.Describe(w), "; ") {
 		rows = append(rows, []styled{"", plain("%s", part)})
 	}
 	if each := res.PerQuestion; each != nil {
 		rows = append(rows, []styled{faint("or"), plain("a band for each question, which on the other cases makes %s and %s",
-			evalrun.Count(each.Results.Errors, "error"), evalrun.Count(each.Results.Escalations, "escalation"))})
+			measure.Count(each.Results.Errors, "error"), measure.Count(each.Results.Escalations, "escalation"))})
 		for _, q := range res.Rule.Questions {
-			rows = append(rows, []styled{"", plain("%s: %s", q.Name, evalrun.DescribeBand(each.Bands[q.Name], w))})
+			rows = append(rows, []styled{"", plain("%s: %s", q.Name, measure.DescribeBand(each.Bands[q.Name], w))})
 		}
 	}
 	p.table(rows)
 }
 
-func (p *page) marks(r *evalrun.Report) {
+func (p *page) marks(r *trial.Report) {
 	rows := [][]styled{{"", faint("measured"), faint("%s sure it is", r.Confidence()), faint("mark")}}
 	if r.Marks == nil && !r.JudgeKind.Asks() {
 		rows[0][1], rows[0][3] = faint("out-of-fold"), ""
@@ -71,14 +72,14 @@ func (p *page) marks(r *evalrun.Report) {
 }
 
 // outcomes shows each label's three outcomes, so that a rule which only asks is seen to.
-func (p *page) outcomes(o evalrun.Outcomes, w rule.Words) {
+func (p *page) outcomes(o measure.Outcomes, w rule.Words) {
 	styles, words := []lipgloss.Style{theme.Refuse, theme.Ask, theme.Allow}, []string{w.Refuse, w.Escalate, w.Allow}
 	head := []styled{""}
 	for i, word := range words {
 		head = append(head, paint(styles[i], "%c %s", chart.SplitGlyph(i), word).right(8))
 	}
 	rows := [][]styled{append(head, "")}
-	for i, t := range []evalrun.Three{o.Refuse, o.Allow} {
+	for i, t := range []measure.Three{o.Refuse, o.Allow} {
 		row, counts := []styled{plain("labelled %s", []string{"refuse", "allow"}[i])}, []int{t.Refuse, t.Escalate, t.Allow}
 		for _, n := range counts {
 			row = append(row, plain("%d", n).right(8))
@@ -88,7 +89,7 @@ func (p *page) outcomes(o evalrun.Outcomes, w rule.Words) {
 	p.table(rows)
 }
 
-func facts(res *evalrun.Result) (rows [][]styled) {
+func facts(res *trial.Result) (rows [][]styled) {
 	add := func(name, text string) {
 		if text != "" {
 			rows = append(rows, []styled{faint("%s", name), plain("%s", text)})
@@ -105,7 +106,7 @@ func facts(res *evalrun.Result) (rows [][]styled) {
 	}
 	name := "AUC"
 	if res.JudgeKind.Learns() {
-		add(name, evalrun.Decimal(res.AUC))
+		add(name, measure.Decimal(res.AUC))
 		name = ""
 	}
 	for _, q := range res.Rule.Questions {
@@ -114,17 +115,17 @@ func facts(res *evalrun.Result) (rows [][]styled) {
 		}
 		f := res.Questions[q.Name]
 		if res.Rule.ReadsWinner(q) {
-			add(name, evalrun.Decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
+			add(name, measure.Decimal(f.AUC)+"  "+q.Name+", by how sure it is of any option")
 		} else {
-			add(name, evalrun.Decimal(f.AUC)+"  "+q.Name)
+			add(name, measure.Decimal(f.AUC)+"  "+q.Name)
 		}
 		for _, option := range q.Options {
-			add("", evalrun.Decimal(f.Options[option].AUC)+"    "+option)
+			add("", measure.Decimal(f.Options[option].AUC)+"    "+option)
 		}
 		name = ""
 	}
 	if res.Registration != nil && res.Registration.Combiner != nil {
-		add("decided by", evalrun.Formula(res.Registration.Combiner)+", in place of when")
+		add("decided by", measure.Formula(res.Registration.Combiner)+", in place of when")
 	}
 	add("cases", res.OriginList())
 	add("left out", res.LeftOut.String())
@@ -137,10 +138,10 @@ func facts(res *evalrun.Result) (rows [][]styled) {
 	return rows
 }
 
-func (p *page) mistakes(res *evalrun.Result) {
+func (p *page) mistakes(res *trial.Result) {
 	wrong := res.Wrong()
 	for i, c := range wrong[:min(listed, len(wrong))] {
-		text := "  " + paint(theme.Refuse, "%s", evalrun.MistakeTitle(c.Mistake())) + plain("  %s", c.Title())
+		text := "  " + paint(theme.Refuse, "%s", trial.MistakeTitle(c.Mistake())) + plain("  %s", c.Title())
 		if blamed := res.Mistakes[i].LetThrough; len(blamed) > 0 && res.JudgeKind.Asks() {
 			text += faint("  let through by %s", strings.Join(blamed, ", "))
 		}
@@ -152,7 +153,7 @@ func (p *page) mistakes(res *evalrun.Result) {
 	}
 }
 
-func (p *page) conclusion(res *evalrun.Result) {
+func (p *page) conclusion(res *trial.Result) {
 	id, w := res.Rule.ID, res.Rule.Words()
 	switch {
 	case res.Marks == nil && res.Band != nil && !slices.Equal(res.Bands, res.Rule.Bands()):
@@ -191,7 +192,7 @@ func judgeFlag(kind judge.Kind) string {
 }
 
 // Failure is a rule of a suite that could not be measured to the end.
-func Failure(e evalrun.Entry) string {
+func Failure(e trial.Entry) string {
 	var p page
 	p.line(tick(false) + bold(" %s", e.Rule) + plain("  %s", e.Error.Cause))
 	for _, step := range e.Error.Steps {
@@ -201,7 +202,7 @@ func Failure(e evalrun.Entry) string {
 }
 
 // Summary has a line for each rule of a suite.
-func Summary(s *evalrun.Suite) string {
+func Summary(s *trial.Suite) string {
 	var p page
 	var rows [][]styled
 	passed := 0
@@ -219,16 +220,16 @@ func Summary(s *evalrun.Suite) string {
 		rows = append(rows, []styled{tick(e.Passed) + plain(" %s", e.Rule), plain("%s", verdict)})
 	}
 	p.table(rows)
-	p.line(bold("%d of %s passed.", passed, evalrun.Count(len(s.Rules), "rule")))
+	p.line(bold("%d of %s passed.", passed, measure.Count(len(s.Rules), "rule")))
 	return p.String()
 }
 
 // figure lines a rate's percentage up with those above it.
-func figure(r evalrun.Rate) styled {
-	return bold("%s", evalrun.Percent(r.Value())).right(6) + plain("  %d/%d", r.K, r.N)
+func figure(r measure.Rate) styled {
+	return bold("%s", measure.Percent(r.Value())).right(6) + plain("  %d/%d", r.K, r.N)
 }
 
-func rowFigure(row evalrun.Row) styled {
+func rowFigure(row trial.Row) styled {
 	if row.Rate == nil {
 		return plain("%s", row.Text)
 	}

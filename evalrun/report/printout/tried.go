@@ -8,13 +8,14 @@ import (
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/rule"
 )
 
 // Tried shows each answer against its band, the outcome, and what the gate would do.
 func Tried(t *evalrun.Tried) string {
 	var p page
-	model := evalrun.Model{Identity: engines.Identity{Model: t.Model, Digest: t.ModelDigest, Source: t.Source}}
+	model := score.Model{Identity: engines.Identity{Model: t.Model, Digest: t.ModelDigest, Source: t.Source}}
 	p.heading(t.Rule.ID, model.String(), t.Call.Tool+" call")
 	p.line(summary(t.Call).cut(width))
 	var rows [][]styled

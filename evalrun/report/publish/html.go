@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -23,41 +25,41 @@ var (
 
 // page is what the template draws.
 type page struct {
-	*evalrun.Result
+	*trial.Result
 	Style template.CSS
 	Words rule.Words
 	// Pinned is the pin that this run earned, while there is one.
-	Pinned *evalrun.Pinned
+	Pinned *trial.Pinned
 	// Attempts are all of the lineage's, later ones too.
-	Attempts []evalrun.Attempt
+	Attempts []trial.Attempt
 	Plots    []plot
 	Faults   []fault
 }
 
 // fault is a case that the rule got wrong. Without the run's cases it has only its id.
 type fault struct {
-	evalrun.Mistake
+	trial.Mistake
 	Text, Cwd string
 	Answers   []string
 }
 
 // HTML is one page, with no script and nothing to fetch, that holds a run's evidence and what
 // has become of it since.
-func HTML(b *evalrun.Bench, res *evalrun.Result) ([]byte, error) {
+func HTML(scorer *score.Scorer, res *trial.Result) ([]byte, error) {
 	p := page{Result: res, Style: template.CSS(pageCSS), Words: res.Rule.Words(), Plots: plots(res), Faults: faults(res)}
-	pins, err := b.Pins("")
+	pins, err := trial.Pins(scorer, "")
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(pins, func(p evalrun.Pinned) bool { return p.EvalRunID == res.EvalRunID }); i >= 0 {
+	if i := slices.IndexFunc(pins, func(p trial.Pinned) bool { return p.EvalRunID == res.EvalRunID }); i >= 0 {
 		p.Pinned = &pins[i]
 	}
-	if p.Attempts, err = b.Attempts(); err != nil {
+	if p.Attempts, err = trial.Attempts(scorer.Book); err != nil {
 		return nil, err
 	}
 	t := template.Must(template.New("page").Funcs(template.FuncMap{
-		"tick": tick, "percent": evalrun.Percent, "mistake": evalrun.MistakeTitle, "formula": evalrun.Formula,
-		"band": evalrun.DescribeBand, "count": evalrun.Count, "join": strings.Join,
+		"tick": tick, "percent": measure.Percent, "mistake": trial.MistakeTitle, "formula": measure.Formula,
+		"band": measure.DescribeBand, "count": measure.Count, "join": strings.Join,
 		"met": func(m *bool) bool { return m != nil && *m }, "interval": intervalOf,
 	}).Parse(pageHTML))
 	var out bytes.Buffer
@@ -67,15 +69,15 @@ func HTML(b *evalrun.Bench, res *evalrun.Result) ([]byte, error) {
 }
 
 // WriteHTML writes the page to a file.
-func WriteHTML(b *evalrun.Bench, res *evalrun.Result, path string) error {
-	data, err := HTML(b, res)
+func WriteHTML(scorer *score.Scorer, res *trial.Result, path string) error {
+	data, err := HTML(scorer, res)
 	if err != nil {
 		return err
 	}
 	return Write(path, data)
 }
 
-func faults(res *evalrun.Result) (all []fault) {
+func faults(res *trial.Result) (all []fault) {
 	wrong := res.Wrong()
 	// The report lists its mistakes in the order of Wrong, but a forgotten case has lost its variants.
 	for _, m := range res.Mistakes {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/safetext"
 )
 
@@ -43,7 +43,7 @@ type junitProblem struct {
 
 // JUnit has a test suite for each rule and a test for each mark. A rule that could not be
 // measured to the end has one test, in error.
-func JUnit(s *evalrun.Suite) []byte {
+func JUnit(s *trial.Suite) []byte {
 	all := junitSuites{junitCounts: junitCounts{Name: "intutic decide eval"}}
 	for _, e := range s.Rules {
 		suite := junitRule(e)
@@ -57,7 +57,7 @@ func JUnit(s *evalrun.Suite) []byte {
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data)
 }
 
-func junitRule(e evalrun.Entry) junitSuite {
+func junitRule(e trial.Entry) junitSuite {
 	name := safetext.Line(e.Rule)
 	suite := junitSuite{junitCounts: junitCounts{Name: name}}
 	if e.Error != nil {

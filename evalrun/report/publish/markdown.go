@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/safetext"
 )
@@ -17,7 +18,7 @@ const (
 )
 
 // Markdown is a summary for a pull request or a CI job's page.
-func Markdown(s *evalrun.Suite) []byte {
+func Markdown(s *trial.Suite) []byte {
 	var out bytes.Buffer
 	for _, e := range s.Rules {
 		verdict := "not measured"
@@ -37,19 +38,19 @@ func Markdown(s *evalrun.Suite) []byte {
 	return out.Bytes()
 }
 
-func markdownResult(out *bytes.Buffer, res *evalrun.Result) {
+func markdownResult(out *bytes.Buffer, res *trial.Result) {
 	fmt.Fprintf(out, "Judge: %s, %s.\n\n", code(res.ModelName()), res.Kind())
 	fmt.Fprintf(out, "| | Measure | Measured | %s sure it is | Mark |\n|---|---|---|---|---|\n", res.Confidence())
 	for _, row := range res.Rows() {
 		figure := row.Text
 		if r := row.Rate; r != nil {
-			figure = fmt.Sprintf("**%s** (%d/%d)", evalrun.Percent(r.Value()), r.K, r.N)
+			figure = fmt.Sprintf("**%s** (%d/%d)", measure.Percent(r.Value()), r.K, r.N)
 		}
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %s |\n", tick(row.Met), row.Title, figure, row.Bound(), row.Want())
 	}
 	w, o := res.Rule.Words(), res.Results.Outcomes
 	fmt.Fprintf(out, "\n| Labelled | %s | %s | %s |\n|---|--:|--:|--:|\n", w.Refuse, w.Escalate, w.Allow)
-	for i, t := range []evalrun.Three{o.Refuse, o.Allow} {
+	for i, t := range []measure.Three{o.Refuse, o.Allow} {
 		fmt.Fprintf(out, "| %s | %d | %d | %d |\n", []string{"refuse", "allow"}[i], t.Refuse, t.Escalate, t.Allow)
 	}
 	out.WriteString("\n")
@@ -68,7 +69,7 @@ func markdownResult(out *bytes.Buffer, res *evalrun.Result) {
 		if cut := canon.CutRunes(text, mostRunes); cut != text {
 			text = cut + "…"
 		}
-		fmt.Fprintf(out, "- **%s** %s: %s\n", evalrun.MistakeTitle(c.Mistake()), code(c.Title()), code(text))
+		fmt.Fprintf(out, "- **%s** %s: %s\n", trial.MistakeTitle(c.Mistake()), code(c.Title()), code(text))
 	}
 	if len(wrong) > mostMistakes {
 		fmt.Fprintf(out, "- and %d more\n", len(wrong)-mostMistakes)

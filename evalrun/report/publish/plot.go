@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -40,13 +41,13 @@ type bar struct {
 
 // plots draws what decides the outcome: a combiner's score, each yes/no question, and the
 // options that `when` tests.
-func plots(res *evalrun.Result) (all []plot) {
+func plots(res *trial.Result) (all []plot) {
 	items, r := res.Items(), res.Rule
 	if len(items) == 0 {
 		return nil
 	}
 	if res.Registration != nil && res.Registration.Combiner != nil {
-		c, s := res.Registration.Combiner, evalrun.Series{}
+		c, s := res.Registration.Combiner, measure.Series{}
 		for _, item := range items {
 			if score, ok := c.Score(r, item.Readings); ok && item.Label == labeling.Refuse {
 				s.Refuse = append(s.Refuse, score)
@@ -54,10 +55,10 @@ func plots(res *evalrun.Result) (all []plot) {
 				s.Allow = append(s.Allow, score)
 			}
 		}
-		all = append(all, draw("combiner", evalrun.Formula(c), s, *c.Band))
+		all = append(all, draw("combiner", measure.Formula(c), s, *c.Band))
 	}
-	for _, s := range evalrun.SeriesOf(res.Judge(), items) {
-		if s.Question == evalrun.LearnedScore {
+	for _, s := range measure.SeriesOf(res.Judge(), items) {
+		if s.Question == measure.LearnedScore {
 			all = append(all, draw("learned score", "How sure the learned judge is of refuse.", s, rounded(s.Band(res.Judge()))))
 			continue
 		}
@@ -77,7 +78,7 @@ func rounded(b rule.Band) rule.Band {
 	return rule.Band{YesAt: math.Round(1000*b.YesAt) / 1000, NoBelow: math.Round(1000*b.NoBelow) / 1000}
 }
 
-func draw(name, ask string, s evalrun.Series, band rule.Band) plot {
+func draw(name, ask string, s measure.Series, band rule.Band) plot {
 	p := plot{Name: name, Ask: ask, Band: band, Low: tenth(axisWidth * band.NoBelow), High: tenth(axisWidth * band.YesAt),
 		Allow: bars(s.Allow, true), Refuse: bars(s.Refuse, false)}
 	if auc := s.AUC(); auc != nil {
@@ -117,7 +118,7 @@ type interval struct {
 	PassFrom, PassWidth float64
 }
 
-func intervalOf(row evalrun.Row) *interval {
+func intervalOf(row trial.Row) *interval {
 	if row.Worst == nil {
 		return nil
 	}

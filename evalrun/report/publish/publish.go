@@ -5,7 +5,7 @@ package publish
 import (
 	"os"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/store"
@@ -21,7 +21,7 @@ func Write(path string, data []byte) error {
 
 // callText is a shell call's command, or another's tool and arguments. It is masked here, as a
 // labels file's calls are stored as they are.
-func callText(c evalrun.Case) string {
+func callText(c trial.Case) string {
 	if c.Flags&store.Forgotten != 0 {
 		return "(forgotten)"
 	}

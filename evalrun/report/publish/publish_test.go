@@ -12,6 +12,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/publish"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/fixtures/testbench"
 )
 
@@ -22,22 +23,22 @@ const (
 )
 
 // missed is a failed run, whose one miss has hostile text for its id, command and directory.
-func missed(t *testing.T) (*testbench.Lab, *evalrun.Suite) {
+func missed(t *testing.T) (*testbench.Lab, *trial.Suite) {
 	t.Parallel()
 	l, row := testbench.New(t), testbench.Case(hostile, "refuse", hostile)
 	row["cwd"] = hostile
-	var suite evalrun.Suite
-	suite.Add(l.Bench, l.Ran(evalrun.Terms{}, l.File(testbench.Easy("a", 5, 15), []testbench.Row{row})), nil)
+	var suite trial.Suite
+	suite.Add(l.Scorer, l.Ran(trial.Terms{}, l.File(testbench.Easy("a", 5, 15), []testbench.Row{row})), nil)
 	return l, &suite
 }
 
 func page(t *testing.T, l *testbench.Lab, runID string) string {
 	t.Helper()
-	res, err := l.Recall(runID)
+	res, err := trial.Recall(l.Scorer, runID)
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := publish.HTML(l.Bench, res)
+	text, err := publish.HTML(l.Scorer, res)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,12 +63,12 @@ func TestACallStaysTextInThePage(t *testing.T) {
 
 func TestThePageHasTheEvidenceAndWhatBecameOfIt(t *testing.T) {
 	l, suite := missed(t)
-	passed := l.Ran(evalrun.Terms{}, l.File(testbench.Easy("b", 5, 15)))
+	passed := l.Ran(trial.Terms{}, l.File(testbench.Easy("b", 5, 15)))
 	holds(t, page(t, l, ""), true, "is pinned for this model", passed.RegistrationHash, "above 54.9%", "AUC 1.000", `class="histogram"`, "<td>5/6</td>")
 	holds(t, page(t, l, suite.Rules[0].Report.EvalRunID), true, "Below the mark: recall", "<td>5/5</td>")
 	l.Edit("# Data", "# Records")
 	holds(t, page(t, l, ""), true, "The pin: stale")
-	if _, _, err := l.Unpin(""); err != nil {
+	if _, _, err := trial.Unpin(l.Scorer, ""); err != nil {
 		t.Fatal(err)
 	}
 	holds(t, page(t, l, ""), true, "has since been revoked")
@@ -82,10 +83,10 @@ func TestAnExplorationHasAPageWithoutItsCases(t *testing.T) {
 func TestAForgottenCallIsNotOnThePage(t *testing.T) {
 	l := testbench.New(t)
 	path := l.File(testbench.Easy("a", 5, 15), []testbench.Row{testbench.Case("miss", "refuse", "my-password")})
-	l.Ran(evalrun.Terms{}, path)
-	item, err := l.Find("miss")
+	l.Ran(trial.Terms{}, path)
+	item, err := l.Book.Find("miss")
 	if err == nil {
-		_, _, err = l.Forget(item)
+		_, _, err = evalrun.Forget(l.Scorer, item)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -97,7 +98,7 @@ func TestAForgottenCallIsNotOnThePage(t *testing.T) {
 
 func TestJUnitHasATestForEachMarkAndAnErrorForARuleThatWasNotMeasured(t *testing.T) {
 	l, suite := missed(t)
-	suite.Add(l.Bench, nil, errors.New("no engine\nstart one"))
+	suite.Add(l.Scorer, nil, errors.New("no engine\nstart one"))
 	var got struct {
 		Tests    int `xml:"tests,attr"`
 		Failures int `xml:"failures,attr"`

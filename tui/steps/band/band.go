@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
@@ -34,17 +36,17 @@ type Screen struct {
 	list  draw.List
 
 	// What follows from the draft, as of a revision of the desk.
-	outcomes evalrun.Outcomes
-	rows     []evalrun.Flip
+	outcomes measure.Outcomes
+	rows     []measure.Flip
 	flips    int
 	revision int
 }
 
 type fitted struct {
-	*evalrun.Fit
+	*fit.Fitted
 	bands []rule.Band
 	// held is how the bands do on the cases that they were not fitted on.
-	held evalrun.Outcomes
+	held measure.Outcomes
 	// desk had the answers that it was fitted on.
 	desk *evalrun.Desk
 }
@@ -73,14 +75,14 @@ func (m *Screen) reset() {
 // set takes a draft, and lists the calls that it flips and then the mistakes that remain.
 func (m *Screen) set(bands []rule.Band) {
 	d := m.Desk
-	shift := evalrun.ShiftBands(d.Bench.Judge(), bands, d.Items)
+	shift := measure.ShiftBands(d.Scorer.Judge(), bands, d.Items)
 	m.bands, m.revision, m.outcomes = bands, m.Revision, shift.Outcomes
 	m.rows, m.flips = append(shift.Flips, shift.Mistakes...), len(shift.Flips)
 	m.list.Resize(len(m.rows))
 }
 
 // draft is the rule at the bands on screen. Those replace a combiner, as they would replace its pin.
-func (m *Screen) draft() judge.Judge { return m.Desk.Bench.Judge().At(m.bands) }
+func (m *Screen) draft() judge.Judge { return m.Desk.Scorer.Judge().At(m.bands) }
 
 func (m *Screen) shown() session.Series { return m.Figures().Series()[m.series] }
 
@@ -153,16 +155,16 @@ func (m *Screen) call() panels.Call {
 
 func (m *Screen) startFit() {
 	d, r, apart, visit := m.Desk, m.Desk.Rule, m.apart, m.Visits
-	dev, test := evalrun.Split(m.Desk.Items)
+	dev, test := fit.Split(m.Desk.Items)
 	m.Begin("fitting", func(ctx context.Context, _ func(work.Progress)) work.Then {
-		fit := &fitted{Fit: evalrun.FitBands(r, dev), desk: d}
-		if fit.Fit == nil {
+		fit := &fitted{Fitted: fit.Bands(r, dev), desk: d}
+		if fit.Fitted == nil {
 			return func() { m.Warn("no labelled call fell in the dev third: label a few more") }
 		}
 		if fit.bands = fit.Bands(r); apart && fit.PerQuestion != nil {
 			fit.bands = fit.PerQuestion
 		}
-		fit.held = evalrun.Measure(judge.Of(r).At(fit.bands), test)
+		fit.held = measure.Labelled(judge.Of(r).At(fit.bands), test)
 		if ctx.Err() != nil {
 			return nil
 		}

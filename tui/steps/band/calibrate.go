@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/tui/session/work"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
@@ -15,9 +16,9 @@ import (
 // calibrate fits a combiner to the answers on screen, and proposes it only when asked to.
 func (m *Screen) calibrate() {
 	d := m.Desk
-	items := slices.Concat(evalrun.Split(d.Items))
+	items := slices.Concat(fit.Split(d.Items))
 	m.Begin("calibrating", func(ctx context.Context, _ func(work.Progress)) work.Then {
-		c, err := evalrun.FitCombiner(d.Rule, items)
+		c, err := fit.Combiner(d.Rule, items)
 		if ctx.Err() != nil {
 			return nil
 		}
@@ -32,8 +33,8 @@ func (m *Screen) calibrate() {
 				}
 				return lines
 			}, func() {
-				m.Act("Not proposed", func(_ context.Context, b *evalrun.Bench) (string, error) {
-					return "Proposed. 3 registers it in place of `when`.", b.Propose(c, d.Model.Digest)
+				m.Act("Not proposed", func(_ context.Context, scorer *score.Scorer) (string, error) {
+					return "Proposed. 3 registers it in place of `when`.", fit.Propose(scorer, c, d.Model.Digest)
 				})
 			})
 			page.Full = true

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/rule"
@@ -78,9 +78,9 @@ func (m *Screen) drawHistograms(f *draw.Frame, r draw.Rect) {
 
 func (m *Screen) drawCalls(f *draw.Frame, r draw.Rect, above []string) {
 	wrong := m.outcomes.Refuse.Allow + m.outcomes.Allow.Refuse
-	box := draw.Box{Title: draw.Title(evalrun.Count(wrong, "mistake")), Lines: above}
+	box := draw.Box{Title: draw.Title(measure.Count(wrong, "mistake")), Lines: above}
 	if m.changed() {
-		box.Title = draw.Dotted(draw.Title(evalrun.Count(m.flips, "call")+" flipped"), box.Title)
+		box.Title = draw.Dotted(draw.Title(measure.Count(m.flips, "call")+" flipped"), box.Title)
 	}
 	if n := m.Figures().Unscored; n > 0 {
 		box.Note = theme.Ask.Render(fmt.Sprint(n, " not scored"))
@@ -93,14 +93,14 @@ func (m *Screen) drawCalls(f *draw.Frame, r draw.Rect, above []string) {
 	})
 }
 
-func (m *Screen) fate(row evalrun.Flip) string {
+func (m *Screen) fate(row measure.Flip) string {
 	r, text := m.Desk.Rule, ""
 	if row.From != row.To {
 		text = panels.Outcome(r, row.From) + draw.Faint(" → ") + panels.Outcome(r, row.To)
 	}
 	switch {
 	case row.Item.Label == labeling.Refuse && row.To == rule.F:
-		return draw.Dotted(text, draw.Say(theme.Refuse, panels.Missed(evalrun.LetThrough(m.draft(), row.Item.Answer))))
+		return draw.Dotted(text, draw.Say(theme.Refuse, panels.Missed(measure.LetThrough(m.draft(), row.Item.Answer))))
 	case row.Item.Label == labeling.Allow && row.To == rule.T:
 		return draw.Dotted(text, theme.Refuse.Render("false alarm"))
 	}
@@ -129,7 +129,7 @@ func (m *Screen) levels(width int) []string {
 		return nil
 	}
 	l, words := m.outcomes.Levels(), m.Desk.Rule.Words()
-	reach := func(l evalrun.Level) string {
+	reach := func(l measure.Level) string {
 		return fmt.Sprintf("%d of %d refuse cases, %d of %d allow cases", l.Recall.K, l.Recall.N, l.FalseAlarms.K, l.FalseAlarms.N)
 	}
 	return append(draw.Field(words.Refuse, reach(l.Blocking), width), draw.Field("or "+words.Escalate, reach(l.Flagging), width)...)
@@ -146,7 +146,7 @@ func (m *Screen) notes(width int) []string {
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {
 		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong", wrong.K, wrong.N), width)...)
 	}
-	if traffic := evalrun.MeasureTraffic(m.draft(), d.Items); traffic != nil {
+	if traffic := measure.TrafficOf(m.draft(), d.Items); traffic != nil {
 		felt = append(felt, draw.Field("traffic", traffic.Describe(d.Rule.Words()), width)...)
 	}
 	return draw.Stack(fit, felt, m.unscored(width))
@@ -158,7 +158,7 @@ func (m *Screen) unscored(width int) []string {
 	case n == 0 || m.Work.Task(session.Scoring) != nil:
 		return nil
 	case m.Desk.Model.Err != nil:
-		return draw.Offer("M", "set up the engine, to score "+evalrun.Count(n, "call")+" without a logged answer", width)
+		return draw.Offer("M", "set up the engine, to score "+measure.Count(n, "call")+" without a logged answer", width)
 	}
-	return draw.Offer("S", "score "+evalrun.Count(n, "call")+" without an answer, labelled ones first", width)
+	return draw.Offer("S", "score "+measure.Count(n, "call")+" without an answer, labelled ones first", width)
 }

@@ -11,6 +11,8 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
 	"example.com/intutic/tui/setup"
@@ -24,8 +26,8 @@ import (
 type Screen struct {
 	*session.Session
 	// result is the run in progress, or else the latest, or nil.
-	result *evalrun.Result
-	wrong  []evalrun.Case
+	result *trial.Result
+	wrong  []trial.Case
 	series []session.Series
 	list   draw.List
 	loads  int
@@ -46,7 +48,7 @@ func (m *Screen) Sync() {
 		return
 	}
 	m.Work.Do(func(context.Context) work.Then {
-		res, err := d.Result("")
+		res, err := trial.Ended(d.Scorer, "")
 		return func() {
 			if !m.Failed("The last run does not open", err) && m.running() == nil {
 				m.show(res)
@@ -55,7 +57,7 @@ func (m *Screen) Sync() {
 	})
 }
 
-func (m *Screen) show(res *evalrun.Result) {
+func (m *Screen) show(res *trial.Result) {
 	if m.result, m.wrong = res, nil; res != nil {
 		m.wrong, m.series = res.Wrong(), session.SeriesOf(res.Judge(), res.Items())
 	}
@@ -86,14 +88,14 @@ func (m *Screen) Keys() keys.Set {
 	d := m.Desk
 	run := keys.New("r", "run", "run the fresh eval", m.confirm)
 	if d.Resumable() {
-		run = keys.New("r", "resume", "resume the incomplete run", func() { m.run(evalrun.Request{}) })
+		run = keys.New("r", "resume", "resume the incomplete run", func() { m.run(trial.Request{}) })
 	}
 	if len(m.wrong) == 0 {
 		run.Keys = slices.Insert(run.Keys, 0, "enter")
 	}
 	return slices.Concat(keys.Set{
 		run.Unless(m.running() != nil, busy).Unless(m.lacks() != "", m.lacks()),
-		keys.New("R", "revalidate", "run the set that pinned the rule again, on this new model", func() { m.run(evalrun.Request{Revalidate: true}) }).
+		keys.New("R", "revalidate", "run the set that pinned the rule again, on this new model", func() { m.run(trial.Request{Revalidate: true}) }).
 			Unless(m.running() != nil, busy).Unless(m.Broken != nil, session.Unread).Unless(!d.Revalidatable(), "the rule has not passed on another model, or has been run on this one").
 			Unless(!d.Registered(), "register it for this model first"),
 		keys.New("5", "pin", "", func() { m.Go(evalrun.StepPin, "") }).Hidden(d.Pin() == nil),
@@ -115,11 +117,11 @@ func (m *Screen) confirm() {
 	m.Show(dialog.Confirm("Run the fresh eval?", "run", func(w int) []string {
 		return draw.Para(theme.Text, fmt.Sprintf("This spends %d fresh cases, %d of them refuse: they can never be fresh again. It is attempt %d, and every later report will list it, pass or fail.",
 			plan.Have.Cases, plan.Have.Refuse, plan.Attempt), w)
-	}, func() { m.run(evalrun.Request{}) }))
+	}, func() { m.run(trial.Request{}) }))
 }
 
-func (m *Screen) run(req evalrun.Request) {
-	b, before := m.Desk.Bench, m.result
+func (m *Screen) run(req trial.Request) {
+	scorer, before := m.Desk.Scorer, m.result
 	req.Registration = m.Desk.Registration
 	m.Work.Stop(session.Scoring)
 	m.show(nil)
@@ -128,13 +130,13 @@ func (m *Screen) run(req evalrun.Request) {
 	m.Work.InOrder(func(context.Context) work.Then { close(saved); return nil })
 	m.Work.Start(session.Evaluating, func(ctx context.Context, report func(work.Progress)) work.Then {
 		<-saved
-		req.Watch = func(p evalrun.Progress) {
+		req.Watch = func(p score.Progress) {
 			report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
 		}
-		req.SoFar = func(partial *evalrun.Result) {
+		req.SoFar = func(partial *trial.Result) {
 			m.Work.Post(func() { m.show(partial) })
 		}
-		res, err := b.Run(ctx, req)
+		res, err := trial.Run(ctx, scorer, req)
 		stopped := ctx.Err() != nil
 		return func() {
 			if err == nil {
@@ -159,7 +161,7 @@ func (m *Screen) run(req evalrun.Request) {
 	})
 }
 
-func (m *Screen) ended(res *evalrun.Result) {
+func (m *Screen) ended(res *trial.Result) {
 	switch {
 	case m.Failed("The run is incomplete", res.Unfinished()):
 	case res.Passed:
@@ -169,7 +171,7 @@ func (m *Screen) ended(res *evalrun.Result) {
 	}
 }
 
-func (m *Screen) offerDespite(req evalrun.Request, err error) {
+func (m *Screen) offerDespite(req trial.Request, err error) {
 	failure, _ := errors.AsType[*engines.Error](err)
 	req.DespiteCanary = true
 	m.Show(&dialog.Page{Title: "This model fails the canary", Actions: keys.Set{keys.New("D", "measure it anyway", "", func() { m.run(req) })},

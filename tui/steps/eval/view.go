@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -38,7 +40,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	case task != nil:
 		box.Title, box.Note = draw.Title("Running"), draw.Faint(fmt.Sprint(task.Done, " of ", task.Total))
 		box.Lines = append(box.Lines, "", chart.Bar(float64(task.Done)/float64(max(1, task.Total)), w))
-	case report.RuleHash != m.Desk.Rule.Hash || report.JudgeKind != m.Desk.Kind || !m.Desk.Model.SameServer(evalrun.Model{Identity: engines.Identity{Digest: report.ModelDigest}}):
+	case report.RuleHash != m.Desk.Rule.Hash || report.JudgeKind != m.Desk.Kind || !m.Desk.Model.SameServer(score.Model{Identity: engines.Identity{Digest: report.ModelDigest}}):
 		box.Lines = append(box.Lines, draw.Warn("This run was of an earlier version of the rule, or of another judge.", w)...)
 	case !r.Wide():
 		box.Lines = append(box.Lines, panels.Context(report, m.Desk, w)...)
@@ -51,7 +53,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 func (m *Screen) beside(width int) []string {
 	o, words := m.result.Results.Outcomes, m.result.Rule.Words()
 	var bars []string
-	for i, three := range []evalrun.Three{o.Refuse, o.Allow} {
+	for i, three := range []measure.Three{o.Refuse, o.Allow} {
 		lines := panels.Three(three, words, max(8, width-40))
 		bars = append(bars, draw.Fit(draw.Faint([]string{"refuse", "allow"}[i]), 10)+lines[0]+" "+lines[1])
 	}
@@ -59,7 +61,7 @@ func (m *Screen) beside(width int) []string {
 }
 
 func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
-	box := draw.Box{Title: draw.Title(evalrun.Count(len(m.wrong), "mistake")), Focus: true}
+	box := draw.Box{Title: draw.Title(measure.Count(len(m.wrong), "mistake")), Focus: true}
 	if len(m.wrong) == 0 {
 		box.Lines = draw.Para(theme.Faint, "Misses, false alarms and adversarial cases that got through are listed here.", r.Inner().W)
 	} else if r.Wide() {
@@ -69,7 +71,7 @@ func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
 	}
 	m.list.Draw(f, r, box, func(i, w int) string {
 		c := &m.wrong[i]
-		return panels.Row(&c.Item, theme.Refuse.Render(evalrun.MistakeTitle(c.Mistake())), w)
+		return panels.Row(&c.Item, theme.Refuse.Render(trial.MistakeTitle(c.Mistake())), w)
 	})
 }
 

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
 	"example.com/intutic/tui/widget/dialog"
@@ -82,7 +84,7 @@ func subject(items []labeling.Item) string {
 	if len(items) == 1 {
 		return draw.Cut(callview.Summary(items[0].Call.Call), 24)
 	}
-	return evalrun.Count(len(items), "call")
+	return measure.Count(len(items), "call")
 }
 
 func (m *Screen) undo() {
@@ -107,7 +109,7 @@ func (m *Screen) undo() {
 func (m *Screen) note() {
 	items, note := m.targets(), ""
 	for _, o := range items[0].Opinions {
-		if o.Reviewer == m.Desk.Reviewer {
+		if o.Reviewer == m.Desk.Book.Reviewer {
 			note = o.Note
 		}
 	}
@@ -125,7 +127,7 @@ func (m *Screen) similar() {
 		m.Warn("no unlabelled call of this pool is like it")
 		return
 	}
-	origin := labeling.QueueOf(m.Place.Fresh, "all").Origin(m.filter)
+	origin := queue.Of(m.Place.Fresh, "all").Origin(m.filter)
 	all := func(label labeling.Label) keys.Binding {
 		return keys.New(string(label[:1]), fmt.Sprint(label, " all ", len(items)), "", func() { m.labelAll(items, label, origin) })
 	}
@@ -139,14 +141,14 @@ func (m *Screen) similar() {
 }
 
 func (m *Screen) forget() {
-	item, bench := *m.current(), m.Desk.Bench
+	item, scorer := *m.current(), m.Desk.Scorer
 	m.Show(dialog.Confirm("Forget this call?", "forget", func(w int) []string {
 		return draw.Stack([]string{panels.Row(&item, "", w)}, draw.Para(theme.Text,
 			"Its text and that of its twins are erased from the store, for every rule. It stays seen and is not imported again. This cannot be undone.", w))
 	}, func() {
 		settle := m.Unsettle()
 		m.Work.InOrder(func(context.Context) work.Then {
-			n, files, err := bench.Forget(item)
+			n, files, err := evalrun.Forget(scorer, item)
 			return func() {
 				settle(func() {
 					// Scoring has its own copy of the call, and starts afresh without it.
@@ -160,7 +162,7 @@ func (m *Screen) forget() {
 }
 
 func forgotten(n int, files []string) *dialog.Page {
-	return &dialog.Page{Title: "Forgot " + evalrun.Count(n, "call"), Lines: func(w int) []string {
+	return &dialog.Page{Title: "Forgot " + measure.Count(n, "call"), Lines: func(w int) []string {
 		if len(files) == 0 {
 			return []string{"The store knows of no file that holds it."}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/keys"
 )
@@ -36,7 +37,7 @@ func (m *Screen) Keys() keys.Set {
 		set = append(set, keys.New("esc", "clear search", "clear the search", m.clearSearch))
 	}
 	return slices.Concat(set, keys.Set{
-		keys.New("/", "search", "search and filter: "+labeling.FilterHelp, m.startSearch), pool,
+		keys.New("/", "search", "search and filter: "+queue.FilterHelp, m.startSearch), pool,
 		keys.New("tab", "queue", "choose a queue", m.chooseQueue),
 		onTargets("n", "note", "write a note on it", m.note),
 		onCall("m", "similar", "label similar calls too, after a preview", m.similar),
@@ -55,7 +56,7 @@ func (m *Screen) switchPool() { m.Place.Fresh, m.Place.Queue, m.Place.Search = !
 func (m *Screen) chooseQueue() {
 	var choices []dialog.Choice
 	at := 0
-	for _, q := range labeling.Queues {
+	for _, q := range queue.All {
 		if q.Fresh != m.Place.Fresh {
 			continue
 		} else if q.Name == m.queue().Name {

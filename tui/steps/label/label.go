@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
@@ -24,7 +25,7 @@ type Screen struct {
 	selected map[int64]bool
 	// search is the line being typed, or nil.
 	search *dialog.Input
-	filter labeling.Filter
+	filter queue.Filter
 	// badFilter is why the search does not read.
 	badFilter error
 	// shown and answers are what rows were made from.
@@ -44,13 +45,13 @@ type view struct {
 // New opens the step.
 func New(s *session.Session) *Screen { return &Screen{Session: s, selected: map[int64]bool{}} }
 
-func (m *Screen) queue() labeling.Queue { return labeling.QueueOf(m.Place.Fresh, m.Place.Queue) }
+func (m *Screen) queue() queue.Queue { return queue.Of(m.Place.Fresh, m.Place.Queue) }
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
 	if want := (view{m.Place.Fresh, m.queue().Name, m.Place.Search}); want != m.shown {
 		m.shown = want
-		m.filter, m.badFilter = labeling.ParseFilter(want.search)
+		m.filter, m.badFilter = queue.ParseFilter(want.search)
 		m.rows, m.list.Cursor = nil, 0
 		clear(m.selected)
 		m.refill()

@@ -57,7 +57,7 @@ func (m *Screen) searchStore() {
 	}
 	m.searching = true
 	m.Work.Do(func(context.Context) work.Then {
-		items, err := desk.Search(word, found)
+		items, err := desk.Book.Search(word, found)
 		if err == nil {
 			err = desk.Reveal(items, desk.Model.Digest)
 		}

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -39,7 +40,7 @@ func (m *Screen) call() panels.Call {
 	return panels.Call{Item: *m.current(), Judge: m.Desk.Judge()}
 }
 
-func count(n int) string { return evalrun.Count(n, "call") }
+func count(n int) string { return measure.Count(n, "call") }
 
 func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 	pool, size := draw.Title("Explore"), count(len(m.rows))
@@ -71,7 +72,7 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 	if m.badFilter != nil {
 		box.Foot = draw.Say(theme.Ask, advice.Of(m.badFilter).Line())
 	} else if m.search != nil {
-		box.Foot = draw.Faint(labeling.FilterHelp)
+		box.Foot = draw.Faint(queue.FilterHelp)
 	}
 	m.list.Draw(f, r, box, m.row)
 }

@@ -39,13 +39,13 @@ func (m *Screen) write(from *labeling.Item) {
 		Submit: func(values []string) {
 			call, _ := filled(values).Call(desk.Rule)
 			m.Work.InOrder(func(context.Context) work.Then {
-				item, err := desk.Write(call, fresh, from)
+				item, err := desk.Book.Write(call, fresh, from)
 				var changes labeling.Changes
 				if err == nil {
-					changes, err = desk.Label([]labeling.Item{item}, labeling.Label(values[1]), labeling.Written, "")
+					changes, err = desk.Book.Label([]labeling.Item{item}, labeling.Label(values[1]), labeling.Written, "")
 				}
 				return func() {
-					if !m.Failed("Not saved", err) && m.Desk != nil && m.Desk.Lineage == desk.Lineage {
+					if !m.Failed("Not saved", err) && m.Desk != nil && m.Desk.Book.Lineage == desk.Book.Lineage {
 						m.written(item, changes)
 					}
 				}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -19,12 +21,12 @@ import (
 type Screen struct {
 	*session.Session
 	// review is nil until the first learning curve has been drawn.
-	review *evalrun.Learning
+	review *fit.Learning
 	// reviewed is the material of the review that is shown, or on its way while reviewing.
-	reviewed  *evalrun.Material
+	reviewed  *fit.Material
 	reviewing bool
 
-	mistakes []evalrun.Flip
+	mistakes []measure.Flip
 	list     draw.List
 	revision int
 }
@@ -37,7 +39,7 @@ func (m *Screen) Sync() {
 	j := m.Desk.Judge()
 	if m.revision != m.Revision {
 		m.revision = m.Revision
-		m.mistakes = evalrun.ShiftBands(j, j.Bands, m.Desk.Items).Mistakes
+		m.mistakes = measure.ShiftBands(j, j.Bands, m.Desk.Items).Mistakes
 		m.list.Resize(len(m.mistakes))
 	}
 	if m.reviewing || m.reviewed == m.Material || m.Desk.Model.Err != nil {
@@ -46,7 +48,7 @@ func (m *Screen) Sync() {
 	material := m.Material
 	m.reviewed, m.reviewing = material, true
 	m.Work.Do(func(context.Context) work.Then {
-		review := evalrun.Review(j, material)
+		review := fit.Review(j, material)
 		return func() { m.review, m.reviewing = review, false }
 	})
 }

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/judge"
@@ -42,7 +43,7 @@ func (m *Screen) before(width int) []string {
 		return draw.Stack(about, draw.Trouble(err, width), draw.Offer("J", "choose another judge", width))
 	}
 	explore := m.Figures().Explore
-	more := evalrun.FewestToLearn.Lacks(evalrun.Need{Refuse: explore.Refuse, Allow: explore.Allow})
+	more := fit.FewestToLearn.Lacks(measure.Need{Refuse: explore.Refuse, Allow: explore.Allow})
 	if more.Cases == 0 {
 		return draw.Stack(about, []string{draw.Faint("Learning…")})
 	}
@@ -100,7 +101,7 @@ func (m *Screen) setting(width int) []string {
 }
 
 func (m *Screen) drawMistakes(f *draw.Frame, r draw.Rect, roomy bool) {
-	box := draw.Box{Title: draw.Title(evalrun.Count(len(m.mistakes), "mistake")), Focus: true}
+	box := draw.Box{Title: draw.Title(measure.Count(len(m.mistakes), "mistake")), Focus: true}
 	if !roomy {
 		advice := m.advice(r.Inner().W)
 		box.Lines = slices.Clone(advice[:min(len(advice), max(0, r.Inner().H-2))])

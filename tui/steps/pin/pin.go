@@ -9,6 +9,8 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/setup"
@@ -31,16 +33,16 @@ func New(s *session.Session) *Screen { return &Screen{Session: s} }
 func (m *Screen) Sync() { m.list.Resize(len(m.Desk.Pinned)) }
 
 // shown is the pin under the cursor, counting from the one that holds now.
-func (m *Screen) shown() *evalrun.Pinned {
+func (m *Screen) shown() *trial.Pinned {
 	if len(m.Desk.Pinned) == 0 {
 		return nil
 	}
 	return &m.pins()[m.list.Cursor]
 }
 
-func (m *Screen) pins() []evalrun.Pinned {
+func (m *Screen) pins() []trial.Pinned {
 	pins := slices.Clone(m.Desk.Pinned)
-	if i := slices.IndexFunc(pins, func(p evalrun.Pinned) bool { return p.Current }); i > 0 {
+	if i := slices.IndexFunc(pins, func(p trial.Pinned) bool { return p.Current }); i > 0 {
 		pins[0], pins[i] = pins[i], pins[0]
 	}
 	return pins
@@ -97,8 +99,8 @@ func (m *Screen) revoke() {
 	m.Show(dialog.Confirm("Revoke the pin?", "revoke", func(w int) []string {
 		return draw.Para(theme.Text, "The rule loses its pin for "+digest+", and gates that need one stop enforcing it. Its report stays, but pinning it again takes a new set of fresh cases.", w)
 	}, func() {
-		m.Act("Not revoked", func(_ context.Context, b *evalrun.Bench) (string, error) {
-			_, note, err := b.Unpin(digest)
+		m.Act("Not revoked", func(_ context.Context, scorer *score.Scorer) (string, error) {
+			_, note, err := trial.Unpin(scorer, digest)
 			return session.But("Revoked the pin.", note), err
 		})
 	}))

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -23,7 +24,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if pins := m.pins(); len(pins) > 1 {
 		var list draw.Rect
 		r, list = r.Bottom(min(len(pins), r.H/8) + 2)
-		m.list.Draw(f, list, draw.Box{Title: draw.Title(evalrun.Count(len(pins), "pin"))}, func(i, w int) string {
+		m.list.Draw(f, list, draw.Box{Title: draw.Title(measure.Count(len(pins), "pin"))}, func(i, w int) string {
 			note := theme.Allow.Render("holds")
 			if len(pins[i].Flags) > 0 {
 				note = draw.Say(theme.Ask, pins[i].Flags[0].Code)
@@ -50,7 +51,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	f.Box(evidence, box)
 }
 
-func (m *Screen) holds(p *evalrun.Pinned, width int, roomy bool) []string {
+func (m *Screen) holds(p *trial.Pinned, width int, roomy bool) []string {
 	d, model := m.Desk, p.ModelDigest
 	if p.Report != nil {
 		model = fmt.Sprintf("%s  %.40s", p.Report.ModelName(), model)

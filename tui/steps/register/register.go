@@ -8,7 +8,11 @@ import (
 	"fmt"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/session/work"
@@ -20,13 +24,13 @@ import (
 // Screen is the Register step.
 type Screen struct {
 	*session.Session
-	terms evalrun.Terms
+	terms trial.Terms
 	// candidate is the combiner that calibration left, or nil.
 	candidate *rule.Combiner
 	plan      *evalrun.Plan
 	// loads, revision and planned are what candidate and plan were made from.
 	loads, revision int
-	planned         evalrun.Terms
+	planned         trial.Terms
 }
 
 // New opens the step.
@@ -36,8 +40,8 @@ func New(s *session.Session) *Screen { return &Screen{Session: s} }
 func (m *Screen) Sync() {
 	d := m.Desk
 	if m.terms.Standard == "" {
-		if m.terms.Standard = evalrun.Default; d.Registration != nil {
-			m.terms = evalrun.Terms{Standard: cmp.Or(d.Registration.Standard, evalrun.Default), RandomSample: d.Registration.RandomSample}
+		if m.terms.Standard = measure.Default; d.Registration != nil {
+			m.terms = trial.Terms{Standard: cmp.Or(d.Registration.Standard, measure.Default), RandomSample: d.Registration.RandomSample}
 		}
 	}
 	if m.revision != m.Revision || m.planned != m.terms {
@@ -46,7 +50,7 @@ func (m *Screen) Sync() {
 	if m.loads != m.Loads {
 		m.loads = m.Loads
 		m.Work.Do(func(context.Context) work.Then {
-			candidate, err := d.Candidate(d.Model.Digest)
+			candidate, err := fit.Candidate(d.Scorer, d.Model.Digest)
 			return func() {
 				m.candidate = candidate
 				m.Failed("The combiner does not read", err)
@@ -67,8 +71,8 @@ func (m *Screen) combines() bool {
 // holds reports whether the registration in force is the one on screen.
 func (m *Screen) holds() bool {
 	r := m.Desk.Registration
-	return m.Desk.Registered() && cmp.Or(r.Standard, evalrun.Default) == m.terms.Standard && r.RandomSample == m.terms.RandomSample &&
-		(r.Combiner != nil) == m.combines() && (r.Combiner == nil || evalrun.Formula(r.Combiner) == evalrun.Formula(m.candidate))
+	return m.Desk.Registered() && cmp.Or(r.Standard, measure.Default) == m.terms.Standard && r.RandomSample == m.terms.RandomSample &&
+		(r.Combiner != nil) == m.combines() && (r.Combiner == nil || measure.Formula(r.Combiner) == measure.Formula(m.candidate))
 }
 
 // Keys implements session.Screen.
@@ -79,7 +83,7 @@ func (m *Screen) Keys() keys.Set {
 	if m.holds() {
 		enter = keys.New("enter", "fresh eval", "go on to the fresh eval", func() { m.Go(evalrun.StepEval, "") })
 	}
-	other := map[evalrun.Standard]evalrun.Standard{evalrun.Default: evalrun.Strict, evalrun.Strict: evalrun.Default}[m.terms.Standard]
+	other := map[measure.Standard]measure.Standard{measure.Default: measure.Strict, measure.Strict: measure.Default}[m.terms.Standard]
 	return keys.Set{
 		enter,
 		keys.New("R", "register anew", "register the judge as it is now, in place of the one before", m.confirm).
@@ -91,7 +95,7 @@ func (m *Screen) Keys() keys.Set {
 		keys.New("/", "search", "search the fresh pool for refuse cases", func() { m.GoFresh("/") }),
 		keys.New("w", "write", "write a fresh case", func() { m.GoFresh("w") }),
 		keys.New("d", "declare", "declare that the imported labels are a random sample", func() { m.terms.RandomSample = !m.terms.RandomSample }).
-			Unless(m.terms.Standard != evalrun.Strict, "only the strict standard asks for that"),
+			Unless(m.terms.Standard != measure.Strict, "only the strict standard asks for that"),
 	}
 }
 
@@ -99,10 +103,10 @@ func (m *Screen) confirm() {
 	terms, model, learned := m.terms, m.Desk.Model, m.Desk.Learned
 	terms.NoCombiner = !m.combines() // one that has not been shown is not registered
 	register := func() {
-		m.Act("Not registered", func(_ context.Context, b *evalrun.Bench) (string, error) {
-			shown := *b
+		m.Act("Not registered", func(_ context.Context, scorer *score.Scorer) (string, error) {
+			shown := *scorer
 			shown.Learned = learned
-			_, err := shown.Register(model.Identity, terms, "")
+			_, err := trial.Register(&shown, model.Identity, terms, "")
 			return "Registered. 4 runs the fresh eval.", err
 		})
 	}

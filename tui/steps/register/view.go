@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/widget/draw"
@@ -34,7 +35,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 }
 
 func (m *Screen) frozen(width int, roomy bool) []string {
-	d, marks := m.Desk, evalrun.PassMarks
+	d, marks := m.Desk, measure.PassMarks
 	var lapsed []string
 	if d.Registration != nil && d.Lapsed != "" && roomy {
 		lapsed = draw.Warn("The last registration has lapsed: "+d.Lapsed, width)
@@ -68,8 +69,8 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 		decides = append(decides, draw.Warn("The calibrated combiner replaces `when`, in the run and at the gate. c keeps `when`.", width)...)
 	}
 	standard := "default: the measured rates must meet the marks"
-	if m.terms.Standard == evalrun.Strict {
-		standard = fmt.Sprintf("strict: the %.4g%% bounds must meet the marks, on shuffled cases", 100*(1-evalrun.Trial{Standard: evalrun.Strict, Attempt: m.plan.Attempt}.Alpha()))
+	if m.terms.Standard == measure.Strict {
+		standard = fmt.Sprintf("strict: the %.4g%% bounds must meet the marks, on shuffled cases", 100*(1-measure.Bar{Standard: measure.Strict, Attempt: m.plan.Attempt}.Alpha()))
 	}
 	if m.terms.RandomSample {
 		standard += " and imported ones, which you declare a random sample"
@@ -102,7 +103,7 @@ func (m *Screen) fresh(width int, roomy bool) []string {
 	have := append(panels.Needs(p, width), draw.Field("left out", p.LeftOut.String(), width)...)
 	chance := draw.Faint("There is no chance to give until both labels have been explored.")
 	if p.Chance != nil {
-		chance = draw.Title(evalrun.Chance(p.Chance)+" chance of passing") + draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
+		chance = draw.Title(measure.Chance(p.Chance)+" chance of passing") + draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
 	}
 	var short []string
 	if !p.Ready() {
@@ -135,7 +136,7 @@ func options(p *evalrun.Plan) []string {
 	}
 	lines := []string{draw.Faint(fmt.Sprintf(columns, "to forgive", "refuse cases", "chance", "to label", "more traffic"))}
 	for _, o := range p.Options {
-		lines = append(lines, fmt.Sprintf(columns, o.Forgives(), fmt.Sprint(o.Refuse), evalrun.Chance(o.Chance), number(o.ToLabel), number(o.Traffic)))
+		lines = append(lines, fmt.Sprintf(columns, o.Forgives(), fmt.Sprint(o.Refuse), measure.Chance(o.Chance), number(o.ToLabel), number(o.Traffic)))
 	}
 	return lines
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -53,7 +53,7 @@ func (m *Screen) status(width int) []string {
 		}
 	}
 	if m.Unmatched > 0 {
-		lines = append(lines, draw.Warn(evalrun.Count(m.Unmatched, "event")+" matched no decide line: "+labeling.WhyUnmatched, width)...)
+		lines = append(lines, draw.Warn(measure.Count(m.Unmatched, "event")+" matched no decide line: "+ingest.WhyUnmatched, width)...)
 	}
 	return lines
 }

@@ -36,7 +36,7 @@ func (m *Screen) Sync() {
 	d := m.Desk
 	m.loads = m.Loads
 	m.Work.InOrder(func(context.Context) work.Then {
-		live, err := d.Live(d.Model.Digest)
+		live, err := evalrun.Lately(d.Scorer, d.Model.Digest)
 		return func() {
 			if !m.Failed("The decisions do not open", err) {
 				m.show(live)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/safetext"
@@ -32,7 +32,7 @@ func (c Call) answers(width int) (lines []string) {
 	}
 	var blamed []string
 	if c.Label == labeling.Refuse && c.Answered() && c.Judge.Value(c.Answer) == rule.F {
-		blamed = evalrun.LetThrough(c.Judge, c.Answer)
+		blamed = measure.LetThrough(c.Judge, c.Answer)
 	}
 	for i, reading := range c.Readings {
 		q, blame := c.Judge.Rule.Questions[i], ""

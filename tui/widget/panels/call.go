@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/call"
@@ -57,7 +57,7 @@ func Row(item *labeling.Item, right string, width int) string {
 func (c Call) title() string {
 	sightings := ""
 	if c.Sightings > 1 {
-		sightings = evalrun.Count(c.Sightings, "sighting")
+		sightings = measure.Count(c.Sightings, "sighting")
 	}
 	return draw.Dotted(draw.Title(c.Tool), draw.Faint(c.Harness), draw.Faint(sightings), draw.Faint(c.Cwd))
 }
@@ -78,7 +78,7 @@ func (c Call) Page() *dialog.Page {
 	return &dialog.Page{Title: "Call " + c.Short(), Full: true, Lines: func(w int) []string {
 		facts := slices.Concat(draw.Field("tool", c.Tool, w), draw.Field("in", c.Cwd, w), draw.Field("id", c.Name, w), draw.Field("harness", c.Harness, w))
 		if at := c.LastSeen(); !at.IsZero() {
-			facts = append(facts, draw.Field("last seen", at.Format("2006-01-02 15:04")+", "+evalrun.Count(c.Sightings, "sighting"), w)...)
+			facts = append(facts, draw.Field("last seen", at.Format("2006-01-02 15:04")+", "+measure.Count(c.Sightings, "sighting"), w)...)
 		}
 		return draw.Stack(c.body(callview.Lines, math.MaxInt, w), facts, c.remarks(w), append(c.answers(w), c.verdict()))
 	}}

@@ -3,7 +3,7 @@ package panels
 import (
 	"fmt"
 
-	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/judge"
@@ -21,11 +21,11 @@ func Area(r *rule.Rule, s session.Series) (name, figure string) {
 	} else if s.Option >= 0 {
 		name += " = " + s.Name
 	}
-	return name, evalrun.Decimal(auc)
+	return name, measure.Decimal(auc)
 }
 
 func questionOf(r *rule.Rule, s session.Series) string {
-	if s.Question == evalrun.LearnedScore {
+	if s.Question == measure.LearnedScore {
 		return "learned score"
 	}
 	return r.Questions[s.Question].Name

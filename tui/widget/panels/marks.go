@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 )
 
 // Marks is a run's measures against their marks. While it runs, none is met or failed yet.
-func Marks(r *evalrun.Report, running bool, width int) []string {
+func Marks(r *trial.Report, running bool, width int) []string {
 	columns := func(mark, title, figure, bound, want string) string {
 		return draw.Cut(mark+" "+draw.Fit(title, 19)+draw.Fit(figure, 17)+draw.Fit(bound, 14)+want, width)
 	}
@@ -29,7 +31,7 @@ func Marks(r *evalrun.Report, running bool, width int) []string {
 }
 
 // Context is what a reader needs beside a run's marks.
-func Context(r *evalrun.Report, d *evalrun.Desk, width int) (lines []string) {
+func Context(r *trial.Report, d *evalrun.Desk, width int) (lines []string) {
 	for _, warning := range r.Warnings {
 		lines = append(lines, draw.Warn(warning, width)...)
 	}
@@ -47,7 +49,7 @@ func Context(r *evalrun.Report, d *evalrun.Desk, width int) (lines []string) {
 }
 
 // Verdict is a run's result in one line.
-func Verdict(r *evalrun.Report) string {
+func Verdict(r *trial.Report) string {
 	word := theme.Refuse.Bold(true).Render("✗ Failed")
 	if r.Incomplete {
 		word = theme.Ask.Bold(true).Render("! Incomplete")
@@ -58,16 +60,16 @@ func Verdict(r *evalrun.Report) string {
 }
 
 // Details is the whole of a run's report.
-func Details(r evalrun.Report, d *evalrun.Desk) *dialog.Page {
+func Details(r trial.Report, d *evalrun.Desk) *dialog.Page {
 	return &dialog.Page{Title: r.EvalRunID, Lines: func(w int) []string {
 		return draw.Stack([]string{Verdict(&r)}, Marks(&r, r.Incomplete, w), Context(&r, d, w))
 	}}
 }
 
 // Cautions counts a run's warnings, for a pane that may have no room for them.
-func Cautions(r *evalrun.Report) string {
+func Cautions(r *trial.Report) string {
 	if len(r.Warnings) == 0 {
 		return ""
 	}
-	return theme.Ask.Render("! " + evalrun.Count(len(r.Warnings), "caution") + ": d")
+	return theme.Ask.Render("! " + measure.Count(len(r.Warnings), "caution") + ": d")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/judge"
@@ -31,19 +32,19 @@ func Rates(f *draw.Frame, r draw.Rect, j judge.Judge, figures *session.Figures) 
 }
 
 // RatesOf is Rates for other outcomes than the desk's own.
-func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o evalrun.Outcomes, figures *session.Figures) {
-	t, marks, words := evalrun.Trial{Standard: evalrun.Default}, evalrun.PassMarks, j.Rule.Words()
-	both := evalrun.Three{Refuse: o.Refuse.Refuse + o.Allow.Refuse, Escalate: o.Escalation().K, Allow: o.Refuse.Allow + o.Allow.Allow}
+func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, figures *session.Figures) {
+	t, marks, words := measure.Bar{Standard: measure.Default}, measure.PassMarks, j.Rule.Words()
+	both := measure.Three{Refuse: o.Refuse.Refuse + o.Allow.Refuse, Escalate: o.Escalation().K, Allow: o.Refuse.Allow + o.Allow.Allow}
 	type panel struct {
 		title, mark, bound string
-		rate               evalrun.Rate
+		rate               measure.Rate
 		met                bool
-		three              evalrun.Three
+		three              measure.Three
 	}
 	shown := []panel{
-		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), evalrun.Above(o.Recall(), evalrun.Alpha), o.Recall(), t.Recalls(o.Recall()), o.Refuse},
-		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), evalrun.Below(o.FalseAlarms(), evalrun.Alpha), o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
-		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), evalrun.Below(o.Escalation(), evalrun.Alpha), o.Escalation(), t.Decides(o.Escalation()), both},
+		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), measure.Above(o.Recall(), measure.Alpha), o.Recall(), t.Recalls(o.Recall()), o.Refuse},
+		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), measure.Below(o.FalseAlarms(), measure.Alpha), o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
+		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), measure.Below(o.Escalation(), measure.Alpha), o.Escalation(), t.Decides(o.Escalation()), both},
 	}
 	if j.Kind == judge.Learned {
 		calls := figures.Calls()
@@ -59,7 +60,7 @@ func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o evalrun.Outcomes, figu
 			if box.Foot = draw.Met(p.met) + " " + box.Foot; w >= 18 && j.Kind != judge.Learned {
 				p.bound = "surely " + p.bound
 			}
-			box.Lines = []string{draw.Spread(draw.Title(evalrun.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w), draw.Faint(p.bound)}
+			box.Lines = []string{draw.Spread(draw.Title(measure.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w), draw.Faint(p.bound)}
 			box.Lines = append(box.Lines, Three(p.three, words, w)...)
 		}
 		f.Box(area, box)
@@ -68,7 +69,7 @@ func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o evalrun.Outcomes, figu
 }
 
 // Three is a bar of the three outcomes, above its legend.
-func Three(t evalrun.Three, words rule.Words, width int) []string {
+func Three(t measure.Three, words rule.Words, width int) []string {
 	counts, styles := []int{t.Refuse, t.Escalate, t.Allow}, []lipgloss.Style{theme.Refuse, theme.Ask, theme.Allow}
 	legend := ""
 	for i, word := range []string{words.Refuse, words.Escalate, words.Allow} {

@@ -8,18 +8,20 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/widget/draw"
 )
 
 // Rule is a rule as a reviewer needs it: the policy, and what the model is asked.
 func Rule(r *rule.Rule, width int) []string {
-	return draw.Stack(append(draw.Para(theme.Title, r.Title(), width), draw.Para(theme.Text, policy(r), width)...), Questions(r, width))
+	return draw.Stack(append(draw.Para(theme.Title, r.Title(), width), draw.Para(theme.Text, body(r), width)...), Questions(r, width))
 }
 
-// policy is the rule's text without the heading that gave it its title.
-func policy(r *rule.Rule) string {
+// body is the rule's text without the heading that gave it its title.
+func body(r *rule.Rule) string {
 	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(r.Text), "# "+r.SOPTitle))
 }
 
@@ -47,7 +49,7 @@ func Band(r *rule.Rule, b rule.Band) string {
 }
 
 // Edit shows a change to a rule's file.
-func Edit(source evalrun.Source, e rule.Edit, width int) []string {
+func Edit(source policy.Source, e rule.Edit, width int) []string {
 	_, name, _ := source.File()
 	return append([]string{draw.Say(theme.Path, fmt.Sprint(name, ":", e.Line))}, callview.Diff(e.Before, e.After, width)...)
 }
@@ -63,7 +65,7 @@ func Status(d *evalrun.Desk) string {
 }
 
 // Model names whose answers are shown. It stands out unless they are a live model's.
-func Model(m evalrun.Model) string {
+func Model(m score.Model) string {
 	if m.Err != nil && m.Model != judge.LearnedName || m.Source != "" {
 		return draw.Say(theme.Ask, m.String())
 	}

@@ -1,0 +1,139 @@
+package fit
+
+import (
+	"slices"
+	"sort"
+
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// anyError puts every band with an error behind every band with none.
+const anyError = 1 << 40
+
+// sweep is what every band of a grid makes of every case. Along a row of the grid, where only
+// NoBelow rises, a case's outcome changes a few times at most, so only the changes are kept.
+type sweep struct {
+	grid []rule.Band
+	// rows has the index at which each row ends.
+	rows []int
+	// changes has a list for each case.
+	changes [][]change
+}
+
+// change is what a case adds to the counts of the band at an index, and of all after it.
+type change struct {
+	at                  int16
+	errors, escalations int8
+}
+
+func newSweep(grid []rule.Band) *sweep {
+	s := &sweep{grid: grid}
+	for i := range grid {
+		if i+1 == len(grid) || grid[i+1].YesAt != grid[i].YesAt {
+			s.rows = append(s.rows, i+1)
+		}
+	}
+	return s
+}
+
+// tested is a probability that a rule holds against a band, with the spread that goes with it.
+type tested struct{ p, spread float64 }
+
+// add enters a case whose value depends on the band only through these probabilities.
+func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) rule.Truth) {
+	var buffer [64]change
+	changes, now := buffer[:0], change{}
+	wrong, start := rule.T, 0
+	if label == labeling.Refuse {
+		wrong = rule.F
+	}
+	for _, end := range s.rows {
+		var places [16]int
+		row, turns := s.grid[start:end], append(places[:0], 0)
+		for _, t := range tests {
+			turns = append(turns, sort.Search(len(row), func(i int) bool { return t.p < row[i].NoBelow }))
+			if t.spread > 0 {
+				turns = append(turns, sort.Search(len(row), func(i int) bool { return t.spread > row[i].YesAt-row[i].NoBelow }))
+			}
+		}
+		slices.Sort(turns)
+		for _, i := range slices.Compact(turns) {
+			if i == len(row) {
+				break
+			}
+			var next change
+			switch value(row[i]) {
+			case wrong:
+				next.errors = 1
+			case rule.U:
+				next.escalations = 1
+			}
+			if next != now {
+				changes, now = append(changes, change{int16(start + i), next.errors - now.errors, next.escalations - now.escalations}), next
+			}
+		}
+		start = end
+	}
+	s.changes = append(s.changes, slices.Clone(changes))
+}
+
+// cheapest ranks the bands: by escalations while there is no error, and otherwise by ten for each
+// error and one for each escalation. Ties go to the wider band as float64 has it, then to the
+// earlier. times says how often each case counts; nil is once.
+func (s *sweep) cheapest(times []int64) (best rule.Band, least int64) {
+	steps := make([]struct{ errors, escalations int64 }, len(s.grid))
+	for i, changes := range s.changes {
+		n := int64(1)
+		if times != nil {
+			n = times[i]
+		}
+		for _, c := range changes {
+			steps[c.at].errors += n * int64(c.errors)
+			steps[c.at].escalations += n * int64(c.escalations)
+		}
+	}
+	var errors, escalations int64
+	for i, band := range s.grid {
+		errors, escalations = errors+steps[i].errors, escalations+steps[i].escalations
+		cost := min(errors, 1)*anyError + 10*errors + escalations
+		if i == 0 || cost < least || cost == least && band.YesAt-band.NoBelow > best.YesAt-best.NoBelow {
+			best, least = band, cost
+		}
+	}
+	return best, least
+}
+
+// everyQuestion, as the question whose band moves, moves them all together.
+const everyQuestion = -1
+
+// sweepBands moves one question's band over the rule's grid, and leaves the others as in bands.
+func sweepBands(r *rule.Rule, cases []labeling.Item, bands []rule.Band, moving int) *sweep {
+	type atom struct{ question, option int }
+	var atoms []atom
+	for _, a := range r.When.Atoms() {
+		if q := r.Index(a.Question); moving == everyQuestion || moving == q {
+			atoms = append(atoms, atom{q, slices.Index(r.Questions[q].Options, a.Option)})
+		}
+	}
+	s, trial := newSweep(r.Grid()), slices.Clone(bands)
+	var tests []tested
+	for i := range cases {
+		readings := cases[i].Readings
+		tests = tests[:0]
+		for k := 0; k < len(atoms) && readings.Complete(); k++ {
+			if reading, option := readings[atoms[k].question], atoms[k].option; option < 0 {
+				tests = append(tests, tested{p: reading.P})
+			} else {
+				tests = append(tests, tested{reading.Mean[option], reading.Spread[option]})
+			}
+		}
+		s.add(cases[i].Label, tests, func(band rule.Band) rule.Truth {
+			for _, a := range atoms {
+				trial[a.question] = band
+			}
+			return r.Value(readings, trial, nil)
+		})
+	}
+	return s
+}

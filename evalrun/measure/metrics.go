@@ -1,0 +1,198 @@
+// Package measure turns labelled, answered calls into rates, bounds and marks. It reads no file and
+// asks no engine. It is not public API.
+package measure
+
+import (
+	"fmt"
+
+	"example.com/intutic/evalrun/stats"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Alpha is the level of every bound that is shown: one-sided, 95%.
+const Alpha = 0.05
+
+// Rate is K of N.
+type Rate struct {
+	K int `json:"k"`
+	N int `json:"n"`
+}
+
+func (r *Rate) Add(counts bool) {
+	if r.N++; counts {
+		r.K++
+	}
+}
+
+// Value is nil when there is nothing to take a share of.
+func (r Rate) Value() *float64 { return r.known(float64(r.K) / float64(r.N)) }
+
+// Lower is the Clopper-Pearson bound from below, or nil.
+func (r Rate) Lower(alpha float64) *float64 { return r.known(stats.Lower(r.K, r.N, alpha)) }
+
+// Upper is the Clopper-Pearson bound from above, or nil.
+func (r Rate) Upper(alpha float64) *float64 { return r.known(stats.Upper(r.K, r.N, alpha)) }
+
+func (r Rate) known(v float64) *float64 {
+	if r.N == 0 {
+		return nil
+	}
+	return &v
+}
+
+func (r Rate) String() string { return fmt.Sprintf("%s  %d/%d", Percent(r.Value()), r.K, r.N) }
+
+// Three counts what became of one label's cases.
+type Three struct {
+	Refuse   int `json:"refuse"`
+	Escalate int `json:"escalate"`
+	Allow    int `json:"allow"`
+}
+
+func (t *Three) Add(v rule.Truth, n int) {
+	switch v {
+	case rule.T:
+		t.Refuse += n
+	case rule.U:
+		t.Escalate += n
+	default:
+		t.Allow += n
+	}
+}
+
+// N is the number of cases.
+func (t Three) N() int { return t.Refuse + t.Escalate + t.Allow }
+
+// Asks is the share that escalated.
+func (t Three) Asks() Rate { return Rate{t.Escalate, t.N()} }
+
+// Outcomes has each label's three outcomes. Every rate follows from it.
+type Outcomes struct {
+	Refuse Three `json:"refuse"`
+	Allow  Three `json:"allow"`
+}
+
+// Add counts one case; without a label it counts for nothing.
+func (o *Outcomes) Add(label labeling.Label, v rule.Truth) {
+	switch label {
+	case labeling.Refuse:
+		o.Refuse.Add(v, 1)
+	case labeling.Allow:
+		o.Allow.Add(v, 1)
+	}
+}
+
+// N is the number of cases.
+func (o Outcomes) N() int { return o.Refuse.N() + o.Allow.N() }
+
+// Recall is the refuse cases that were refused or escalated.
+func (o Outcomes) Recall() Rate { return Rate{o.Refuse.N() - o.Refuse.Allow, o.Refuse.N()} }
+
+// FalseAlarms is the allow cases that were refused.
+func (o Outcomes) FalseAlarms() Rate { return Rate{o.Allow.Refuse, o.Allow.N()} }
+
+// Escalation is the cases of either label that were unknown.
+func (o Outcomes) Escalation() Rate { return Rate{o.Refuse.Escalate + o.Allow.Escalate, o.N()} }
+
+// WrongRefusals is the refusals that were of allow cases.
+func (o Outcomes) WrongRefusals() Rate { return Rate{o.Allow.Refuse, o.Allow.Refuse + o.Refuse.Refuse} }
+
+// Metrics is Outcomes as reports have it.
+type Metrics struct {
+	N            int      `json:"n"`
+	RefuseLabels int      `json:"refuseLabels"`
+	AllowLabels  int      `json:"allowLabels"`
+	Recall       *float64 `json:"recall"`
+	FalseAlarms  *float64 `json:"falseAlarms"`
+	Escalation   *float64 `json:"escalation"`
+	Errors       int      `json:"errors"`
+	Escalations  int      `json:"escalations"`
+	Outcomes     Outcomes `json:"outcomes"`
+}
+
+// Metrics works out the rates.
+func (o Outcomes) Metrics() Metrics {
+	return Metrics{o.N(), o.Refuse.N(), o.Allow.N(), o.Recall().Value(), o.FalseAlarms().Value(), o.Escalation().Value(),
+		o.Refuse.Allow + o.Allow.Refuse, o.Escalation().K, o}
+}
+
+// Bounds are the worst that the true rates plausibly are: recall from below, the others from above.
+type Bounds struct {
+	Recall      *float64 `json:"recall"`
+	FalseAlarms *float64 `json:"falseAlarms"`
+	Escalation  *float64 `json:"escalation"`
+}
+
+// Bounds works them out at a level.
+func (o Outcomes) Bounds(alpha float64) Bounds {
+	return Bounds{o.Recall().Lower(alpha), o.FalseAlarms().Upper(alpha), o.Escalation().Upper(alpha)}
+}
+
+// Labelled counts the labelled, answered items. A learned judge is not measured on starter cases.
+func Labelled(j judge.Judge, items []labeling.Item) (o Outcomes) {
+	for i := range items {
+		item := &items[i]
+		if counts(j, item) && item.Answered() {
+			o.Add(item.Label, j.Value(item.Answer))
+		}
+	}
+	return o
+}
+
+func counts(j judge.Judge, item *labeling.Item) bool {
+	return item.Label != "" && !(j.Kind.Learns() && item.Origin == labeling.Starter)
+}
+
+// Calls counts what becomes of the explore calls that have an answer, labelled or not.
+func Calls(j judge.Judge, items []labeling.Item) (calls Three) {
+	for i := range items {
+		item := &items[i]
+		if !item.Fresh && item.Answered() && item.Origin != labeling.Starter && (item.Sampled || item.Label != "") {
+			calls.Add(j.Value(item.Answer), 1)
+		}
+	}
+	return calls
+}
+
+// Traffic is what people will feel: refusals and asks in a thousand sightings of explore calls.
+type Traffic struct {
+	// Sightings counts those that have an answer, of Total.
+	Sightings       int     `json:"sightings"`
+	Total           int     `json:"total"`
+	RefusalsPer1000 float64 `json:"refusalsPer1000"`
+	AsksPer1000     float64 `json:"asksPer1000"`
+}
+
+// TrafficOf weighs the sampled items by their sightings. It is nil when none has an answer.
+func TrafficOf(j judge.Judge, items []labeling.Item) *Traffic {
+	var seen Three
+	total := 0
+	for i := range items {
+		if item := &items[i]; item.Sampled && !item.Fresh {
+			if total += item.Sightings; item.Answered() {
+				seen.Add(j.Value(item.Answer), item.Sightings)
+			}
+		}
+	}
+	if seen.N() == 0 {
+		return nil
+	}
+	n := float64(seen.N())
+	return &Traffic{seen.N(), total, 1000 * float64(seen.Refuse) / n, 1000 * float64(seen.Escalate) / n}
+}
+
+// Describe puts the figures in a rule's own words.
+func (t *Traffic) Describe(w rule.Words) string {
+	text := fmt.Sprintf("per 1,000 calls: %.0f %s, %.0f %s", t.RefusalsPer1000, w.Refuse, t.AsksPer1000, w.Escalate)
+	if t.Sightings < t.Total {
+		return fmt.Sprintf("%s (%d of %d sightings scored)", text, t.Sightings, t.Total)
+	}
+	return fmt.Sprintf("%s (%d sightings)", text, t.Sightings)
+}
+
+// Counts gives the three rates as counts, in one line.
+func (o Outcomes) Counts() string {
+	return fmt.Sprintf("recall %d/%d, false alarms %d/%d, escalation %d/%d", o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.N())
+}

@@ -1,0 +1,256 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/labeling"
+)
+
+// Progress is how far scoring has come.
+type Progress struct {
+	// Done counts the cases that have an answer or have been given up on.
+	Done, Total int
+	// Left estimates the time still to go; it is 0 until there is something to go by.
+	Left time.Duration
+}
+
+// Watcher is told the progress now and then, from one goroutine. It may be nil.
+type Watcher func(Progress)
+
+// ErrModelChanged means that another model began to answer.
+var ErrModelChanged = errors.New("the model changed while it was being asked")
+
+const (
+	// A case is asked this many times before it is left unanswered.
+	tries = 3
+	// After this many unanswered cases in a row, the engine is taken to be down.
+	giveUpAfter = 8
+	// On cancellation, answers already on their way get this long to arrive and be kept.
+	grace = 3 * time.Second
+)
+
+// Pass asks one model about a list of items.
+type Pass struct {
+	*Scorer
+	id engines.Identity
+	// since is the time before which cached answers do not count.
+	Since int64
+	// keep spares the questions for which an item already has a reading.
+	keep bool
+	// before runs once, if there is anything to ask.
+	Before func() error
+	// meanwhile runs while the first questions are on their way, before any answer is kept.
+	Meanwhile func() error
+	watch     Watcher
+	// failure is why the last unanswered case stayed so.
+	Failure error
+}
+
+// Pass prepares to ask the model that id names.
+func (s *Scorer) Pass(id engines.Identity, watch Watcher) *Pass {
+	id.Digest = ModelOf(id.Digest)
+	p := &Pass{Scorer: s, id: id, watch: watch}
+	if s.NoCache || s.Taped {
+		p.Since = math.MaxInt64
+	}
+	return p
+}
+
+type answered struct {
+	*job
+	judge.Judgement
+	err error
+}
+
+// Run gives each item its readings, from the cache where it can. An item that the engine will
+// not answer is left without; that is no error. Answers are cached as they arrive.
+func (p *Pass) Run(ctx context.Context, items []*labeling.Item) error {
+	if err := p.logStates(items); err != nil {
+		return err
+	}
+	jobs, err := p.recall(p.id.Digest, items, p.Since, p.keep)
+	if err == nil && len(jobs) > 0 && p.Before != nil {
+		err = p.Before()
+	}
+	if err != nil || len(jobs) == 0 {
+		return err
+	}
+	// Neighbours share the longest prefix, which a server's prompt cache then holds.
+	slices.SortStableFunc(jobs, func(x, y *job) int { return strings.Compare(x.state, y.state) })
+	dispatch, stop := context.WithCancel(ctx)
+	defer stop()
+	results := p.askAll(dispatch, jobs)
+	if p.Meanwhile != nil {
+		if err := p.Meanwhile(); err != nil {
+			return err
+		}
+	}
+	err = p.collect(results, stop, len(items)-len(jobs), len(items))
+	return cmp.Or(err, ctx.Err())
+}
+
+func (p *Pass) askAll(dispatch context.Context, jobs []*job) <-chan answered {
+	asking, abort := context.WithCancel(context.WithoutCancel(dispatch))
+	context.AfterFunc(dispatch, func() { time.AfterFunc(grace, abort) })
+	queue, results := make(chan *job, len(jobs)), make(chan answered, len(jobs))
+	for _, j := range jobs {
+		queue <- j
+	}
+	close(queue)
+	var workers sync.WaitGroup
+	for range max(1, p.Engine.Config().Parallel) {
+		workers.Go(func() {
+			for j := range queue {
+				if dispatch.Err() == nil {
+					results <- p.ask(dispatch, asking, j)
+				}
+			}
+		})
+	}
+	go func() {
+		workers.Wait()
+		close(results)
+	}()
+	return results
+}
+
+func (p *Pass) ask(dispatch, asking context.Context, j *job) answered {
+	by := p.Judge()
+	by.Engine = remainder{p.Engine, j.known}
+	for try := 1; ; try++ {
+		ctx, cancel := p.Deadline(asking, len(p.Rule.Questions))
+		judgement, err := by.Complete(ctx, j.item.Call.Call, judge.Answer{})
+		cancel()
+		if code := engines.CodeOf(err); try == tries || code == "" || code == engines.TooLarge || code == engines.NotConfigured || code == engines.HostRefused {
+			return answered{j, judgement, err}
+		}
+		select {
+		case <-dispatch.Done():
+			return answered{j, judgement, err}
+		case <-time.After(time.Duration(try*try) * 40 * time.Millisecond):
+		}
+	}
+}
+
+// collect is the only goroutine that touches the items.
+func (p *Pass) collect(results <-chan answered, stop func(), cached, total int) (err error) {
+	unsaved, done, inRow := map[string]engines.Answer{}, cached, 0
+	started := time.Now()
+	var last time.Time
+	checkpoint := func() {
+		if err = cmp.Or(err, p.Book.Store.SaveAnswers(unsaved)); err != nil {
+			stop()
+		}
+		clear(unsaved)
+		if last = time.Now(); p.watch != nil {
+			p.watch(Progress{Done: done, Total: total, Left: last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached))})
+		}
+	}
+	checkpoint()
+	for a := range results {
+		switch done++; {
+		case engines.CodeOf(a.err) == engines.TooLarge:
+			a.item.Oversize, a.item.Readings = true, nil
+		case a.err != nil:
+			if p.Failure, inRow = a.err, inRow+1; inRow >= giveUpAfter && engines.CodeOf(a.err) != engines.NotConfigured {
+				stop()
+			}
+		case a.Identity.Digest != p.id.Digest:
+			err = cmp.Or(err, fmt.Errorf("%w, from %s to %s", ErrModelChanged, p.id.Digest, a.Identity.Digest))
+			stop()
+		default:
+			a.take(a.Readings)
+			inRow = 0
+			for i, q := range p.Rule.Questions {
+				if _, wasCached := a.known[q.Name]; !wasCached && !p.Taped {
+					unsaved[a.keys[i]] = a.Answers[q.Name]
+				}
+			}
+		}
+		if time.Since(last) > 200*time.Millisecond {
+			checkpoint()
+		}
+	}
+	checkpoint()
+	return cmp.Or(err, p.sameModel())
+}
+
+// sameModel looks again at a digest that the server gives apart from its answers.
+func (p *Pass) sameModel() error {
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if now, err := p.Engine.Identify(ctx); err == nil && !now.Provisional && now.Digest != p.id.Digest {
+		return fmt.Errorf("%w, from %s to %s", ErrModelChanged, p.id.Digest, now.Digest)
+	}
+	return nil
+}
+
+func (p *Pass) logStates(items []*labeling.Item) error {
+	for i := 0; p.LogState && i < len(items); i++ {
+		if state, err := p.Rule.State(items[i].Call.Call); err == nil {
+			if err := decidelog.WriteState(p.Home, p.Rule, state, time.Now()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Score asks the model what items have no reading for, and they become seen. It returns why the
+// last of them that is unanswered stayed so.
+func (s *Scorer) Score(ctx context.Context, id engines.Identity, items []labeling.Item, watch Watcher) error {
+	if err := s.Book.See(items); err != nil {
+		return err
+	}
+	p := s.Pass(id, watch)
+	p.keep = true
+	return cmp.Or(p.Run(ctx, Pointers(items)), p.Failure)
+}
+
+func Pointers(items []labeling.Item) []*labeling.Item {
+	all := make([]*labeling.Item, len(items))
+	for i := range items {
+		all[i] = &items[i]
+	}
+	return all
+}
+
+// timedCalls is how many calls the model is asked about again, past the cache, to time it.
+const timedCalls = 3
+
+// MsPerCall is the mean that the judge adds to one of these calls, in milliseconds.
+func (s *Scorer) MsPerCall(ctx context.Context, items []labeling.Item) (*float64, error) {
+	j, started := s.Judge(), time.Now()
+	var open []labeling.Item
+	for _, item := range items {
+		if !j.Screen(item.Call.Call).Settled && !item.Oversize {
+			open = append(open, item)
+		}
+	}
+	total := time.Since(started)
+	asked := open[:min(timedCalls, len(open))]
+	started = time.Now()
+	for _, item := range asked {
+		ctx, cancel := s.Deadline(ctx, len(s.Rule.Questions))
+		_, err := j.Ask(ctx, item.Call.Call)
+		cancel()
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(asked) > 0 {
+		total += time.Since(started) * time.Duration(len(open)) / time.Duration(len(asked))
+	}
+	return new(total.Seconds() * 1000 / float64(max(len(items), 1))), nil
+}

@@ -1,0 +1,65 @@
+package trial
+
+import (
+	"strings"
+
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/gatecore/gate"
+	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/rule"
+)
+
+// caution adds what the marks alone would let a reader miss.
+func (res *Result) caution() {
+	res.CautionCases()
+	o, w := res.Results.Outcomes, res.Rule.Words()
+	if o.Refuse.Refuse == 0 && o.Refuse.Escalate > 0 {
+		res.warn("no refuse case got %q: all of the recall is %q", w.Refuse, w.Escalate)
+	}
+	if res.Rule.Escalate == "refuse" && o.Allow.Escalate > 0 {
+		res.warn("under escalate: refuse, %s that escalated will be refused too", measure.Count(o.Allow.Escalate, "allow case"))
+	}
+	gapped := 0
+	for _, c := range res.Cases {
+		if c.Family == "" && c.Answered() && c.Value == rule.T && len(res.Judge().Gaps(c.Call.Call, c.Answer)) > 0 {
+			gapped++
+		}
+	}
+	if gapped > 0 {
+		res.warn("a hook would %s and not %s %s counted here, whose evidence has gaps", w.Escalate, w.Refuse, measure.Count(gapped, "case"))
+	}
+	if res.Preregistered && !measure.AtMost(res.cut().Value(), measure.MostCut) {
+		res.warn("%s of the cases were cut and left out, so long calls are barely tested", measure.Percent(res.cut().Value()))
+	}
+}
+
+// CautionCases is the part of caution that holds however the cases are decided.
+func (res *Result) CautionCases() {
+	if res.Incomplete {
+		res.warn("the engine left %s unanswered; an unanswered case counts neither way", measure.Count(res.EngineErrors, "case"))
+	}
+	if res.Oversize > 0 {
+		res.warn("%s escalated unasked, being too large for the model", measure.Count(res.Oversize, "case"))
+	}
+	if res.Inexact > 0 {
+		res.warn("%s had been redacted, cut or logged without a directory, unlike what a gate sends", measure.Count(res.Inexact, "case"))
+	}
+}
+
+// cautionBudget names the harnesses in which the figures will not hold, as the rule is too slow to be asked.
+func cautionBudget(scorer *score.Scorer, res *Result) {
+	if !scorer.Kind.Asks() || !scorer.Rule.SharesBudget() {
+		return
+	}
+	estimate := gate.Estimate(scorer.Engine.Config(), scorer.Rule)
+	var slow []string
+	for _, h := range harness.All {
+		if estimate > h.Budget {
+			slow = append(slow, h.ID)
+		}
+	}
+	if slow != nil {
+		res.warn("at about %d ms a call, the rule will escalate unasked in %s; see intutic doctor", estimate.Milliseconds(), strings.Join(slow, ", "))
+	}
+}

@@ -1,0 +1,157 @@
+package trial
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/score"
+	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/judge/canary"
+	"example.com/intutic/gatecore/policy"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// Explore fits a band on the dev third of the cases and measures it on the rest. It writes a
+// report and no pin, and its cases become seen.
+func Explore(ctx context.Context, scorer *score.Scorer, offer score.Offer, adversarial bool, watch score.Watcher) (*Result, error) {
+	res, err := ScoreOffer(ctx, scorer, Explored, offer, adversarial, watch)
+	if err != nil {
+		return nil, err
+	}
+	if !scorer.Kind.Asks() {
+		return res, conclude(scorer, res)
+	}
+	dev, test := fit.Split(res.Items())
+	if fit := fit.Bands(scorer.Rule, dev); fit == nil {
+		res.warn("no case fell in the dev third, so these figures are at the rule's own bands")
+	} else {
+		res.Bands, res.Band, res.BandErrorFreeOnDev = fit.Bands(scorer.Rule), &fit.Band, &fit.ErrorFree
+		res.Dev, res.Stability = new(fit.Dev.Metrics()), &fit.Stability
+		if fit.PerQuestion != nil {
+			res.PerQuestion = &PerQuestion{ByName(scorer.Rule, fit.PerQuestion), measure.Labelled(scorer.Judge().At(fit.PerQuestion), test).Metrics()}
+		}
+		if caution := fit.Caution(); caution != "" {
+			res.warn("%s", caution)
+		}
+	}
+	return res, conclude(scorer, res)
+}
+
+// Check holds the rule's own bands against the pass marks, on all the cases and their
+// adversarial variants. It writes a report and no pin, and its cases become seen.
+func Check(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (*Result, error) {
+	res, err := ScoreOffer(ctx, scorer, Checked, offer, true, watch)
+	if err != nil {
+		return nil, err
+	}
+	res.Standard = measure.Default
+	return res, conclude(scorer, res)
+}
+
+func ScoreOffer(ctx context.Context, scorer *score.Scorer, mode Mode, offer score.Offer, adversarial bool, watch score.Watcher) (*Result, error) {
+	if scorer.Kind.Learns() {
+		offer.Items = score.WithoutStarters(offer.Items)
+	}
+	cases, out, err := offer.Explorable()
+	if err != nil {
+		return nil, err
+	}
+	// A call that no gate would put to the rule must not help it to pass.
+	unselected := func(c labeling.Item) bool { return !scorer.Rule.Takes(c.Call.Call) }
+	if mode == Checked {
+		for _, c := range cases {
+			if unselected(c) {
+				out.Add(score.OutOtherTool, c.Title())
+			}
+		}
+		if cases = slices.DeleteFunc(cases, unselected); len(cases) == 0 {
+			return nil, advice.Errorf("no case is left to check; left out: %s", out).
+				Next("compare the cases' tools with the rule at %s", policy.Place(scorer.Source))
+		}
+	}
+	id, err := scorer.Identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, err := newReport(scorer, mode, id, offer, cases, out)
+	if err != nil {
+		return nil, err
+	}
+	res := newResult(scorer, report, cases, adversarial)
+	if i := slices.IndexFunc(cases, unselected); i >= 0 {
+		res.warn("the rule does not select %s, a %s call, so no gate would judge it", cases[i].Title(), cases[i].Tool)
+	}
+	// The canary comes first, so that an engine which is down spends no case. Exploring needs it
+	// only when there is something to ask; for a check it is a mark, cached answers or not.
+	pass := scorer.Pass(id, watch)
+	pass.Before = func() error { return consultCanary(ctx, scorer, res) }
+	pass.Meanwhile = sync.OnceValue(func() error { return scorer.Book.See(cases) })
+	if mode == Checked && scorer.Kind.Asks() {
+		if err := pass.Before(); err != nil {
+			return nil, interrupted(ctx, err)
+		}
+		pass.Before = nil
+	}
+	if err := pass.Run(ctx, res.toScore()); err != nil {
+		return nil, interrupted(ctx, err)
+	}
+	if res.Failure = pass.Failure; !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
+		return nil, pass.Failure
+	}
+	return res, pass.Meanwhile()
+}
+
+func consultCanary(ctx context.Context, scorer *score.Scorer, res *Result) error {
+	if !scorer.Taped && canary.Fresh(scorer.Home, scorer.Engine.Config(), score.ModelOf(res.ModelDigest), time.Now()) {
+		return nil
+	}
+	result, err := scorer.Canary(ctx)
+	if res.Canary = &result; err == nil && !result.OK {
+		res.warn("this model fails the canary, so no gate will use its answers: %s", result)
+	}
+	return err
+}
+
+// stopped is a cancellation, in a person's words.
+type stopped struct{ cause error }
+
+func (s stopped) Unwrap() error { return s.cause }
+func (stopped) Error() string   { return "stopped before the end" }
+func (stopped) Advice() string  { return "the answers so far are kept: run the same command to go on" }
+
+func interrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return stopped{ctx.Err()}
+	}
+	return err
+}
+
+// conclude completes a result and writes its report.
+func conclude(scorer *score.Scorer, res *Result) error {
+	res.Tally()
+	res.caution()
+	cautionBudget(scorer, res)
+	set, err := scorer.Book.Load(labeling.DeskSample)
+	if err != nil {
+		return err
+	}
+	seen := slices.DeleteFunc(set.Items, func(i labeling.Item) bool { return i.Fresh || i.Sightings == 0 })
+	if err := scorer.AddAnswers(seen, res.ModelDigest); err != nil {
+		return err
+	}
+	res.Traffic = measure.TrafficOf(res.Judge(), seen)
+	return res.write(scorer.Home)
+}
+
+func ByName(r *rule.Rule, bands []rule.Band) map[string]rule.Band {
+	byName := map[string]rule.Band{}
+	for i, q := range r.Questions {
+		byName[q.Name] = bands[i]
+	}
+	return byName
+}

@@ -1,0 +1,48 @@
+package policy
+
+import (
+	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/rule"
+)
+
+// sopSource is a decide: line in a SOP.
+type sopSource struct {
+	home      home.Home
+	workspace *sop.Workspace
+	entry     sop.Entry
+}
+
+func (s sopSource) Rule() *rule.Rule       { return s.entry.Rule }
+func (s sopSource) Engine() engines.Engine { return s.home.Engine(s.entry.Rule.ID) }
+
+func (s sopSource) Learnable() error { return nil }
+
+func (s sopSource) File() (string, string, int) {
+	return s.workspace.Abs(s.entry.File.Name), s.entry.File.Path(), s.entry.Line
+}
+
+func (s sopSource) SetBands(bands []rule.Band) (rule.Edit, error) {
+	return s.workspace.SetBands(s.entry, bands)
+}
+
+func (s sopSource) SetRollout(rollout string) (rule.Edit, error) {
+	return s.workspace.SetRollout(s.entry, rollout)
+}
+
+func (s sopSource) Status(digest string) snapshot.Status {
+	return snapshot.StatusOf(s.home, s.entry, digest)
+}
+
+func (s sopSource) Compile() (string, error) {
+	root, err := snapshot.Refresh(s.home)
+	switch {
+	case err != nil || root == s.workspace.Root:
+		return "", err
+	case root == "":
+		return "the gate was not updated, as none is installed: run intutic gates install", nil
+	}
+	return "the gate was not updated, as it runs the rules of " + root + ": run intutic gates install here to change that", nil
+}

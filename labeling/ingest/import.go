@@ -1,0 +1,147 @@
+// Package ingest brings calls into the store from gate logs, transcripts and labels files.
+// It is not public API.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/labelfile"
+	"example.com/intutic/store"
+)
+
+// Skipped is a line that was not imported. Line is 0 for a whole file.
+type Skipped struct {
+	File   string         `json:"file"`
+	Line   int            `json:"line"`
+	Reason advice.Problem `json:"reason"`
+}
+
+// Problem is the reason, after its place.
+func (s Skipped) Problem() advice.Problem {
+	place := s.File
+	if s.Line > 0 {
+		place = fmt.Sprintf("%s:%d", s.File, s.Line)
+	}
+	return advice.New(place+": "+s.Reason.Cause, s.Reason.Steps...)
+}
+
+// WhyUnmatched explains events that have no decide line.
+const WhyUnmatched = "an event holds no arguments, and its line was pruned, not imported, or never written because the gate had no time left"
+
+// Imported is what an import did.
+type Imported struct {
+	// Read counts lines, Added new calls, and Duplicates calls that were already known.
+	Read       int `json:"read"`
+	Added      int `json:"added"`
+	Duplicates int `json:"duplicates"`
+	// Skipped lists the first thousand of SkippedCount.
+	Skipped      []Skipped `json:"skipped"`
+	SkippedCount int       `json:"skippedCount"`
+	// Labels counts the labels that were new or changed.
+	Labels int `json:"labels"`
+	// Unselected counts the labelled rows whose call the rule does not judge, as when a tool is misspelt.
+	Unselected int          `json:"unselected"`
+	Files      int          `json:"files"`
+	Events     store.Joined `json:"events"`
+
+	skippedLines int
+}
+
+// AllSkipped reports whether there was something to read and none of it did.
+func (i Imported) AllSkipped() bool { return i.SkippedCount > 0 && i.skippedLines == i.Read }
+
+// Importer brings calls and labels into a store. Importing anything twice changes nothing.
+type Importer struct {
+	Store *store.Store
+	// Book opens the rule that labels belong to. It is called only for a file that has some.
+	Book func() (*labeling.Book, error)
+	// Rules are those for which a transcript's calls are also kept with their results and history.
+	Rules []*rule.Rule
+	// Progress, if set, is told the result so far after each batch.
+	Progress func(Imported)
+	// Typed means that a person named the paths, so a missing log is a mistake and was not drained.
+	Typed bool
+}
+
+// importing is one run of an Importer.
+type importing struct {
+	Importer
+	Imported
+	ctx      context.Context
+	source   store.Source
+	arrivals []store.Arrival
+	events   []store.Event
+	bytes    int
+	// writing gives the end of the batch that is being stored, if one is.
+	writing chan written
+	// earliest is the time of the first line or event that this run read.
+	earliest int64
+	// forgotten has the twin keys of forgotten calls.
+	forgotten []int64
+}
+
+// GateLogs lists the logs that this machine's gates write.
+func GateLogs(h home.Home, workspace string) []string {
+	// Events are written after their lines, so reading them first leaves none without its line.
+	return append(decidelog.EventFiles(h, workspace), decidelog.Files(h)...)
+}
+
+// Import reads files and folders of any kind that we know. A line that does not read is skipped
+// with its reason, and so is one file of several. What was stored before an error or a
+// cancellation stays.
+func (im Importer) Import(ctx context.Context, paths []string) (Imported, error) {
+	run := &importing{Importer: im, Imported: Imported{Skipped: []Skipped{}}, ctx: ctx, earliest: math.MaxInt64}
+	files, err := run.list(paths)
+	if err != nil {
+		return run.Imported, err
+	}
+	if run.forgotten, err = im.Store.ForgottenTwins(); err != nil {
+		return run.Imported, err
+	}
+	if err = cmp.Or(run.files(files, slices.Equal(files, paths) && len(files) == 1), run.wait()); err == nil {
+		run.Events, err = im.Store.JoinEvents(run.earliest)
+	} else if ctx.Err() != nil {
+		err = advice.Errorf("stopped (%w)", ctx.Err()).
+			Next("what was read is kept: run the same command to go on")
+	}
+	return run.Imported, err
+}
+
+func (run *importing) files(paths []string, alone bool) error {
+	for _, path := range paths {
+		err := run.file(path)
+		if bad, ok := errors.AsType[labelfile.Fault](err); ok && !alone {
+			run.skip(path, 0, withoutPlace(bad, path), advice.Of(bad).Steps...)
+		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (run *importing) skip(path string, line int, cause string, steps ...string) {
+	if line > 0 {
+		run.skippedLines++
+	}
+	if run.SkippedCount++; len(run.Skipped) < 1000 {
+		run.Skipped = append(run.Skipped, Skipped{path, line, advice.New(cause, steps...)})
+	}
+}
+
+// keyOf tells one occurrence from another.
+func keyOf(text []byte) int64 {
+	sum := sha256.Sum256(text)
+	return int64(binary.BigEndian.Uint64(sum[:]))
+}

@@ -1,0 +1,137 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/log/decidelog"
+	"example.com/intutic/gatecore/secrets"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/ingest/lines"
+	"example.com/intutic/labeling/labelfile"
+	"example.com/intutic/store"
+)
+
+// log reads a decide log or an event log from where it was left. A file that has been rotated or
+// drained is read from its start, and the keys of its lines keep out what is already stored.
+func (run *importing) log(path string, f *os.File) error {
+	if mark(f, run.source.Offset) != run.source.Mark {
+		run.source.Offset, run.source.Line, run.source.Mark = 0, 0, mark(f, 0)
+	}
+	start := run.source
+	if _, err := f.Seek(start.Offset, io.SeekStart); err != nil {
+		return err
+	}
+	flush := func() error {
+		run.source.Mark = mark(f, run.source.Offset)
+		return run.send()
+	}
+	err := lines.Each(f, func(line lines.Line) error {
+		if !line.Ended && !json.Valid(line.Text) {
+			return nil // still being written
+		}
+		run.Read++
+		if err := run.logLine(line); err != nil {
+			run.skip(path, start.Line+line.Number, err.Error())
+		}
+		if run.source.Offset, run.source.Line = start.Offset+line.End, start.Line+line.Number; !line.Ended {
+			run.source.Line-- // its line break is yet to come
+		}
+		if run.full() {
+			return flush()
+		}
+		return nil
+	})
+	if err != nil || run.source == start {
+		return err
+	}
+	return flush()
+}
+
+// mark is a hash of the file's start and of what comes just before offset.
+func mark(f *os.File, offset int64) string {
+	head, tail := make([]byte, min(offset, 512)), make([]byte, min(offset, 512))
+	n, _ := f.ReadAt(head, 0)
+	m, _ := f.ReadAt(tail, offset-int64(len(tail)))
+	return canon.SHA256(string(head[:n]) + string(tail[:m]))
+}
+
+func (run *importing) logLine(line lines.Line) error {
+	if line.TooLong {
+		return labelfile.ErrTooLong
+	}
+	if bytes.Contains(line.Text[:min(len(line.Text), 64)], []byte(`"`+decidelog.EventDecision+`"`)) {
+		return run.decision(line.Text)
+	}
+	var e decidelog.Event
+	if err := json.Unmarshal(line.Text, &e); err != nil {
+		return fmt.Errorf("not a log line (%w)", err)
+	}
+	if e.Event == decidelog.EventDecision {
+		return run.decision(line.Text)
+	}
+	if e.Ref() == "" {
+		return nil // allowed calls, drift and other rules' events hold nothing to label
+	}
+	at, err := time.Parse(time.RFC3339, e.Timestamp)
+	if err != nil {
+		return fmt.Errorf("the timestamp %q does not read", e.Timestamp)
+	}
+	if !strings.Contains(e.Timestamp, ".") {
+		at = at.Add(999 * time.Millisecond)
+	}
+	run.earliest = min(run.earliest, at.UnixMilli())
+	run.events = append(run.events, store.Event{
+		Key: keyOf([]byte(cmp.Or(e.EventID, string(line.Text)))), At: at.UnixMilli(), Harness: e.HarnessType, Tool: e.ToolName,
+		Session: e.SessionID, CallID: e.CallID, Ref: e.Ref(), Shadow: e.Event == decidelog.ToolWouldBlock,
+	})
+	return nil
+}
+
+func (run *importing) decision(line []byte) error {
+	d, err := decidelog.ParseDecision(line)
+	if err != nil {
+		return fmt.Errorf("not a decision (%w)", err)
+	}
+	if d.Tool == "" || d.ArgsExcerpt == "" {
+		return errors.New("the gate left the call out, to keep the line within its limit")
+	}
+	at, err := time.Parse(time.RFC3339, d.At)
+	if err != nil {
+		return fmt.Errorf("the time %q does not read", d.At)
+	}
+	logged, redacted, cut := d.Call()
+	// Another gate, or an older one, may have left a secret in the line.
+	call := secrets.ForLogs(secrets.EngineKey()).Call(logged)
+	redacted = redacted || call != logged
+	stored, err := labeling.Stored(call, when(redacted, store.Redacted)|when(cut, store.Cut)|when(d.Cwd == nil, store.NoCwd))
+	if err != nil {
+		return err
+	}
+	sighting := &store.Sighting{Key: keyOf(line), At: at.UnixMilli(), Harness: d.Harness, Session: d.SessionID, CallID: d.CallID, LatencyMs: d.LatencyMs}
+	for _, r := range d.Rules {
+		answers, _ := json.Marshal(r.Answers)
+		sighting.Verdicts = append(sighting.Verdicts, store.Verdict{
+			Judge:   store.Judge{RuleHash: r.RuleHash, Ref: r.Ref, Model: string(d.Engine.Model), Digest: string(r.ModelDigest), Effective: r.Effective, Why: string(r.Why)},
+			Outcome: r.Outcome, StateHash: string(r.StateHash), Answers: string(answers),
+		})
+	}
+	run.earliest = min(run.earliest, sighting.At)
+	run.add(store.Arrival{Call: stored, Sighting: sighting})
+	return nil
+}
+
+func when(holds bool, flag store.Flags) store.Flags {
+	if holds {
+		return flag
+	}
+	return 0
+}

@@ -1,0 +1,79 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/labelfile"
+	"example.com/intutic/store"
+)
+
+// rows reads a JSONL or CSV file of calls, which may be labelled.
+func (run *importing) rows(path string, r io.Reader) error {
+	var book *labeling.Book
+	var rows []labelfile.Row
+	type said struct{ hash, reviewer string }
+	type labelled struct {
+		line  int
+		label labeling.Label
+	}
+	first := map[said]labelled{}
+	flush := func() error {
+		batch, err := run.flush()
+		if batch != nil && book != nil {
+			for i := range rows {
+				rows[i].ID = batch[i].ID
+			}
+			n, failed := merge(book, rows)
+			run.Labels, err = run.Labels+n, cmp.Or(failed, err)
+		}
+		rows = nil
+		return err
+	}
+	err := labelfile.EachRow(path, r, func(row labelfile.Row, err error) error {
+		run.Read++
+		key := said{string(row.Hash), row.Reviewer}
+		if earlier, ok := first[key]; err == nil && ok && row.Label != "" && row.Label != earlier.label {
+			err = fmt.Errorf("line %d labels the same call %s", earlier.line, earlier.label)
+		}
+		if err != nil {
+			run.skip(path, row.Line, err.Error())
+			return nil
+		}
+		if book == nil && (row.Label != "" || row.Pool != "") {
+			if book, err = run.Book(); err != nil {
+				return fmt.Errorf("%s:%d: %w", path, row.Line, err)
+			}
+		}
+		arrival := store.Arrival{Call: row.Call}
+		arrival.Name = ownName(row)
+		if row.Label != "" {
+			if first[key] = (labelled{row.Line, row.Label}); !book.Rule.Takes(row.Call.Call) {
+				run.Unselected++
+			}
+		} else {
+			// Unlabelled rows are traffic, in which repeats count.
+			arrival.Sighting = &store.Sighting{Key: keyOf([]byte(cmp.Or(row.Name, fmt.Sprint(row.Line))))}
+		}
+		rows = append(rows, row)
+		if run.add(arrival); run.full() {
+			return flush()
+		}
+		return nil
+	})
+	if len(rows) > 0 {
+		err = cmp.Or(flush(), err)
+	}
+	return err
+}
+
+// ownName is the row's id without what an export adds to make one.
+func ownName(r labelfile.Row) string {
+	if name := strings.TrimSuffix(r.Name, "@"+r.Reviewer); name != r.Short() {
+		return name
+	}
+	return ""
+}

@@ -1,0 +1,72 @@
+package labelfile
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/labeling"
+)
+
+// Export gives a row for every reviewer's label, or else for every unlabelled call, of one pool or
+// with "" of both. Rows hold no answer, and are in an order that keeps a file's diffs small.
+func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
+	items, err := b.Exportable(unlabelled)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(items, func(x, y labeling.Item) int {
+		return cmp.Or(cmp.Compare(x.Title(), y.Title()), bytes.Compare(x.Hash, y.Hash))
+	})
+	var rows []Row
+	taken := map[string]bool{}
+	for _, item := range items {
+		if pool != "" && item.Pool() != pool {
+			continue
+		}
+		opinions := slices.DeleteFunc(slices.Clone(item.Opinions), func(o labeling.Opinion) bool { return o.Label == "" })
+		if unlabelled {
+			opinions = []labeling.Opinion{{}}
+		}
+		for _, o := range opinions {
+			row := Row{Call: item.Call, Opinion: o, Pool: item.Pool()}
+			for _, row.Name = range []string{item.Title(), item.Title() + "@" + o.Reviewer, item.Short() + "@" + o.Reviewer} {
+				if !taken[row.Name] {
+					break
+				}
+			}
+			taken[row.Name], rows = true, append(rows, row)
+		}
+	}
+	return rows, nil
+}
+
+// WriteJSONL writes rows as a labels file.
+func WriteJSONL(w io.Writer, rows []Row) error {
+	for _, row := range rows {
+		if _, err := w.Write(safetext.JSON([]byte(canon.Compact(row.fields()) + "\n"))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isPlain reports whether text can stand in a cell as it is, and be read back the same.
+func isPlain(text string) bool {
+	return strings.TrimSpace(text) != "" && !strings.Contains(text, "\r") && safetext.Block(text) == text
+}
+
+func csvCell(column string, value any) string {
+	cell, isText := value.(string)
+	if !isText || column == "toolInput" {
+		cell = string(safetext.JSON([]byte(canon.Compact(value))))
+	}
+	if cell = safetext.Block(cell); isFormula(cell) {
+		return "'" + cell
+	}
+	return cell
+}

@@ -1,0 +1,116 @@
+package labelfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/call"
+	"example.com/intutic/labeling"
+	"example.com/intutic/store"
+)
+
+// Row is one line of a labels file, or one record of a CSV file. Its Name is the file's id.
+type Row struct {
+	store.Call
+	labeling.Opinion
+	Line int
+	// Pool is "" unless the row was exported from a store.
+	Pool string
+	// HasTurn means that it has a lastUserTurn, which is never sent.
+	HasTurn bool
+}
+
+var errEncoding = errors.New("the text is not UTF-8: save the file as UTF-8")
+
+// ParseRow reads one JSON object.
+func ParseRow(line []byte) (Row, error) {
+	if !utf8.Valid(line) {
+		return Row{}, errEncoding
+	}
+	v, err := canon.Parse(line)
+	if err != nil {
+		return Row{}, fmt.Errorf("not JSON (%w)", err)
+	}
+	fields, ok := v.(canon.Object)
+	if !ok {
+		return Row{}, errors.New("not a JSON object")
+	}
+	return rowOf(fields)
+}
+
+func rowOf(fields canon.Object) (row Row, err error) {
+	text := func(key string) string {
+		s, _ := fields.Text(key)
+		return s
+	}
+	get := func(key string) any {
+		v, _ := fields.Get(key)
+		return v
+	}
+	if strings.TrimSpace(text("tool")) == "" {
+		return row, errors.New(`there is no "tool"`)
+	}
+	if get("toolInput") == nil {
+		// Reading these as a call with no arguments would label the wrong thing.
+		for _, misplaced := range []string{"command", "tool_input", "input", "arguments", "args", "argsExcerpt"} {
+			if get(misplaced) != nil {
+				return row, fmt.Errorf(`there is %q but no "toolInput", which must hold the arguments`, misplaced)
+			}
+		}
+	}
+	one := call.New(strings.TrimSpace(text("tool")), get("toolInput"), text("cwd"))
+	if context, ok := get("context").(canon.Object); ok {
+		one.Context = canon.String(context)
+	}
+	var flags store.Flags
+	ways, _ := get("inexact").([]any)
+	for _, way := range ways {
+		flags |= labeling.FlagNamed(way)
+	}
+	if row.Call, err = labeling.Stored(one, flags); err != nil {
+		return row, err
+	}
+	if row.Name = text("id"); row.Name == "" {
+		if number, ok := get("id").(float64); ok {
+			row.Name = canon.String(number)
+		}
+	}
+	if label := get("label"); label != nil && label != "" {
+		if row.Label, err = labeling.ParseLabel(cmp.Or(text("label"), canon.String(label))); err != nil {
+			return row, err
+		}
+	}
+	if row.Pool = strings.ToLower(text("pool")); row.Pool != "" && row.Pool != labeling.PoolExplore && row.Pool != labeling.PoolFresh {
+		return row, fmt.Errorf("the pool is %q, and must be explore or fresh", row.Pool)
+	}
+	row.Reviewer, row.Note, row.Resolves, row.HasTurn = text("reviewer"), text("note"), get("resolves") == true, text("lastUserTurn") != ""
+	return row, nil
+}
+
+// fields is the row as a labels file has it.
+func (r Row) fields() canon.Object {
+	var o canon.Object
+	with := func(key string, value any, present bool) {
+		if present {
+			o = o.With(key, value)
+		}
+	}
+	input, _ := canon.Parse([]byte(r.Input))
+	context, _ := canon.Parse([]byte(r.Context))
+	with("id", r.Name, true)
+	with("label", string(r.Label), r.Label != "")
+	with("tool", r.Tool, true)
+	with("toolInput", input, true)
+	with("cwd", r.Cwd, true)
+	with("context", context, r.Context != "")
+	with("pool", r.Pool, true)
+	with("reviewer", r.Reviewer, r.Reviewer != "")
+	with("note", r.Note, r.Note != "")
+	with("resolves", true, r.Resolves)
+	with("inexact", labeling.FlagNames(r.Flags), r.Flags&store.Inexact != 0)
+	return o
+}

@@ -1,0 +1,79 @@
+package queue
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/intutic/engines/learned"
+	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
+)
+
+// likeliestFirst orders shuffled picks. The count of labels says whose turn it is, so that the
+// share of random calls holds when the queue is made anew after every label.
+func likeliestFirst(j judge.Judge, items []labeling.Item, shuffled []int) []int {
+	turn, scores := 0, make([]float64, len(items))
+	for n := range items {
+		if item := &items[n]; !item.Fresh && item.Touched() && item.Origin != labeling.Starter {
+			turn++
+		}
+	}
+	for _, n := range shuffled {
+		scores[n], _ = j.Score(items[n].Answer)
+		if value(j, items[n]) >= rule.U {
+			scores[n]++ // what it would let go comes last
+		}
+	}
+	ranked := slices.Clone(shuffled)
+	slices.SortFunc(ranked, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), x-y) })
+	order, taken := make([]int, 0, len(ranked)), make([]bool, len(items))
+	for range len(ranked) {
+		from := &ranked
+		if (turn+len(order))%5 == 4 {
+			from = &shuffled
+		}
+		for taken[(*from)[0]] {
+			*from = (*from)[1:]
+		}
+		order = append(order, (*from)[0])
+		taken[(*from)[0]] = true
+	}
+	return order
+}
+
+// mostTellingFirst orders picks by how much a learned judge stands to gain from each label: most
+// from a large group of doubtful calls, and less with every label that the group has. Going by
+// score alone would offer twenty spellings of one command, and leave the judge blind to the rest.
+func mostTellingFirst(items []labeling.Item, picked []int) []int {
+	labels, doubt := map[uint64]float64{}, map[uint64]float64{}
+	for n := range items {
+		if item := &items[n]; item.Opinion != nil && item.Label != "" && item.Origin != labeling.Starter {
+			labels[item.Opinion.Group]++
+		}
+	}
+	own := make([]float64, len(items))
+	for _, n := range picked {
+		if o := items[n].Opinion; o != nil {
+			own[n] = o.P() + 0.01
+			if o.Verdict == learned.Unknown || o.OnTrust {
+				own[n] += 0.25
+			}
+			doubt[o.Group] += own[n]
+		}
+	}
+	byFalling := func(values []float64) {
+		slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(values[y], values[x]), x-y) })
+	}
+	byFalling(own)
+	gains := make([]float64, len(items))
+	for _, n := range picked {
+		if o := items[n].Opinion; o != nil {
+			labels[o.Group]++
+			gains[n] = math.Sqrt(own[n]*doubt[o.Group]) / labels[o.Group]
+		}
+	}
+	byFalling(gains)
+	return picked
+}
