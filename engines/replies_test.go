@@ -10,7 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/fixtures/property"
+
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/canon"
 )
 
@@ -96,7 +97,7 @@ func echo(t testing.TB, d dialect) func(body string, q engines.Question) (engine
 
 func TestSpellingsAddUpInAnyOrder(t *testing.T) {
 	read := echo(t, chat)
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		var pairs []any
 		var yes, all float64
 		for _, token := range rapid.Permutation([]string{"yes", " Yes", "ĠYES", "no", "▁No"}).Draw(t, "order") {

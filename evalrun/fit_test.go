@@ -10,7 +10,8 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/measure"
-	"example.com/intutic/fixtures/property"
+
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -67,7 +68,7 @@ func TestBandSearchAgreesWithTryingEveryBandOnEveryCase(t *testing.T) {
 	whens := []string{"a AND dest != none_of_these", "a OR dest IN (disk, cloud)", "NOT a AND dest == cloud"}
 	decision := rule.NewDecision("d", rule.Origin{}, rule.Decision{Instructions: "Judge it.", Match: "bad", Abstain: "unsure",
 		Options: map[string]string{"bad": "b", "good": "g", "unsure": "u"}}, rule.DefaultBand, rule.Shadow)
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		for _, r := range []*rule.Rule{parseRule(askA+","+choice, rapid.SampledFrom(whens).Draw(t, "when")), decision} {
 			var items []labeling.Item
 			for range rapid.IntRange(1, 25).Draw(t, "cases") {

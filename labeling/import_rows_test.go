@@ -14,7 +14,8 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/ingest"
-	"example.com/intutic/labeling/ingest/lines"
+
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling/labelfile"
 	"example.com/intutic/store"
 )
@@ -124,11 +125,11 @@ func TestALinePastALimitIsRefusedAndTheNextIsRead(t *testing.T) {
 	row := func(input string) string { return `{"tool":"Bash","toolInput":` + input + "}\n" }
 	d := newDesk(t, "a")
 	done := d.read(d.save("calls.jsonl", row(`"`+strings.Repeat("a", 1<<20)+`"`)+row(strings.Repeat("[", 65)+strings.Repeat("]", 65))+
-		row(`"`+strings.Repeat("a", lines.MaxBytes)+`"`)+row(`{"command":"ls"}`)))
+		row(`"`+strings.Repeat("a", home.MaxLineBytes)+`"`)+row(`{"command":"ls"}`)))
 	wantSkips(t, done, "1: the arguments take 1048578 bytes, over the limit of 1 MiB", "2: not JSON", "3: the line is over the limit of 64 MiB")
 	want(t, "calls", d.summary(), "ls=")
 
-	_, err := d.importer().Import(t.Context(), []string{d.save("calls.csv", "command\npwd\n\""+strings.Repeat("a", lines.MaxBytes+1<<16))})
+	_, err := d.importer().Import(t.Context(), []string{d.save("calls.csv", "command\npwd\n\""+strings.Repeat("a", home.MaxLineBytes+1<<16))})
 	if err == nil || !strings.Contains(advice.Of(err).String(), "the record after line 2 is over the limit of 64 MiB") {
 		t.Errorf("an endless cell: %v", err)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/intutic/fixtures/property"
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/ingest"
@@ -94,7 +94,7 @@ func TestAnExportReadsBackAsTheSameExport(t *testing.T) {
 
 func TestAnyCommandSurvivesCSVAndNoCellIsAFormula(t *testing.T) {
 	d := newDesk(t, "a")
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		command := rapid.StringOf(rapid.RuneFrom([]rune("=+-@' \t\r\n\",;aé\x1b\u202e"))).Draw(t, "command")
 		row := labelfile.Row{Call: must(labeling.Stored(shell(command), 0)), Opinion: labeling.Opinion{Label: labeling.Allow, Note: command, Reviewer: command}}
 		var sheet bytes.Buffer

@@ -17,7 +17,8 @@ import (
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/tui"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/tui/session"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens")
@@ -40,7 +41,7 @@ func TestMain(m *testing.M) {
 type studio struct {
 	*tui.Studio
 	t     testing.TB
-	posts chan work.Then
+	posts chan session.Then
 	// commands are those that the model gave to Bubble Tea.
 	commands []tea.Cmd
 }
@@ -51,8 +52,8 @@ func open(t testing.TB, h home.Home, root string, o tui.Options) *studio {
 	if o.Project, err = evalrun.OpenProject(h, root, "ada"); err != nil {
 		t.Fatal(err)
 	}
-	s := &studio{t: t, posts: make(chan work.Then, 1<<12)}
-	s.Studio = tui.New(context.Background(), o, func(then work.Then) { s.posts <- then })
+	s := &studio{t: t, posts: make(chan session.Then, 1<<12)}
+	s.Studio = tui.New(context.Background(), o, func(then session.Then) { s.posts <- then })
 	t.Cleanup(func() {
 		s.Work.Close()
 		o.Project.Close()

@@ -15,7 +15,8 @@ import (
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/tui/session"
 )
 
 // follow has the studio watch its files, as it does on a terminal.
@@ -80,7 +81,7 @@ func TestTheMouseClicksAndScrolls(t *testing.T) {
 func TestAPanicInBackgroundWorkReachesTheLoop(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).studio()
-	s.Work.Do(func(context.Context) work.Then { panic("the cause") })
+	s.Work.Do(func(context.Context) session.Then { panic("the cause") })
 	defer func() {
 		equal(t, "it names its cause", strings.Contains(recover().(string), "the cause"), true)
 	}()

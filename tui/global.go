@@ -9,7 +9,6 @@ import (
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
-	"example.com/intutic/tui/wording"
 )
 
 // globalKeys work on every screen. The last two always stand in the footer.
@@ -36,7 +35,7 @@ func (m *Studio) ruleKeys() (set keys.Set) {
 			setup.Edit(m.Session, path)
 		}).Unless(m.Desk == nil, loading),
 		keys.New("J", "", "choose the judge, or compare the judges", func() { setup.ChooseJudge(m.Session) }).Unless(m.Desk == nil, loading),
-		keys.New("v", "", "compare the rule with its previous version", func() { wording.Compare(m.Session) }).Unless(m.Desk == nil, loading),
+		keys.New("v", "", "compare the rule with its previous version", func() { compareWordings(m.Session) }).Unless(m.Desk == nil, loading),
 		keys.New("S", "", "score the explore calls that have no answer", m.Rescore).Unless(m.Desk == nil, loading))
 }
 

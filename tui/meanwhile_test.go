@@ -19,7 +19,8 @@ import (
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/tui/session"
 )
 
 // rows is a file of calls, each with more fields if there are any.
@@ -145,7 +146,7 @@ func TestASearchedCallIsNoRandomSampleForHavingBeenSkipped(t *testing.T) {
 func TestADialogThatATaskBringsWaitsForTheOneBeingTypedIn(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 1, "ls").studio().press("n")
-	s.Work.Do(func(context.Context) work.Then { return func() { s.Failed("Later", errors.New("a cause")) } })
+	s.Work.Do(func(context.Context) session.Then { return func() { s.Failed("Later", errors.New("a cause")) } })
 	s.press("").write("a query").press("enter").sees("a cause").press("esc").sees("“a query”")
 }
 
@@ -171,7 +172,7 @@ func TestClosingSavesTheLabelsAndDoesNotWaitForAJobThatIsStuck(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 3, "ls")
 	s := w.studio()
-	s.Work.Do(func(context.Context) work.Then {
+	s.Work.Do(func(context.Context) session.Then {
 		<-t.Context().Done()
 		return nil
 	})

@@ -12,11 +12,11 @@ import (
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/rules"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/steps/band"
 	"example.com/intutic/tui/steps/eval"
 	"example.com/intutic/tui/steps/label"
-	"example.com/intutic/tui/steps/learn"
+
 	"example.com/intutic/tui/steps/pin"
 	"example.com/intutic/tui/steps/register"
 	"example.com/intutic/tui/steps/watch"
@@ -53,9 +53,9 @@ type Studio struct {
 }
 
 // New makes a studio, which hands what its background work leaves to post. Give those to Update.
-func New(ctx context.Context, o Options, post func(work.Then)) *Studio {
+func New(ctx context.Context, o Options, post func(session.Then)) *Studio {
 	o.Project.FollowPins = true
-	s := &session.Session{Project: o.Project, Traffic: o.Traffic, Work: work.New(ctx, post)}
+	s := &session.Session{Project: o.Project, Traffic: o.Traffic, Work: session.NewRunner(ctx, post)}
 	s.Start(o.Rule)
 	return &Studio{Session: s, rules: rules.New(s), frame: draw.NewFrame(0)}
 }
@@ -72,7 +72,7 @@ func (m *Studio) screen() session.Screen {
 	}
 	if s := m.Session; m.visit != m.Visits {
 		m.visit, m.steps = m.Visits, []session.Screen{label.New(s), band.New(s), register.New(s), eval.New(s), pin.New(s), watch.New(s)}
-		m.learn = learn.New(s)
+		m.learn = band.NewLearned(s)
 	}
 	if m.Place.Step == evalrun.StepBand && m.Desk.Kind == judge.Learned {
 		return m.learn
@@ -117,7 +117,7 @@ func (m *Studio) keys() (own, global keys.Set) {
 // Update implements tea.Model.
 func (m *Studio) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
-	case work.Then:
+	case session.Then:
 		msg()
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
@@ -191,7 +191,7 @@ func (m *Studio) point(mouse tea.MouseMsg) {
 func (m *Studio) quit() {
 	open := len(m.Dialogs)
 	m.Remember(true)
-	m.Work.InOrder(func(context.Context) work.Then {
+	m.Work.InOrder(func(context.Context) session.Then {
 		return func() {
 			if len(m.Dialogs) <= open {
 				m.Command = tea.Quit

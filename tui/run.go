@@ -12,7 +12,8 @@ import (
 	"github.com/muesli/termenv"
 
 	"example.com/intutic/gatecore/base/advice"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/tui/session"
 	_ "example.com/intutic/tui/termquiet"
 )
 
@@ -28,7 +29,7 @@ func Run(ctx context.Context, o Options, theme string) error {
 	defer stop()
 	var program *tea.Program
 	ready := make(chan struct{})
-	m := New(ctx, o, func(then work.Then) {
+	m := New(ctx, o, func(then session.Then) {
 		<-ready
 		program.Send(then)
 	})

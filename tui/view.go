@@ -13,7 +13,7 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
 	"example.com/intutic/tui/widget/panels"
@@ -147,7 +147,7 @@ func (m *Studio) next() string {
 }
 
 // task is the latest that has something to report or is not routine, or nil.
-func (m *Studio) task() *work.Task {
+func (m *Studio) task() *session.Task {
 	for _, t := range slices.Backward(m.Work.Tasks) {
 		if t.Done+t.Total > 0 || !session.Routine(t) {
 			return t

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/intutic/fixtures/fakeprovider"
+	"example.com/intutic/fixtures/fakeengine"
 )
 
 // These scripts also have a scripted provider with its configuration at $CONFIG, and the example
@@ -21,7 +21,7 @@ func TestCatalogScripts(t *testing.T) {
 	runScripts(t, "testdata/catalog", func(p *testscript.Params) {
 		setup := p.Setup
 		p.Setup = func(env *testscript.Env) error {
-			provider := fakeprovider.Start(fakeprovider.Faults["500"])
+			provider := fakeengine.StartProvider(fakeengine.Faults["500"])
 			env.Defer(provider.Close)
 			env.Values["provider"] = provider
 			config, err := provider.WriteConfig(env.WorkDir, "operator_context: {approved_upload_hosts: [uploads.example.org]}\n")
@@ -30,7 +30,7 @@ func TestCatalogScripts(t *testing.T) {
 			}
 			env.Setenv("CONFIG", config)
 			env.Setenv("EXAMPLES", examples)
-			env.Setenv(fakeprovider.TokenVariable, fakeprovider.Token)
+			env.Setenv(fakeengine.TokenVariable, fakeengine.Token)
 			if err := os.Chmod(env.WorkDir, 0o700); err != nil {
 				return err
 			}
@@ -44,14 +44,14 @@ func TestCatalogScripts(t *testing.T) {
 // steerProvider is `provider answer OPTION P`, `provider fail FAULT`, or `provider asked N`, which
 // checks and resets the count, and prints the requests.
 func steerProvider(ts *testscript.TestScript, _ bool, args []string) {
-	provider := ts.Value("provider").(*fakeprovider.Server)
+	provider := ts.Value("provider").(*fakeengine.Provider)
 	switch args[0] {
 	case "answer":
 		p, err := strconv.ParseFloat(args[2], 64)
 		ts.Check(err)
-		provider.SetScript(fakeprovider.Answer(args[1], p))
+		provider.SetScript(fakeengine.Answer(args[1], p))
 	case "fail":
-		provider.SetScript(fakeprovider.Faults[args[1]])
+		provider.SetScript(fakeengine.Faults[args[1]])
 	default:
 		requests := provider.Take()
 		if len(args) > 1 && strconv.Itoa(len(requests)) != args[1] {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"example.com/intutic/gatecore/yamlrules/match"
+	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
 )
 
@@ -24,7 +24,7 @@ func (c *rulesCheckCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	passed, failed := match.Fixtures(set.Catalog)
+	passed, failed := assess.Fixtures(set.Catalog)
 	problems := append(append([]*yamlfile.Problem{}, set.Problems...), failed...)
 	if c.JSON {
 		err = a.printJSON(map[string]any{"ok": len(problems) == 0, "rules": set.Summaries(a.home, true), "casesPassed": passed, "problems": problems})

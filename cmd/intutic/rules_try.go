@@ -6,7 +6,8 @@ import (
 
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/safetext"
-	"example.com/intutic/gatecore/yamlrules/match"
+
+	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 // rulesTestCmd is not in rules_test.go, a name that Go keeps for tests.
@@ -37,14 +38,14 @@ func (c *rulesTestCmd) Run(a *app) error {
 		}
 		defer events.Close()
 	}
-	matches, warnings, err := match.Stream(set.Enabled(), c.Fixture, events)
+	matches, warnings, err := assess.Stream(set.Enabled(), c.Fixture, events)
 	if err != nil {
 		return err
 	}
 	for _, warning := range warnings {
 		a.warnOf(warning)
 	}
-	unmet := match.Expectation{Rules: c.Expect, None: c.ExpectNone, Some: c.RequireMatch}.Check(set.Catalog, matches)
+	unmet := assess.Expectation{Rules: c.Expect, None: c.ExpectNone, Some: c.RequireMatch}.Check(set.Catalog, matches)
 	rows := []map[string]string{}
 	for _, m := range matches {
 		if rows = append(rows, map[string]string{"ruleId": m.Entry.ID, "eventId": m.Event.ID}); !c.JSON {

@@ -12,7 +12,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
 
-	"example.com/intutic/fixtures/property"
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/call/shell"
 )
@@ -130,7 +129,7 @@ func TestRewritesParseAndKeepTheirWords(t *testing.T) {
 	})
 	shapes := rapid.SampledFrom([]string{"%s", "%s | %s", "%s && %s", "%s\n%s\n", "(%s; %s)", "if %s; then %s; fi", "for f in a b; do %s; done",
 		"%s <<'END'\nrm -f -r text\nEND", "! %s &", "%s # a note", "# a note\n%s", "f() { %s; }; f"})
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		for range 10 {
 			command := shapes.Draw(t, "shape")
 			for strings.Contains(command, "%s") {

@@ -8,7 +8,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
-	"example.com/intutic/gatecore/judge/canary"
+
 	"example.com/intutic/gatecore/policy/pin"
 )
 
@@ -46,18 +46,18 @@ func (s *Scorer) IdentifyModel(ctx context.Context) (engines.Identity, error) {
 	if err != nil || !id.Provisional {
 		return id, err
 	}
-	probe := canary.Probes()[0]
+	probe := judge.Probes()[0]
 	reply, err := s.Engine.Ask(ctx, probe.State, []engines.Question{probe.Question})
 	return reply.Identity, err
 }
 
 // Canary asks the known-answer questions, and leaves the result where gates look for it.
-func (s *Scorer) Canary(ctx context.Context) (canary.Result, error) {
+func (s *Scorer) Canary(ctx context.Context) (judge.Canary, error) {
 	ctx, cancel := s.Deadline(ctx, 3)
 	defer cancel()
-	result, err := canary.Run(ctx, s.Engine)
+	result, err := judge.RunCanary(ctx, s.Engine)
 	if err == nil && !s.Taped {
-		canary.Remember(s.Home, s.Engine.Config(), result.Identity.Digest, result, time.Now())
+		judge.RememberCanary(s.Home, s.Engine.Config(), result.Identity.Digest, result, time.Now())
 	}
 	return result, err
 }

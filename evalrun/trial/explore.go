@@ -10,7 +10,8 @@ import (
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/base/advice"
-	"example.com/intutic/gatecore/judge/canary"
+
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -107,7 +108,7 @@ func ScoreOffer(ctx context.Context, scorer *score.Scorer, mode Mode, offer scor
 }
 
 func consultCanary(ctx context.Context, scorer *score.Scorer, res *Result) error {
-	if !scorer.Taped && canary.Fresh(scorer.Home, scorer.Engine.Config(), score.ModelOf(res.ModelDigest), time.Now()) {
+	if !scorer.Taped && judge.CanaryIsFresh(scorer.Home, scorer.Engine.Config(), score.ModelOf(res.ModelDigest), time.Now()) {
 		return nil
 	}
 	result, err := scorer.Canary(ctx)

@@ -15,7 +15,7 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
-	"example.com/intutic/gatecore/judge/canary"
+
 	"example.com/intutic/gatecore/log/drift"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -92,7 +92,7 @@ type Report struct {
 	Attempt          int              `json:"attempt,omitempty"`
 	Registration     *Registration    `json:"registration,omitempty"`
 	RegistrationHash string           `json:"registrationHash,omitempty"`
-	Canary           *canary.Result   `json:"canary,omitempty"`
+	Canary           *judge.Canary    `json:"canary,omitempty"`
 	// Revalidates is the run whose cases this one used again, on a new model.
 	Revalidates     string    `json:"revalidates,omitempty"`
 	EarlierAttempts []Attempt `json:"earlierAttempts"`

@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/engines/learned"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/judge"
-	"example.com/intutic/gatecore/judge/canary"
+
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
@@ -129,15 +129,15 @@ func (r *result) ask(ctx context.Context, engine engines.Engine, c call.Call) {
 // checkCanary returns nil when the engine's answers can be trusted.
 func (g *Gate) checkCanary(ctx context.Context, engine engines.Engine, e *evaluation) (err error) {
 	defer engines.Recover(&err)
-	if canary.Fresh(g.Home, e.config, e.identity.Digest, time.Now()) {
+	if judge.CanaryIsFresh(g.Home, e.config, e.identity.Digest, time.Now()) {
 		e.canary = "cached"
 		return nil
 	}
-	result, err := canary.Quick(ctx, engine)
+	result, err := judge.QuickCanary(ctx, engine)
 	if err != nil {
 		return err
 	}
-	canary.Remember(g.Home, e.config, e.identity.Digest, result, time.Now())
+	judge.RememberCanary(g.Home, e.config, e.identity.Digest, result, time.Now())
 	if e.canary = "failed"; result.OK {
 		e.canary = "ok"
 	}

@@ -7,7 +7,7 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/gatecore/gate/ownfiles"
+
 	"example.com/intutic/gatecore/gate/sqlguard"
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/policy/snapshot"
@@ -77,8 +77,8 @@ func (g *Gate) defend(c call.Call) Decision {
 	if enforces && len(c.Input) > call.MaxInputBytes {
 		return Decision{Outcome: rule.Refuse, Code: CodeTooLarge, Reason: "This call's arguments are over 1 MiB; split it into smaller calls"}
 	}
-	protected := slices.Concat(ownfiles.Paths(g.Home, g.Snapshot.Root), g.Protected, g.rules.Paths(g.Home))
-	if own := ownfiles.Changed(c, g.Home, protected); own != "" {
+	protected := slices.Concat(OwnPaths(g.Home, g.Snapshot.Root), g.Protected, g.rules.Paths(g.Home))
+	if own := ChangedOwnFile(c, g.Home, protected); own != "" {
 		return Decision{rule.Refuse, CodeProtected, "gate.own_files",
 			"This call would change the gate itself (" + g.quote(own) + "); ask a person to do that outside the agent"}
 	}

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/harness/jsonedit"
+
+	"example.com/intutic/gatecore/harness/settings"
 )
 
 // jsonHooks is a JSON file with a list of handlers for each event. Its fields but key are JSON.
@@ -28,16 +29,16 @@ const allHooksOff = "disableAllHooks"
 // entry is a handler of ours, with the nodes that lead to it from the top.
 type entry struct {
 	Hook
-	trail []jsonedit.Node
+	trail []settings.Node
 }
 
-func (f jsonHooks) entries(d document, doc *jsonedit.Document) (found []entry) {
+func (f jsonHooks) entries(d document, doc *settings.JSON) (found []entry) {
 	events := doc.Root().Get(cmp.Or(f.key, "hooks"))
 	for _, event := range events.Keys() {
 		list := events.Get(event)
-		visit := func(trail ...jsonedit.Node) {
+		visit := func(trail ...settings.Node) {
 			if k, ours := d.recognise(event, trail[len(trail)-1].Get("command").Text()); ours {
-				found = append(found, entry{k, append([]jsonedit.Node{doc.Root(), events, list}, trail...)})
+				found = append(found, entry{k, append([]settings.Node{doc.Root(), events, list}, trail...)})
 			}
 		}
 		for _, item := range list.Items() {
@@ -51,7 +52,7 @@ func (f jsonHooks) entries(d document, doc *jsonedit.Document) (found []entry) {
 }
 
 func (f jsonHooks) hooks(d document) (hooks []Hook, err error) {
-	doc, err := jsonedit.Parse(d.text)
+	doc, err := settings.ParseJSON(d.text)
 	if err != nil {
 		return nil, err
 	}
@@ -62,12 +63,12 @@ func (f jsonHooks) hooks(d document) (hooks []Hook, err error) {
 }
 
 func (f jsonHooks) switchedOff(d document) bool {
-	doc, err := jsonedit.Parse(d.text)
+	doc, err := settings.ParseJSON(d.text)
 	return err == nil && doc.Root().Get(allHooksOff).Equal(true)
 }
 
 func (f jsonHooks) with(d document, hooks []Hook) ([]byte, error) {
-	doc, err := jsonedit.Parse(d.text)
+	doc, err := settings.ParseJSON(d.text)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func (e entry) remove() {
 	}
 }
 
-func (f jsonHooks) add(top jsonedit.Node, k Hook) error {
+func (f jsonHooks) add(top settings.Node, k Hook) error {
 	for _, m := range members(f.head) {
 		if !top.Get(m.Key).Exists() {
 			top.Add(m.Key, m.Value)

@@ -8,21 +8,21 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"example.com/intutic/gatecore/harness/yamledit"
+	"example.com/intutic/gatecore/harness/settings"
 )
 
 // hermesHooks is Hermes's config.yaml, with a list of commands for each event under hooks.
 type hermesHooks struct{}
 
 func (hermesHooks) hooks(d document) (hooks []Hook, err error) {
-	doc, err := yamledit.Parse(d.text, yaml.MappingNode)
+	doc, err := settings.ParseYAML(d.text, yaml.MappingNode)
 	if err != nil {
 		return nil, err
 	}
-	events := yamledit.Get(doc.Root, "hooks")
+	events := settings.GetYAML(doc.Root, "hooks")
 	for i := 0; i < len(events.Content) && events.Kind == yaml.MappingNode; i += 2 {
 		for _, item := range events.Content[i+1].Content {
-			if k, ours := d.recognise(events.Content[i].Value, yamledit.Get(item, "command").Value); ours {
+			if k, ours := d.recognise(events.Content[i].Value, settings.GetYAML(item, "command").Value); ours {
 				hooks = append(hooks, k)
 			}
 		}
@@ -35,20 +35,20 @@ func (f hermesHooks) with(d document, hooks []Hook) ([]byte, error) {
 	if err != nil || sameHooks(present, hooks) {
 		return d.text, err
 	}
-	doc, _ := yamledit.Parse(d.text, yaml.MappingNode)
-	at := yamledit.Index(doc.Root, "hooks")
+	doc, _ := settings.ParseYAML(d.text, yaml.MappingNode)
+	at := settings.Index(doc.Root, "hooks")
 	events, err := ensure(doc.Root, "hooks", yaml.MappingNode)
 	if err != nil {
 		return nil, err
 	}
-	key := doc.Root.Content[yamledit.Index(doc.Root, "hooks")]
+	key := doc.Root.Content[settings.Index(doc.Root, "hooks")]
 	if at < 0 {
 		doc.Root.Content = doc.Root.Content[:len(doc.Root.Content)-2] // Replace adds it
 	}
 	for _, k := range present {
-		list := yamledit.Get(events, k.Event)
-		list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool { return yamledit.Get(item, "command").Value == k.Command })
-		if i := yamledit.Index(events, k.Event); i >= 0 && len(list.Content) == 0 {
+		list := settings.GetYAML(events, k.Event)
+		list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool { return settings.GetYAML(item, "command").Value == k.Command })
+		if i := settings.Index(events, k.Event); i >= 0 && len(list.Content) == 0 {
 			events.Content = slices.Delete(events.Content, i, i+2)
 		}
 	}
@@ -80,17 +80,17 @@ var errUnplaced = errors.New("the hook's entry does not read back; a file with s
 
 // ensure gives the mapping or list under key, which is added if need be.
 func ensure(mapping *yaml.Node, key string, kind yaml.Kind) (*yaml.Node, error) {
-	if yamledit.Index(mapping, key) < 0 {
+	if settings.Index(mapping, key) < 0 {
 		mapping.Content = append(mapping.Content, yamlNode(key), &yaml.Node{Kind: kind})
 	}
-	value := yamledit.Get(mapping, key)
+	value := settings.GetYAML(mapping, key)
 	if value.Tag == "!!null" || value.Kind == kind && len(value.Content) == 0 {
-		name := mapping.Content[yamledit.Index(mapping, key)]
+		name := mapping.Content[settings.Index(mapping, key)]
 		name.LineComment += value.LineComment
 		*value = yaml.Node{Kind: kind}
 	}
 	if value.Kind != kind {
-		return nil, yamledit.Mismatch(value, key, kind)
+		return nil, settings.Mismatch(value, key, kind)
 	}
 	return value, nil
 }
@@ -107,12 +107,12 @@ type dshPatch struct{}
 const dshHooksFile = "intutic-hooks.json"
 
 func (dshPatch) hooks(d document) ([]Hook, error) {
-	_, err := yamledit.Parse(d.text, yaml.SequenceNode)
+	_, err := settings.ParseYAML(d.text, yaml.SequenceNode)
 	return nil, err
 }
 
 func (dshPatch) with(d document, hooks []Hook) ([]byte, error) {
-	doc, err := yamledit.Parse(d.text, yaml.SequenceNode)
+	doc, err := settings.ParseYAML(d.text, yaml.SequenceNode)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (dshPatch) with(d document, hooks []Hook) ([]byte, error) {
 		return withoutPatch(d, doc, at)
 	}
 	config := filepath.Join(filepath.Dir(d.path), dshHooksFile)
-	if at >= 0 && yamledit.Get(yamledit.Get(insertedRow(doc.Root.Content[at]), "config"), "configPath").Value == config {
+	if at >= 0 && settings.GetYAML(settings.GetYAML(insertedRow(doc.Root.Content[at]), "config"), "configPath").Value == config {
 		return d.text, nil
 	}
 	type row struct {
@@ -133,13 +133,13 @@ func (dshPatch) with(d document, hooks []Hook) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc, err = yamledit.Parse(text, yaml.SequenceNode); err != nil || !slices.ContainsFunc(doc.Root.Content, isOurPatch) {
+	if doc, err = settings.ParseYAML(text, yaml.SequenceNode); err != nil || !slices.ContainsFunc(doc.Root.Content, isOurPatch) {
 		return nil, errUnplaced
 	}
 	return text, nil
 }
 
-func withoutPatch(d document, doc *yamledit.Document, at int) ([]byte, error) {
+func withoutPatch(d document, doc *settings.YAML, at int) ([]byte, error) {
 	if at < 0 {
 		return d.text, nil
 	}
@@ -152,14 +152,14 @@ func withoutPatch(d document, doc *yamledit.Document, at int) ([]byte, error) {
 
 // insertedRow is the row that a patch inserts, if it inserts just one.
 func insertedRow(patch *yaml.Node) *yaml.Node {
-	if rows := yamledit.Get(patch, "insert").Content; len(rows) == 1 {
+	if rows := settings.GetYAML(patch, "insert").Content; len(rows) == 1 {
 		return rows[0]
 	}
 	return &yaml.Node{}
 }
 
 func isOurPatch(patch *yaml.Node) bool {
-	return yamledit.Get(insertedRow(patch), "id").Value == "intutic"
+	return settings.GetYAML(insertedRow(patch), "id").Value == "intutic"
 }
 
 func yamlNode(v any) *yaml.Node {

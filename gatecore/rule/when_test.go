@@ -7,7 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/fixtures/property"
+
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -83,7 +84,7 @@ func drawFormula(t *rapid.T, depth int) formula {
 }
 
 func TestADefiniteValueHoldsHoweverTheUnknownsTurnOut(t *testing.T) {
-	property.Check(t, func(rt *rapid.T) {
+	shared.Property(t, func(rt *rapid.T) {
 		f := drawFormula(rt, 3)
 		answers := map[string]engines.Answer{}
 		var questions []string

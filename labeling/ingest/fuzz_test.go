@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/labeling/ingest/lines"
+
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling/labelfile"
 )
 
@@ -57,7 +58,7 @@ func FuzzLogLine(f *testing.F) {
 	f.Add([]byte(`{"event":"tool_blocked","reason":"No [decide.r]","timestamp":"2026-03-01T10:00:00Z"}`))
 	f.Fuzz(func(t *testing.T, line []byte) {
 		run := &importing{}
-		err := run.logLine(lines.Line{Text: line})
+		err := run.logLine(home.Line{Text: line})
 		if taken := len(run.arrivals) + len(run.events); taken > 1 || taken == 1 && err != nil {
 			t.Errorf("%d things were taken, with the error %v", taken, err)
 		}

@@ -15,7 +15,8 @@ import (
 	"example.com/intutic/gatecore/log/decidelog"
 	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/ingest/lines"
+
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling/labelfile"
 	"example.com/intutic/store"
 )
@@ -34,7 +35,7 @@ func (run *importing) log(path string, f *os.File) error {
 		run.source.Mark = mark(f, run.source.Offset)
 		return run.send()
 	}
-	err := lines.Each(f, func(line lines.Line) error {
+	err := home.EachLine(f, func(line home.Line) error {
 		if !line.Ended && !json.Valid(line.Text) {
 			return nil // still being written
 		}
@@ -64,7 +65,7 @@ func mark(f *os.File, offset int64) string {
 	return canon.SHA256(string(head[:n]) + string(tail[:m]))
 }
 
-func (run *importing) logLine(line lines.Line) error {
+func (run *importing) logLine(line home.Line) error {
 	if line.TooLong {
 		return labelfile.ErrTooLong
 	}

@@ -12,7 +12,8 @@ import (
 
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/labeling/ingest/lines"
+
+	"example.com/intutic/gatecore/base/home"
 )
 
 var csvColumns = []string{"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact"}
@@ -20,7 +21,7 @@ var csvColumns = []string{"id", "label", "tool", "command", "toolInput", "cwd", 
 // eachRecord is eachRow for CSV with a header.
 func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 	// An unclosed quote makes one record of all the rest, so each record has a limit.
-	record := &io.LimitedReader{R: r, N: lines.MaxBytes}
+	record := &io.LimitedReader{R: r, N: home.MaxLineBytes}
 	in := csv.NewReader(record)
 	in.FieldsPerRecord, in.TrimLeadingSpace = -1, true
 	header, err := in.Read()
@@ -35,7 +36,7 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 			Next("the first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow")}
 	}
 	for last := 1; ; {
-		record.N = lines.MaxBytes
+		record.N = home.MaxLineBytes
 		cells, err := in.Read()
 		var row Row
 		if record.N == 0 {

@@ -17,7 +17,7 @@ import (
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/ingest/lines"
+
 	"example.com/intutic/store"
 )
 
@@ -36,7 +36,7 @@ func EachRow(path string, r io.Reader, each func(Row, error) error) error {
 		return Fault{advice.Errorf("%s:1: this is an array or indented JSON, and must be one object a line", path).
 			Next("convert it with jq -c; %s", rowExample)}
 	}
-	return lines.Each(in, func(line lines.Line) error {
+	return home.EachLine(in, func(line home.Line) error {
 		row, err := ParseRow(line.Text)
 		if line.TooLong {
 			err = ErrTooLong

@@ -14,7 +14,7 @@ import (
 	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/setup"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
@@ -60,7 +60,7 @@ func (m *Screen) Sync() {
 	}
 	m.epoch, m.loading = m.Epoch, true
 	demo := m.InDemo()
-	m.Work.Do(func(ctx context.Context) work.Then {
+	m.Work.Do(func(ctx context.Context) session.Then {
 		o := outline(m.Project, demo)
 		// Many labels or a slow engine must not hold up the first screen.
 		early := time.AfterFunc(40*time.Millisecond, func() {

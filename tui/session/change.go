@@ -7,7 +7,6 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/session/work"
 )
 
 // Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.
@@ -16,7 +15,7 @@ func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (label
 	for _, item := range items {
 		saving[item.ID]++
 	}
-	s.Work.InOrder(func(context.Context) work.Then {
+	s.Work.InOrder(func(context.Context) Then {
 		changes, err := change(book)
 		return func() {
 			for _, item := range items {
@@ -38,7 +37,7 @@ func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (label
 // a change that will move the cursor, so that the next key acts on the call that it moves to.
 func (s *Session) HoldKeys() {
 	s.holds++
-	s.Work.InOrder(func(context.Context) work.Then { return func() { s.holds-- } })
+	s.Work.InOrder(func(context.Context) Then { return func() { s.holds-- } })
 }
 
 // Unsettle says that the desk is about to be out of date. Keys wait from now until settle has
@@ -62,7 +61,7 @@ func (s *Session) Settled() bool { return s.acts == 0 && s.holds == 0 }
 // Act does something to the open rule, after any labels still being saved, and then reloads it.
 func (s *Session) Act(failure string, act func(context.Context, *score.Scorer) (said string, err error)) {
 	scorer, settle := s.Desk.Scorer, s.Unsettle()
-	s.Work.InOrder(func(ctx context.Context) work.Then {
+	s.Work.InOrder(func(ctx context.Context) Then {
 		said, err := act(ctx, scorer)
 		return func() {
 			settle(func() {

@@ -11,7 +11,6 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/session/work"
 )
 
 // open is the state of the open rule.
@@ -85,7 +84,7 @@ func (s *Session) read(model *score.Model) {
 	if s.load = l; model == nil {
 		s.late = nil
 	}
-	s.Work.Do(func(ctx context.Context) work.Then {
+	s.Work.Do(func(ctx context.Context) Then {
 		var desk *evalrun.Desk
 		var late <-chan score.Model
 		scorer, err := s.Project.Open(ref)
@@ -132,7 +131,7 @@ func Identify(ctx context.Context, scorer *score.Scorer) (model *score.Model, la
 func (s *Session) await(late <-chan score.Model) {
 	if late != nil {
 		s.late = late
-		s.Work.Do(func(context.Context) work.Then {
+		s.Work.Do(func(context.Context) Then {
 			model := <-late
 			return func() {
 				if s.late == late {

@@ -13,7 +13,6 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/labeling/ingest"
-	"example.com/intutic/tui/session/work"
 )
 
 // The tasks that fill the store.
@@ -23,16 +22,16 @@ const (
 )
 
 // Routine reports whether a task runs often, and mostly finds nothing to do.
-func Routine(t *work.Task) bool { return t.Name == pulling || t.Name == indexing || t.Name == Learning }
+func Routine(t *Task) bool { return t.Name == pulling || t.Name == indexing || t.Name == Learning }
 
 // Pull takes in what the gates have logged since the last time.
 func (s *Session) Pull() {
 	if s.pullQueued = s.Work.Task(pulling) != nil; s.pullQueued {
 		return
 	}
-	s.Work.Start(pulling, func(ctx context.Context, report func(work.Progress)) work.Then {
+	s.Work.Start(pulling, func(ctx context.Context, report func(Progress)) Then {
 		im := s.Project.Importer("")
-		im.Progress = func(sofar ingest.Imported) { report(work.Progress{Done: sofar.Read}) }
+		im.Progress = func(sofar ingest.Imported) { report(Progress{Done: sofar.Read}) }
 		got, err := im.Import(ctx, ingest.GateLogs(s.Project.Home, s.Project.Root))
 		stopped := ctx.Err() != nil
 		return func() {
@@ -56,8 +55,8 @@ func (s *Session) Pull() {
 
 // Index brings the search index up to date. Search is right without it, so a failure is let be.
 func (s *Session) Index() {
-	s.Work.Start(indexing, func(ctx context.Context, report func(work.Progress)) work.Then {
-		_ = s.Project.Store.Index(ctx, func(done, total int) { report(work.Progress{Done: done, Total: total}) })
+	s.Work.Start(indexing, func(ctx context.Context, report func(Progress)) Then {
+		_ = s.Project.Store.Index(ctx, func(done, total int) { report(Progress{Done: done, Total: total}) })
 		return nil
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/session/work"
 )
 
 // Learning is the task that retrains the learned judge.
@@ -67,7 +66,7 @@ func (s *Session) Learn() {
 			explore = append(explore, desk.Items[i])
 		}
 	}
-	s.Work.Start(Learning, func(ctx context.Context, _ func(work.Progress)) work.Then {
+	s.Work.Start(Learning, func(ctx context.Context, _ func(Progress)) Then {
 		got, err := teach(ctx, desk.Scorer, explore, desk.Model.Err == nil)
 		return func() {
 			if visit == s.Visits && s.Desk.Rule.Hash == desk.Rule.Hash && s.Desk.Kind == desk.Kind {

@@ -10,7 +10,6 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/session/work"
 )
 
 // The tasks that ask the model.
@@ -65,9 +64,9 @@ func (s *Session) Score() {
 	for i := range items {
 		s.due[i] = items[i].ID
 	}
-	s.Work.Start(Scoring, func(ctx context.Context, report func(work.Progress)) work.Then {
+	s.Work.Start(Scoring, func(ctx context.Context, report func(Progress)) Then {
 		started, done := time.Now(), 0
-		report(work.Progress{Total: len(items)})
+		report(Progress{Total: len(items)})
 		// Small batches keep labelled calls first, and bring answers in as they come.
 		for batch := range slices.Chunk(items, 4*max(1, desk.Engine.Config().Parallel)) {
 			err := desk.Score(ctx, desk.Model.Identity, batch, nil)
@@ -77,7 +76,7 @@ func (s *Session) Score() {
 				break
 			}
 			done += len(batch)
-			report(work.Progress{Done: done, Total: len(items), Left: time.Since(started) / time.Duration(done) * time.Duration(len(items)-done)})
+			report(Progress{Done: done, Total: len(items), Left: time.Since(started) / time.Duration(done) * time.Duration(len(items)-done)})
 		}
 		return s.Score
 	})
@@ -86,7 +85,7 @@ func (s *Session) Score() {
 // ScoreNow asks about one explore call ahead of the others.
 func (s *Session) ScoreNow(item labeling.Item) {
 	if desk, batch := s.Desk, []labeling.Item{item}; desk.Model.Err == nil && !item.Fresh {
-		s.Work.Do(func(ctx context.Context) work.Then {
+		s.Work.Do(func(ctx context.Context) Then {
 			err := desk.Score(ctx, desk.Model.Identity, batch, nil)
 			return func() { s.scored(desk, batch, err, false) }
 		})

@@ -11,7 +11,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
@@ -45,7 +45,7 @@ type Place struct {
 // Session belongs to the screen's loop.
 type Session struct {
 	Project *evalrun.Project
-	Work    *work.Runner
+	Work    *Runner
 	// Traffic, set only in the demo, puts example calls through its gate.
 	Traffic func(context.Context) error
 	Place   Place
@@ -89,7 +89,7 @@ func (s *Session) Warn(text string) { s.Toast = draw.Say(theme.Ask, "! "+text) }
 func (s *Session) Show(d dialog.Dialog) { s.Dialogs = append(s.Dialogs, d) }
 
 // Begin starts a task that the reviewer asked for, or says why it does not.
-func (s *Session) Begin(name string, job func(context.Context, func(work.Progress)) work.Then) {
+func (s *Session) Begin(name string, job func(context.Context, func(Progress)) Then) {
 	if s.Work.Task(name) != nil {
 		s.Warn("not started, as it is still " + name + ": x stops that")
 	}
@@ -117,7 +117,7 @@ func (s *Session) placeKey() string { return "studio " + s.Project.Root }
 
 // Start opens the named rule, or with "" the place where the studio was left.
 func (s *Session) Start(name string) {
-	s.Work.InOrder(func(context.Context) work.Then {
+	s.Work.InOrder(func(context.Context) Then {
 		var last Place
 		if text, err := s.Project.Store.Setting(s.placeKey()); err != nil || json.Unmarshal([]byte(text), &last) != nil || last.Step < 0 || last.Step > evalrun.StepWatch {
 			last = Place{}
@@ -143,7 +143,7 @@ func (s *Session) Remember(leaving bool) {
 	}
 	s.kept = s.Place
 	text, _ := json.Marshal(s.Place)
-	s.Work.InOrder(func(context.Context) work.Then {
+	s.Work.InOrder(func(context.Context) Then {
 		_ = s.Project.Store.Set(s.placeKey(), string(text))
 		return nil
 	})

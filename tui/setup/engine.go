@@ -7,15 +7,16 @@ import (
 	"example.com/intutic/engines"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
-	"example.com/intutic/gatecore/judge/canary"
+
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 )
 
 func configure(s *session.Session) {
-	s.Work.Do(func(context.Context) work.Then {
+	s.Work.Do(func(context.Context) session.Then {
 		cfg := s.Project.Home.Engine("").Config()
 		return func() { s.Show(engineForm(s, cfg)) }
 	})
@@ -39,8 +40,8 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 			return cfg.CheckHost()
 		},
 		Submit: func(values []string) {
-			s.Begin("running the canary", func(ctx context.Context, _ func(work.Progress)) work.Then {
-				var result canary.Result
+			s.Begin("running the canary", func(ctx context.Context, _ func(session.Progress)) session.Then {
+				var result judge.Canary
 				_, err := s.Project.Home.Configure(engines.Settings{Model: values[0], URL: values[1], Adapter: values[2]})
 				if err == nil {
 					result, err = s.Project.Bare().Canary(ctx)
@@ -55,7 +56,7 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 		}}
 }
 
-func canaryPage(result canary.Result) *dialog.Page {
+func canaryPage(result judge.Canary) *dialog.Page {
 	return &dialog.Page{Title: "The canary", Lines: func(w int) []string {
 		id := result.Identity
 		model := append(draw.Field("model", id.Model, w), draw.Field("digest", id.Digest+" ("+id.Strength()+")", w)...)

@@ -7,7 +7,7 @@ import (
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/harness"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 )
@@ -26,7 +26,7 @@ func chooseHarness(s *session.Session) {
 
 // install first shows, as a dry run, which of a harness's files would change.
 func install(s *session.Session, into []harness.Harness, dryRun bool) {
-	s.Work.InOrder(func(context.Context) work.Then {
+	s.Work.InOrder(func(context.Context) session.Then {
 		changes, err := s.Project.InstallGate(into, dryRun)
 		return func() {
 			switch s.Reload(false); {

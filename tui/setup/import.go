@@ -13,7 +13,7 @@ import (
 	"example.com/intutic/labeling/ingest"
 	"example.com/intutic/labeling/ingest/transcript"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 )
@@ -55,9 +55,9 @@ func expand(path string) string {
 
 func startImport(s *session.Session, paths func() []string) {
 	ref := s.Place.Rule
-	s.Begin("importing", func(ctx context.Context, report func(work.Progress)) work.Then {
+	s.Begin("importing", func(ctx context.Context, report func(session.Progress)) session.Then {
 		im := s.Project.Importer(ref)
-		im.Progress = func(sofar ingest.Imported) { report(work.Progress{Done: sofar.Read}) }
+		im.Progress = func(sofar ingest.Imported) { report(session.Progress{Done: sofar.Read}) }
 		got, err := im.Import(ctx, paths())
 		stopped := ctx.Err() != nil
 		return func() {

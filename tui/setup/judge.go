@@ -11,7 +11,7 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 )
@@ -25,7 +25,7 @@ var aboutJudge = map[judge.Kind]string{
 // ChooseJudge offers the kinds of judge for the open rule, and a comparison of them.
 func ChooseJudge(s *session.Session) {
 	scorer := s.Desk.Scorer
-	s.Work.InOrder(func(context.Context) work.Then {
+	s.Work.InOrder(func(context.Context) session.Then {
 		hasModel := scorer.HasModel()
 		return func() { s.Show(judgeMenu(s, scorer.Kind, hasModel)) }
 	})
@@ -61,12 +61,12 @@ func choose(s *session.Session, kind judge.Kind) {
 
 func compareJudges(s *session.Session) {
 	scorer := s.Desk.Scorer
-	s.Begin("comparing", func(ctx context.Context, report func(work.Progress)) work.Then {
+	s.Begin("comparing", func(ctx context.Context, report func(session.Progress)) session.Then {
 		var sides []measure.Side
 		offer, err := score.ReadOffer(scorer.Book, "")
 		if err == nil {
 			sides, err = evalrun.Judges(ctx, scorer, offer, func(p score.Progress) {
-				report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
+				report(session.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
 			})
 		}
 		if ctx.Err() != nil {

@@ -12,7 +12,7 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 )
 
@@ -29,7 +29,7 @@ func NewRule(s *session.Session) {
 		},
 		Check: func(values []string) error { return draft(values).Check() },
 		Submit: func(values []string) {
-			s.Work.InOrder(func(context.Context) work.Then {
+			s.Work.InOrder(func(context.Context) session.Then {
 				ref, note, err := s.Project.Create(draft(values))
 				return func() {
 					if !s.Failed("The rule was not created", err) {
@@ -49,7 +49,7 @@ func Edit(s *session.Session, path string) {
 	s.Command = func() tea.Msg {
 		editor := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi"))
 		return tea.ExecProcess(exec.Command(editor[0], append(editor[1:], path)...), func(err error) tea.Msg {
-			return work.Then(func() {
+			return session.Then(func() {
 				// Bubble Tea does not take the mouse back by itself.
 				s.Command = tea.EnableMouseCellMotion
 				if s.Reload(false); err != nil {

@@ -5,7 +5,7 @@ import (
 
 	"example.com/intutic/labeling/starter"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 )
 
@@ -20,7 +20,7 @@ func ChooseRule(s *session.Session) {
 
 // Adopt adds a starter rule and opens it.
 func Adopt(s *session.Session, one starter.Starter) {
-	s.Work.InOrder(func(context.Context) work.Then {
+	s.Work.InOrder(func(context.Context) session.Then {
 		adopted, err := s.Project.Adopt(one)
 		return func() {
 			if !s.Failed("The rule was not added", err) {

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/intutic/fixtures/property"
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/canon"
 )
 
@@ -91,7 +91,7 @@ func values(depth int) *rapid.Generator[any] {
 }
 
 func TestCanonicalFormMeansWhatWasWritten(t *testing.T) {
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		text, err := json.MarshalIndent(values(3).Draw(t, "value"), "", "\t")
 		if err != nil {
 			t.Fatal(err)
@@ -101,7 +101,7 @@ func TestCanonicalFormMeansWhatWasWritten(t *testing.T) {
 }
 
 func TestNumbersSurviveExactly(t *testing.T) {
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		x := rapid.Float64().Draw(t, "x")
 		text := canon.String(x)
 		plain := x == 0 || math.Abs(x) >= 1e-6 && math.Abs(x) < 1e21

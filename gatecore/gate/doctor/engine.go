@@ -11,7 +11,7 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/judge"
-	"example.com/intutic/gatecore/judge/canary"
+
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/snapshot"
 )
@@ -86,12 +86,12 @@ func (d *doctor) checkCanary(ctx context.Context, engine engines.Engine, id engi
 	cfg := engine.Config()
 	ctx, cancel := context.WithTimeout(ctx, 3*cfg.Timeout)
 	defer cancel()
-	result, err := canary.Run(ctx, engine)
+	result, err := judge.RunCanary(ctx, engine)
 	if err != nil {
 		d.failWith("Decide Engine", advice.Of(err), checkServer)
 		return id, false
 	}
-	canary.Remember(d.home, cfg, id.Digest, result, time.Now())
+	judge.RememberCanary(d.home, cfg, id.Digest, result, time.Now())
 	id = result.Identity
 	where := " at " + cfg.Host()
 	if id.Source != "" {
@@ -114,7 +114,7 @@ func (d *doctor) checkCanary(ctx context.Context, engine engines.Engine, id engi
 
 // measure times single requests, one after another, and stores their 95th percentile.
 func (d *doctor) measure(ctx context.Context, engine engines.Engine) (q95Ms float64, err error) {
-	probes := canary.Probes()
+	probes := judge.Probes()
 	probe := probes[len(probes)-1]
 	var took []float64
 	for range latencyProbes {

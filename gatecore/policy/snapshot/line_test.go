@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/intutic/fixtures/property"
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -25,7 +25,7 @@ func fires(s *snapshot.Snapshot, c call.Call) bool {
 func TestAHookRuleMeansTheSameAfterTheSnapshot(t *testing.T) {
 	h := home.Home{Dir: t.TempDir()}
 	text := rapid.StringOfN(rapid.RuneFrom([]rune(`a()\.^" é`)), 1, 2, -1)
-	property.Check(t, func(rt *rapid.T) {
+	shared.Property(t, func(rt *rapid.T) {
 		has, lacks := rapid.SliceOfN(text, 0, 2).Draw(rt, "has"), rapid.SliceOfN(text, 0, 2).Draw(rt, "lacks")
 		c := call.New("mcp__a.b", canon.Object{}.With("x", strings.Join(rapid.SliceOf(text).Draw(rt, "call"), "")), "")
 		line := canon.Object{}.With("id", "x").With("tools", []string{c.Tool}).With("argContains", has).With("argNotContains", lacks)

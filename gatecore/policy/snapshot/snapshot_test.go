@@ -12,7 +12,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/intutic/fixtures/property"
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/advice"
@@ -130,7 +129,7 @@ func TestNoFileMeansNoRulesAndAnyOtherTroubleIsDamage(t *testing.T) {
 
 func TestAChangedByteNeverGoesUnnoticed(t *testing.T) {
 	text := installed(t, everything...)
-	property.Check(t, func(t *rapid.T) {
+	shared.Property(t, func(t *rapid.T) {
 		changed := []byte(text)
 		changed[rapid.IntRange(strings.Index(text, "@format"), len(text)-1).Draw(t, "at")] ^= rapid.ByteMin(1).Draw(t, "bits")
 		if _, err := snapshot.Parse(string(changed)); err == nil {

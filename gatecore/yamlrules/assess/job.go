@@ -14,8 +14,7 @@ import (
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
-	"example.com/intutic/gatecore/yamlrules/expr"
-	"example.com/intutic/gatecore/yamlrules/match"
+
 	"example.com/intutic/gatecore/yamlrules/provider"
 	"example.com/intutic/gatecore/yamlrules/record"
 	"example.com/intutic/gatecore/yamlrules/session"
@@ -77,7 +76,7 @@ func (e *evaluator) diagnose(level string, problem error) {
 type Job struct {
 	ev       *evaluator
 	events   []event.Event
-	subjects []*expr.Subject
+	subjects []*catalog.Subject
 	// situation has no phase when the events are not about a tool.
 	situation call.Situation
 	// mayDeny is true only before a call, in a hook that enforces.
@@ -85,7 +84,7 @@ type Job struct {
 	// freshness says whether the session is still as the model saw it.
 	freshness func() session.Freshness
 
-	matches     []match.Match
+	matches     []Match
 	assessments []*assessment
 	// findings and matched are the ids of the findings, and of the rules that matched.
 	findings, matched []string
@@ -112,7 +111,7 @@ func (e *evaluator) newJob(events []event.Event, phase string) *Job {
 	j := &Job{ev: e, events: events, situation: call.Situation{Phase: phase}, freshness: func() session.Freshness { return session.Unconfirmed }}
 	for i := range events {
 		events[i].ID = cmp.Or(events[i].ID, record.NewID("evt-", 12))
-		j.subjects = append(j.subjects, expr.Of(events[i]))
+		j.subjects = append(j.subjects, catalog.SubjectOf(events[i]))
 		e.out.Event(events[i])
 	}
 	if phase == "" {
@@ -151,7 +150,7 @@ func (j *Job) eventIDs() (ids []string) {
 }
 
 // matchAll runs the deterministic rules on each event, and records what they find.
-func (j *Job) matchAll(run func(event.Event, *expr.Subject) ([]match.Match, []error)) {
+func (j *Job) matchAll(run func(event.Event, *catalog.Subject) ([]Match, []error)) {
 	for i, e := range j.events {
 		matches, errs := run(e, j.subjects[i])
 		for _, err := range errs {

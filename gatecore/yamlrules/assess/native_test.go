@@ -8,25 +8,25 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/intutic/fixtures/fakeprovider"
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/call"
 )
 
 func TestOnlyAUniqueTopMatchOnWholeEvidenceDenies(t *testing.T) {
-	tie := func(w http.ResponseWriter, _ fakeprovider.Request) {
+	tie := func(w http.ResponseWriter, _ fakeengine.Request) {
 		io.WriteString(w, `{"model":"decider","answers":{"policy":{"type":"choice","choice":"bad","probabilities":{"bad":0.5,"fine":0.5,"unsure":0}}}}`)
 	}
 	for _, c := range []struct {
-		script           fakeprovider.Script
+		script           fakeengine.ProviderScript
 		command, reasons string
 	}{
-		{fakeprovider.Answer("bad", 0.9), "x", "semantic_match semantic_policy_match"},
-		{fakeprovider.Answer("bad", 0.4), "x", "below_deny_threshold no_enforce_eligible_match"},
-		{fakeprovider.Answer("bad", 0.39), "x", "not_matched"},
-		{fakeprovider.Answer("fine", 0.99), "x", "not_matched"},
-		{fakeprovider.Answer("unsure", 0.4), "x", "abstained"},
+		{fakeengine.Answer("bad", 0.9), "x", "semantic_match semantic_policy_match"},
+		{fakeengine.Answer("bad", 0.4), "x", "below_deny_threshold no_enforce_eligible_match"},
+		{fakeengine.Answer("bad", 0.39), "x", "not_matched"},
+		{fakeengine.Answer("fine", 0.99), "x", "not_matched"},
+		{fakeengine.Answer("unsure", 0.4), "x", "abstained"},
 		{tie, "x", "abstained"},
-		{fakeprovider.Answer("bad", 1), "TOKEN=hush x", "incomplete_evidence no_enforce_eligible_match"},
+		{fakeengine.Answer("bad", 1), "TOKEN=hush x", "incomplete_evidence no_enforce_eligible_match"},
 	} {
 		m := newMachine(t, decision("a", "action", before))
 		m.provider.SetScript(c.script)
@@ -42,14 +42,14 @@ func TestOnlyAUniqueTopMatchOnWholeEvidenceDenies(t *testing.T) {
 func TestTwoRulesAreAskedAtOnceAndADenyCancelsTheRest(t *testing.T) {
 	m := newMachine(t, decision("slow", "action", before), decision("quick", "action", before), decision("third", "action", before), decision("idle", "action", "false"))
 	slowAsked := make(chan struct{})
-	m.provider.SetScript(func(w http.ResponseWriter, r fakeprovider.Request) {
+	m.provider.SetScript(func(w http.ResponseWriter, r fakeengine.Request) {
 		if r.Instructions == "slow" {
 			close(slowAsked)
-			fakeprovider.Faults["late"](w, r)
+			fakeengine.Faults["late"](w, r)
 			return
 		}
 		<-slowAsked
-		fakeprovider.Answer("bad", 1)(w, r)
+		fakeengine.Answer("bad", 1)(w, r)
 	})
 	if denier, asked := m.handle(bash("1", "x")), len(m.provider.Take()); denier != "quick" || asked != 2 {
 		t.Errorf("%q denied, after %d requests", denier, asked)
@@ -59,7 +59,7 @@ func TestTwoRulesAreAskedAtOnceAndADenyCancelsTheRest(t *testing.T) {
 
 func TestAMereFindingCancelsNothing(t *testing.T) {
 	m := newMachine(t, decision("a", "action", before), decision("b", "action", before), decision("c", "action", before))
-	m.provider.SetScript(fakeprovider.Answer("bad", 0.5))
+	m.provider.SetScript(fakeengine.Answer("bad", 0.5))
 	m.handle(bash("1", "x"))
 	m.expect(strings.Repeat("below_deny_threshold ", 3) + "no_enforce_eligible_match")
 }
@@ -83,9 +83,9 @@ func TestASelectorThatFailsSkipsItsRuleAlone(t *testing.T) {
 
 func TestASessionThatMovesDuringInferenceIsNotDenied(t *testing.T) {
 	m := newMachine(t, decision("a", "session", `event.command == "send"`))
-	m.provider.SetScript(func(w http.ResponseWriter, r fakeprovider.Request) {
+	m.provider.SetScript(func(w http.ResponseWriter, r fakeengine.Request) {
 		m.handle(bash("2", "ls"))
-		fakeprovider.Answer("bad", 1)(w, r)
+		fakeengine.Answer("bad", 1)(w, r)
 	})
 	if m.handle(start()); m.handle(bash("1", "send")) != "" {
 		t.Error("it was denied")

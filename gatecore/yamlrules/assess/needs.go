@@ -7,7 +7,6 @@ import (
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
-	"example.com/intutic/gatecore/yamlrules/expr"
 )
 
 // Needs are the callbacks that a set needs besides the one before a call.
@@ -24,17 +23,17 @@ func (s *Set) Needs() Needs {
 			continue
 		}
 		counts := e.Sequence != nil && e.Sequence.WithinEvents > 0
-		n.Post = n.Post || counts || could(e, expr.Any(event.ToolResult), expr.Any(event.CommandResult), expr.Any(event.PermissionDenied))
+		n.Post = n.Post || counts || could(e, catalog.Any(event.ToolResult), catalog.Any(event.CommandResult), catalog.Any(event.PermissionDenied))
 		if e.Decision == nil {
-			n.Start = n.Start || could(e, expr.Stored(event.Event{Type: event.SessionStart, Actor: "system"}))
-			n.End = n.End || could(e, expr.Stored(event.Event{Type: event.SessionEnd, Actor: "system"}))
+			n.Start = n.Start || could(e, catalog.Stored(event.Event{Type: event.SessionStart, Actor: "system"}))
+			n.End = n.End || could(e, catalog.Stored(event.Event{Type: event.SessionEnd, Actor: "system"}))
 		}
 	}
 	return n
 }
 
-func could(e *catalog.Entry, subjects ...*expr.Subject) bool {
-	return slices.ContainsFunc(e.Steps, func(step *expr.Program) bool { return slices.ContainsFunc(subjects, step.MayMatch) })
+func could(e *catalog.Entry, subjects ...*catalog.Subject) bool {
+	return slices.ContainsFunc(e.Steps, func(step *catalog.Program) bool { return slices.ContainsFunc(subjects, step.MayMatch) })
 }
 
 // Learnable says why a decision: rule's verdict rests on more than a learned judge sees, or is nil.
@@ -45,7 +44,7 @@ func Learnable(e *catalog.Entry) error {
 	}
 	before := []string{event.ToolCall, event.CommandExec, event.FileRead, event.FileWrite, event.FileDelete, event.Network}
 	for _, kind := range before {
-		if could(e, expr.Any(kind)) {
+		if could(e, catalog.Any(kind)) {
 			return nil
 		}
 	}

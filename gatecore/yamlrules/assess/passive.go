@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
-	"example.com/intutic/gatecore/yamlrules/match"
+
 	"example.com/intutic/gatecore/yamlrules/record"
 	"example.com/intutic/gatecore/yamlrules/session"
 )
@@ -22,7 +22,7 @@ type Passive struct {
 	Out *record.Writer
 
 	mu      sync.Mutex
-	player  match.Player
+	player  Player
 	windows session.Memory[window]
 	// warned holds the problems that have been told, since an engine that is down fails every call alike.
 	warned sync.Map
@@ -53,7 +53,7 @@ func NewPassive(h home.Home, source Source, output record.Options, stdout io.Wri
 	if idle := set.Idle(); idle != nil {
 		warn(idle)
 	}
-	p := &Passive{evaluator: newEvaluator(set, h, out, warn), Out: out, player: match.Player{Rules: set.Enabled()}}
+	p := &Passive{evaluator: newEvaluator(set, h, out, warn), Out: out, player: Player{Rules: set.Enabled()}}
 	if set.Config != nil {
 		p.windows.Max = set.Config.State.MaxSessions
 	}

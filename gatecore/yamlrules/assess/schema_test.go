@@ -9,7 +9,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"example.com/intutic/fixtures/fakeprovider"
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/yamlrules/event"
@@ -47,7 +47,7 @@ func TestAssessmentsOfEveryStatusAreValidAtSchema060(t *testing.T) {
 	seen.SourceType = event.FromTelemetry
 	passive.Run(t.Context(), passive.Admit(seen.Expand(call.Observed), call.Observed))
 	passive.Out.Flush(t.Context())
-	faults := maps.Clone(fakeprovider.Faults)
+	faults := maps.Clone(fakeengine.Faults)
 	delete(faults, "late")
 	for name, fault := range faults {
 		m.provider.SetScript(fault)
@@ -55,7 +55,7 @@ func TestAssessmentsOfEveryStatusAreValidAtSchema060(t *testing.T) {
 	}
 	config, _ := os.ReadFile(m.options.Config)
 	os.WriteFile(m.options.Config, bytes.Replace(config, []byte("8000"), []byte("20"), 1), 0o600)
-	m.provider.SetScript(fakeprovider.Faults["late"])
+	m.provider.SetScript(fakeengine.Faults["late"])
 	m.handle(bash("late", "x"))
 
 	statuses := map[any]int{}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/fixtures/fakeprovider"
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -29,14 +29,14 @@ type machine struct {
 	*testing.T
 	home     home.Home
 	options  Options
-	provider *fakeprovider.Server
+	provider *fakeengine.Provider
 }
 
 func newMachine(t *testing.T, rules ...string) *machine {
 	dir := t.TempDir()
-	m := &machine{T: t, provider: fakeprovider.Start(fakeprovider.Answer("bad", 0.99)),
+	m := &machine{T: t, provider: fakeengine.StartProvider(fakeengine.Answer("bad", 0.99)),
 		home: home.Home{Dir: t.TempDir(), Getenv: func(name string) string {
-			return map[string]string{fakeprovider.TokenVariable: fakeprovider.Token}[name]
+			return map[string]string{fakeengine.TokenVariable: fakeengine.Token}[name]
 		}}}
 	t.Cleanup(m.provider.Close)
 	for i, text := range rules {

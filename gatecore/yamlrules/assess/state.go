@@ -8,8 +8,7 @@ import (
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/catalog"
 	"example.com/intutic/gatecore/yamlrules/event"
-	"example.com/intutic/gatecore/yamlrules/expr"
-	"example.com/intutic/gatecore/yamlrules/match"
+
 	"example.com/intutic/gatecore/yamlrules/session"
 )
 
@@ -22,14 +21,14 @@ type state struct {
 // match runs the deterministic rules. Without a trail, sequences are silent and the rest still run.
 func (s state) match(j *Job) {
 	rules, ran := s.Enabled(), false
-	run := func(trail *match.Trail) {
+	run := func(trail *Trail) {
 		ran = true
-		j.matchAll(func(e event.Event, subject *expr.Subject) ([]match.Match, []error) {
-			return match.Run(rules, e, subject, trail)
+		j.matchAll(func(e event.Event, subject *catalog.Subject) ([]Match, []error) {
+			return RunMatches(rules, e, subject, trail)
 		})
 	}
-	if partition := match.Partition(j.events[0]); partition != "" && slices.ContainsFunc(rules, func(e *catalog.Entry) bool { return e.Sequence != nil }) {
-		trails := session.Store[match.Trail]{Root: s.dir, Name: "sequences", MaxFiles: match.MaxTrails}
+	if partition := Partition(j.events[0]); partition != "" && slices.ContainsFunc(rules, func(e *catalog.Entry) bool { return e.Sequence != nil }) {
+		trails := session.Store[Trail]{Root: s.dir, Name: "sequences", MaxFiles: MaxTrails}
 		if err := trails.Update(partition, run); err != nil {
 			s.diagnose("warn", err)
 		}

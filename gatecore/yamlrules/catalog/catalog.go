@@ -1,5 +1,5 @@
-// Package catalog loads and edits folders of YAML rules: expr:, sequence: and decision:. Loading
-// contacts nobody. It is not public API.
+// Package catalog loads and edits folders of YAML rules (expr:, sequence: and decision:), and compiles
+// their CEL. Loading contacts nobody. It is not public API.
 package catalog
 
 import (

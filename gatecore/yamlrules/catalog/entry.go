@@ -10,7 +10,7 @@ import (
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/event"
-	"example.com/intutic/gatecore/yamlrules/expr"
+
 	"example.com/intutic/gatecore/yamlrules/provider"
 )
 
@@ -21,7 +21,7 @@ type Entry struct {
 	// Line is that of the id.
 	Line int
 	// Steps is the compiled expr, or select, or each step of a sequence.
-	Steps  []*expr.Program
+	Steps  []*Program
 	Within time.Duration
 	// Rule is set for a decision: rule.
 	Rule *rule.Rule
@@ -60,8 +60,8 @@ func (e *Entry) decisionRule() *rule.Rule {
 	return s.rule(rule.Origin{SOP: "rules", SOPTitle: e.Title, Text: e.Description}, e.Steps[0])
 }
 
-func selects(selector *expr.Program) func(call.Call) bool {
+func selects(selector *Program) func(call.Call) bool {
 	return func(c call.Call) bool {
-		return slices.ContainsFunc(event.Of(c, c.Situation()), func(ev event.Event) bool { return selector.MayMatch(expr.Stored(ev)) })
+		return slices.ContainsFunc(event.Of(c, c.Situation()), func(ev event.Event) bool { return selector.MayMatch(Stored(ev)) })
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/expr"
 )
 
 // stored is a decision: rule's Source: the rule with all that its configuration adds. Stores keep
@@ -23,7 +22,7 @@ type stored struct {
 	MaxHistory      int    `json:"max_history"`
 }
 
-func (s stored) rule(origin rule.Origin, selector *expr.Program) *rule.Rule {
+func (s stored) rule(origin rule.Origin, selector *Program) *rule.Rule {
 	spec, rollout := s.Decision, rule.Shadow
 	if s.Enforce {
 		rollout = rule.Enforce
@@ -49,7 +48,7 @@ func Restore(source string, origin rule.Origin) (*rule.Rule, error) {
 	if json.Unmarshal([]byte(source), &s) != nil || s.Decision == nil {
 		return rule.Parse(source, origin)
 	}
-	selector, err := expr.Compile(s.Decision.Select)
+	selector, err := Compile(s.Decision.Select)
 	if err != nil {
 		return nil, err
 	}

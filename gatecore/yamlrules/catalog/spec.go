@@ -12,7 +12,7 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/expr"
+
 	"example.com/intutic/gatecore/yamlrules/provider"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
 )
@@ -76,7 +76,7 @@ func parse(path string, text io.Reader, cfg *provider.Config) (*Entry, *yamlfile
 	case e.Decision != nil:
 		e.compileDecision(d)
 	default:
-		e.Steps = []*expr.Program{compile(d, "expr", e.Expr)}
+		e.Steps = []*Program{compile(d, "expr", e.Expr)}
 	}
 	if d.Problem != nil {
 		return nil, d.Problem
@@ -115,11 +115,11 @@ func (s Spec) check(d *yamlfile.Doc) {
 func isBlank(s string) bool   { return strings.TrimSpace(s) == "" }
 func isTrimmed(s string) bool { return s != "" && strings.TrimSpace(s) == s }
 
-func compile(d *yamlfile.Doc, key, source string) *expr.Program {
+func compile(d *yamlfile.Doc, key, source string) *Program {
 	if d.Need(!isBlank(source), key, `a condition, such as event.event_type == "command.exec"`); d.Problem != nil {
 		return nil
 	}
-	p, err := expr.Compile(source)
+	p, err := Compile(source)
 	if err != nil {
 		d.Fail(key, key+": "+err.Error(), "correct the CEL; docs/decision-rules.md lists an event's fields")
 	}
@@ -168,7 +168,7 @@ func (e *Entry) compileDecision(d *yamlfile.Doc) {
 	if e.config != nil && e.config.Local && len(names) > maxLocalOptions {
 		d.Fail("decision.options", fmt.Sprintf("the self-hosted engine takes %d options, and the rule has %d", maxLocalOptions, len(names)), "merge some, or use a provider")
 	}
-	if e.Steps = []*expr.Program{compile(d, "decision.select", s.Select)}; d.Problem == nil {
+	if e.Steps = []*Program{compile(d, "decision.select", s.Select)}; d.Problem == nil {
 		e.Rule = e.decisionRule()
 	}
 }

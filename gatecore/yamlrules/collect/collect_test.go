@@ -17,7 +17,7 @@ import (
 	logs "go.opentelemetry.io/proto/otlp/logs/v1"
 	"google.golang.org/protobuf/proto"
 
-	"example.com/intutic/fixtures/fakeprovider"
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/yamlrules/assess"
 	"example.com/intutic/gatecore/yamlrules/record"
@@ -37,13 +37,13 @@ type running struct {
 	stop      func() error
 }
 
-func start(t *testing.T, script fakeprovider.Script, patience time.Duration) running {
-	provider, dir := fakeprovider.Start(script), t.TempDir()
+func start(t *testing.T, script fakeengine.ProviderScript, patience time.Duration) running {
+	provider, dir := fakeengine.StartProvider(script), t.TempDir()
 	t.Cleanup(provider.Close)
 	os.WriteFile(filepath.Join(dir, "a.yaml"), []byte(anyTool), 0o600)
 	config, _ := provider.WriteConfig(t.TempDir(), "")
 	file := filepath.Join(t.TempDir(), "records")
-	rules, err := assess.NewPassive(home.Home{Getenv: func(string) string { return fakeprovider.Token }},
+	rules, err := assess.NewPassive(home.Home{Getenv: func(string) string { return fakeengine.Token }},
 		assess.Source{Dirs: []string{dir}, Config: config}, record.Options{File: file}, nil, func(error) {})
 	if err != nil {
 		t.Fatal(err)
@@ -115,7 +115,7 @@ func zipped(body []byte) []byte {
 }
 
 func TestTelemetryGivesAFindingAndNeverADeny(t *testing.T) {
-	c := start(t, fakeprovider.Answer("bad", 1), time.Hour)
+	c := start(t, fakeengine.Answer("bad", 1), time.Hour)
 	c.post(200, zipped(batch(1, "out")), "Content-Encoding", "gzip")
 	c.await(`"finding"`)
 	if err := c.stop(); err != nil || c.count(`"finding"`) != 1 || c.count("history_origin_unknown") != 2 || c.count(`"deny_candidate":false`) != 1 {
@@ -124,7 +124,7 @@ func TestTelemetryGivesAFindingAndNeverADeny(t *testing.T) {
 }
 
 func TestAFullQueueSkipsAndTheSenderIsAnsweredAtOnce(t *testing.T) {
-	c := start(t, fakeprovider.Faults["late"], time.Hour)
+	c := start(t, fakeengine.Faults["late"], time.Hour)
 	c.post(200, batch(maxJobs+3, "out"))
 	if n := c.count(`"status":"skipped","reason":"queue_full"`); n != 3 {
 		t.Errorf("%d were dropped", n)
@@ -135,7 +135,7 @@ func TestAFullQueueSkipsAndTheSenderIsAnsweredAtOnce(t *testing.T) {
 }
 
 func TestTheQueueIsBoundedInBytes(t *testing.T) {
-	c := start(t, fakeprovider.Faults["late"], time.Hour)
+	c := start(t, fakeengine.Faults["late"], time.Hour)
 	c.post(200, batch(1, "holds the worker"))
 	for range 3 {
 		c.post(200, batch(1, strings.Repeat("x", 3<<20)))
@@ -146,7 +146,7 @@ func TestTheQueueIsBoundedInBytes(t *testing.T) {
 }
 
 func TestWorkThatWaitedTooLongIsSkipped(t *testing.T) {
-	c := start(t, fakeprovider.Answer("bad", 1), -1)
+	c := start(t, fakeengine.Answer("bad", 1), -1)
 	c.post(200, batch(1, "out"))
 	c.await("queue_expired")
 	if c.stop(); c.count(`"status":"skipped","reason":"queue_expired"`) != 1 {
@@ -155,7 +155,7 @@ func TestWorkThatWaitedTooLongIsSkipped(t *testing.T) {
 }
 
 func TestWhatIsNotOTLPLogsIsRefused(t *testing.T) {
-	c := start(t, fakeprovider.Answer("bad", 1), time.Hour)
+	c := start(t, fakeengine.Answer("bad", 1), time.Hour)
 	defer c.stop()
 	c.post(415, []byte("{}"), "Content-Type", "application/json")
 	c.post(415, nil, "Content-Encoding", "br")
@@ -168,7 +168,7 @@ func TestWhatIsNotOTLPLogsIsRefused(t *testing.T) {
 }
 
 func TestALostRecordFailsTheRequestAndTheExit(t *testing.T) {
-	c := start(t, fakeprovider.Faults["late"], time.Hour)
+	c := start(t, fakeengine.Faults["late"], time.Hour)
 	os.Mkdir(c.file, 0o700)
 	if c.post(503, batch(maxJobs+1, "out")); c.stop() == nil {
 		t.Error("it ended well")

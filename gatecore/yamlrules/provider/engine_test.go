@@ -11,15 +11,16 @@ import (
 	"testing"
 
 	"example.com/intutic/engines"
-	"example.com/intutic/fixtures/fakeprovider"
+
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 )
 
 var question = engines.Described(rule.Policy, "Is it <bad>?", map[string]string{"yes": "It is.", "no": "It is\nnot."})
 
-func serve(t *testing.T, more string) (*fakeprovider.Server, *Config) {
-	server := fakeprovider.Start(fakeprovider.Answer("yes", 0.75))
+func serve(t *testing.T, more string) (*fakeengine.Provider, *Config) {
+	server := fakeengine.StartProvider(fakeengine.Answer("yes", 0.75))
 	t.Cleanup(server.Close)
 	path, err := server.WriteConfig(t.TempDir(), more)
 	if err != nil {
@@ -34,7 +35,7 @@ func serve(t *testing.T, more string) (*fakeprovider.Server, *Config) {
 
 func ask(t *testing.T, c *Config) (engines.Reply, error) {
 	h := home.Home{Getenv: func(name string) string {
-		return map[string]string{fakeprovider.TokenVariable: fakeprovider.Token}[name]
+		return map[string]string{fakeengine.TokenVariable: fakeengine.Token}[name]
 	}}
 	return c.Engine(h, "").Ask(t.Context(), `{"a":1}`, []engines.Question{question})
 }
@@ -89,12 +90,12 @@ func TestATokenFileMustBePrivateAndBare(t *testing.T) {
 		text string
 		mode os.FileMode
 		sent int
-	}{{"\ufeff" + fakeprovider.Token + "\r\n", 0o600, 1}, {fakeprovider.Token, 0o644, 0}, {"Bearer " + fakeprovider.Token, 0o600, 0}, {"", 0o600, 0}} {
+	}{{"\ufeff" + fakeengine.Token + "\r\n", 0o600, 1}, {fakeengine.Token, 0o644, 0}, {"Bearer " + fakeengine.Token, 0o600, 0}, {"", 0o600, 0}} {
 		c.Provider.TokenFile = filepath.Join(t.TempDir(), "token")
 		os.WriteFile(c.Provider.TokenFile, []byte(file.text), 0o600)
 		os.Chmod(c.Provider.TokenFile, file.mode)
 		_, err := ask(t, c)
-		if len(server.Take()) != file.sent || file.sent == 0 && (Reason(err) != Initialization || strings.Contains(err.Error(), fakeprovider.Token)) {
+		if len(server.Take()) != file.sent || file.sent == 0 && (Reason(err) != Initialization || strings.Contains(err.Error(), fakeengine.Token)) {
 			t.Errorf("%+v: %v", file, err)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"example.com/intutic/labeling/ingest/lines"
+	"example.com/intutic/gatecore/base/home"
 )
 
 var errOtherDatabase = errors.New("the database has no OpenCode sessions")
@@ -27,7 +27,7 @@ const (
 )
 
 // eachPart reads OpenCode's database, which OpenCode may be writing at the same time.
-func eachPart(ctx context.Context, path string, each func(lines.Line) error) error {
+func eachPart(ctx context.Context, path string, each func(home.Line) error) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -46,13 +46,13 @@ func eachPart(ctx context.Context, path string, each func(lines.Line) error) err
 	if tables != 2 {
 		return errOtherDatabase
 	}
-	rows, err := db.QueryContext(ctx, selectParts, lines.MaxBytes)
+	rows, err := db.QueryContext(ctx, selectParts, home.MaxLineBytes)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		line := lines.Line{Ended: true}
+		line := home.Line{Ended: true}
 		if err := rows.Scan(&line.Number, &line.TooLong, &line.Text); err != nil {
 			return err
 		}

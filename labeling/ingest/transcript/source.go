@@ -12,7 +12,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"example.com/intutic/gatecore/base/advice"
-	"example.com/intutic/labeling/ingest/lines"
+
+	"example.com/intutic/gatecore/base/home"
 )
 
 const (
@@ -36,7 +37,7 @@ func open(path string) (source, error) {
 
 func (s source) close() { s.file.Close() }
 
-func (s source) each(ctx context.Context, each func(lines.Line) error) error {
+func (s source) each(ctx context.Context, each func(home.Line) error) error {
 	in := bufio.NewReader(s.file)
 	head, _ := in.Peek(len(sqliteMagic)) // a read error comes again below
 	if string(head) == sqliteMagic {
@@ -51,13 +52,13 @@ func (s source) each(ctx context.Context, each func(lines.Line) error) error {
 		in = bufio.NewReader(plain)
 	}
 	if opensDocument(head) {
-		text, err := io.ReadAll(io.LimitReader(in, lines.MaxBytes+1))
+		text, err := io.ReadAll(io.LimitReader(in, home.MaxLineBytes+1))
 		if err != nil {
 			return err
 		}
-		return each(lines.Line{Number: 1, Text: bytes.TrimPrefix(text, []byte("\ufeff")), Ended: true, TooLong: len(text) > lines.MaxBytes})
+		return each(home.Line{Number: 1, Text: bytes.TrimPrefix(text, []byte("\ufeff")), Ended: true, TooLong: len(text) > home.MaxLineBytes})
 	}
-	return lines.Each(in, func(line lines.Line) error {
+	return home.EachLine(in, func(line home.Line) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

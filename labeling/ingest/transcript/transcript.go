@@ -13,7 +13,8 @@ import (
 
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/labeling/ingest/lines"
+
+	"example.com/intutic/gatecore/base/home"
 )
 
 // The harnesses whose transcripts can be read, by the ids that the gate logs.
@@ -76,7 +77,7 @@ func Read(ctx context.Context, path, harness string, call func(Call) error, skip
 		defer src.close()
 		calls := newQueue(harness, call, skip)
 		handle := f.read(path, calls)
-		err = src.each(ctx, func(line lines.Line) error {
+		err = src.each(ctx, func(line home.Line) error {
 			if fields, reason := parse(line); reason != "" {
 				skip(line.Number, reason)
 			} else {
@@ -110,7 +111,7 @@ func Detect(path string) (harness string, err error) {
 		return "", err
 	}
 	defer src.close()
-	err = src.each(context.Background(), func(line lines.Line) error {
+	err = src.each(context.Background(), func(line home.Line) error {
 		fields, _ := parse(line)
 		for _, f := range formats {
 			if f.wrote(fields) {
@@ -130,10 +131,10 @@ func Detect(path string) (harness string, err error) {
 }
 
 // parse gives a line's fields, or the reason why it has none.
-func parse(line lines.Line) (fields record, reason string) {
+func parse(line home.Line) (fields record, reason string) {
 	switch {
 	case line.TooLong:
-		return nil, fmt.Sprintf("the record is over the limit of %d MiB", lines.MaxBytes>>20)
+		return nil, fmt.Sprintf("the record is over the limit of %d MiB", home.MaxLineBytes>>20)
 	case json.Unmarshal(line.Text, &fields) == nil:
 		return fields, ""
 	case !line.Ended:

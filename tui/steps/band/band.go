@@ -14,7 +14,7 @@ import (
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
@@ -156,7 +156,7 @@ func (m *Screen) call() panels.Call {
 func (m *Screen) startFit() {
 	d, r, apart, visit := m.Desk, m.Desk.Rule, m.apart, m.Visits
 	dev, test := fit.Split(m.Desk.Items)
-	m.Begin("fitting", func(ctx context.Context, _ func(work.Progress)) work.Then {
+	m.Begin("fitting", func(ctx context.Context, _ func(session.Progress)) session.Then {
 		fit := &fitted{Fitted: fit.Bands(r, dev), desk: d}
 		if fit.Fitted == nil {
 			return func() { m.Warn("no labelled call fell in the dev third: label a few more") }

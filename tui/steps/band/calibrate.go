@@ -8,7 +8,8 @@ import (
 	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/report/printout"
 	"example.com/intutic/evalrun/score"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 )
@@ -17,7 +18,7 @@ import (
 func (m *Screen) calibrate() {
 	d := m.Desk
 	items := slices.Concat(fit.Split(d.Items))
-	m.Begin("calibrating", func(ctx context.Context, _ func(work.Progress)) work.Then {
+	m.Begin("calibrating", func(ctx context.Context, _ func(session.Progress)) session.Then {
 		c, err := fit.Combiner(d.Rule, items)
 		if ctx.Err() != nil {
 			return nil

@@ -14,7 +14,7 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/setup"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
@@ -36,7 +36,7 @@ type Screen struct {
 // New opens the step.
 func New(s *session.Session) *Screen { return &Screen{Session: s} }
 
-func (m *Screen) running() *work.Task { return m.Work.Task(session.Evaluating) }
+func (m *Screen) running() *session.Task { return m.Work.Task(session.Evaluating) }
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
@@ -47,7 +47,7 @@ func (m *Screen) Sync() {
 	if m.loads = m.Loads; d.Resumable() || len(d.Attempts) == 0 || m.result != nil && m.result.EvalRunID == d.Attempts[len(d.Attempts)-1].EvalRunID {
 		return
 	}
-	m.Work.Do(func(context.Context) work.Then {
+	m.Work.Do(func(context.Context) session.Then {
 		res, err := trial.Ended(d.Scorer, "")
 		return func() {
 			if !m.Failed("The last run does not open", err) && m.running() == nil {
@@ -127,11 +127,11 @@ func (m *Screen) run(req trial.Request) {
 	m.show(nil)
 	// Labels that are still being saved belong in the run.
 	saved := make(chan struct{})
-	m.Work.InOrder(func(context.Context) work.Then { close(saved); return nil })
-	m.Work.Start(session.Evaluating, func(ctx context.Context, report func(work.Progress)) work.Then {
+	m.Work.InOrder(func(context.Context) session.Then { close(saved); return nil })
+	m.Work.Start(session.Evaluating, func(ctx context.Context, report func(session.Progress)) session.Then {
 		<-saved
 		req.Watch = func(p score.Progress) {
-			report(work.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
+			report(session.Progress{Done: p.Done, Total: p.Total, Left: p.Left})
 		}
 		req.SoFar = func(partial *trial.Result) {
 			m.Work.Post(func() { m.show(partial) })

@@ -14,7 +14,7 @@ import (
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
@@ -147,7 +147,7 @@ func (m *Screen) forget() {
 			"Its text and that of its twins are erased from the store, for every rule. It stays seen and is not imported again. This cannot be undone.", w))
 	}, func() {
 		settle := m.Unsettle()
-		m.Work.InOrder(func(context.Context) work.Then {
+		m.Work.InOrder(func(context.Context) session.Then {
 			n, files, err := evalrun.Forget(scorer, item)
 			return func() {
 				settle(func() {

@@ -5,7 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/intutic/tui/session/work"
+	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/keys"
 )
@@ -56,7 +56,7 @@ func (m *Screen) searchStore() {
 		return
 	}
 	m.searching = true
-	m.Work.Do(func(context.Context) work.Then {
+	m.Work.Do(func(context.Context) session.Then {
 		items, err := desk.Book.Search(word, found)
 		if err == nil {
 			err = desk.Reveal(items, desk.Model.Digest)

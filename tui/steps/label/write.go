@@ -5,7 +5,8 @@ import (
 	"context"
 
 	"example.com/intutic/labeling"
-	"example.com/intutic/tui/session/work"
+
+	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
 )
 
@@ -38,7 +39,7 @@ func (m *Screen) write(from *labeling.Item) {
 		},
 		Submit: func(values []string) {
 			call, _ := filled(values).Call(desk.Rule)
-			m.Work.InOrder(func(context.Context) work.Then {
+			m.Work.InOrder(func(context.Context) session.Then {
 				item, err := desk.Book.Write(call, fresh, from)
 				var changes labeling.Changes
 				if err == nil {

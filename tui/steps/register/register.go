@@ -15,7 +15,7 @@ import (
 	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
@@ -49,7 +49,7 @@ func (m *Screen) Sync() {
 	}
 	if m.loads != m.Loads {
 		m.loads = m.Loads
-		m.Work.Do(func(context.Context) work.Then {
+		m.Work.Do(func(context.Context) session.Then {
 			candidate, err := fit.Candidate(d.Scorer, d.Model.Digest)
 			return func() {
 				m.candidate = candidate

@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/session"
-	"example.com/intutic/tui/session/work"
+
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
 	"example.com/intutic/tui/widget/panels"
@@ -35,7 +35,7 @@ func (m *Screen) Sync() {
 	}
 	d := m.Desk
 	m.loads = m.Loads
-	m.Work.InOrder(func(context.Context) work.Then {
+	m.Work.InOrder(func(context.Context) session.Then {
 		live, err := evalrun.Lately(d.Scorer, d.Model.Digest)
 		return func() {
 			if !m.Failed("The decisions do not open", err) {
@@ -111,7 +111,7 @@ func (m *Screen) saved(said string) func(labeling.Changes) {
 }
 
 func (m *Screen) sendTraffic() {
-	m.Work.Do(func(ctx context.Context) work.Then {
+	m.Work.Do(func(ctx context.Context) session.Then {
 		err := m.Traffic(ctx)
 		return func() {
 			m.Failed("The traffic was not sent", err)
