@@ -95,7 +95,8 @@ func (s Settings) Resolve(getenv func(string) string, ruleID string) (Config, er
 	if q95, _ := s.Q95Ms.(float64); q95 > 0 {
 		c.Q95Ms = q95
 	}
-	if c.Recording = s.Recordings[ruleID]; c.Recording == "" {
+	c.Recording = s.Recordings[ruleID]
+	if c.Recording == "" {
 		c.Recording = s.Recordings["*"]
 	}
 	if replays := c.Adapter == Replay && c.Recording != ""; !replays && !slices.Contains([]string{Logprobs, SystemOne, Decisions}, c.Adapter) {
@@ -129,7 +130,8 @@ func (r *resolver) text(key string, value any, variable, fallback string) string
 		return fallback
 	}
 	s, _ := value.(string)
-	if s = strings.TrimSpace(s); s == "" {
+	s = strings.TrimSpace(s)
+	if s == "" {
 		r.bad(key, "text that is not empty")
 	}
 	return s

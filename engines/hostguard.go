@@ -27,7 +27,8 @@ type HostVerdict struct {
 // GuardHost judges a URL as written, with no DNS look-up. listed is a comma list of names.
 func GuardHost(rawURL, listed string) HostVerdict {
 	scheme, rest, _ := strings.Cut(rawURL, "://")
-	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" || scheme == strings.ToLower(rawURL) {
+	scheme = strings.ToLower(scheme)
+	if scheme != "http" && scheme != "https" || scheme == strings.ToLower(rawURL) {
 		return HostVerdict{Reason: "scheme"}
 	}
 	if strings.ContainsFunc(rest, func(r rune) bool { return r < 0x21 || r > 0x7E || strings.ContainsRune(`\%?#`, r) }) {

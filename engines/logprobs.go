@@ -30,7 +30,8 @@ func (l *logprobs) Ask(ctx context.Context, state string, questions []Question) 
 	reply := Reply{Answers: map[string]Answer{}, Identity: l.named(l.cfg.Model)}
 	if server == ollamaServer || l.cfg.Ollama {
 		// Before any state is sent, because the tag may now name a cloud model.
-		if reply.Identity, err = l.ollamaIdentity(ctx); err != nil {
+		reply.Identity, err = l.ollamaIdentity(ctx)
+		if err != nil {
 			return Reply{}, err
 		}
 	}

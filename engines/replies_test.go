@@ -102,7 +102,8 @@ func TestSpellingsAddUpInAnyOrder(t *testing.T) {
 		var yes, all float64
 		for _, token := range rapid.Permutation([]string{"yes", " Yes", "ĠYES", "no", "▁No"}).Draw(t, "order") {
 			p := rapid.Float64Range(0.11, 0.2).Draw(t, token)
-			if pairs, all = append(pairs, token, p), all+p; !strings.HasSuffix(token, "o") {
+			pairs, all = append(pairs, token, p), all+p
+			if !strings.HasSuffix(token, "o") {
 				yes += p
 			}
 		}

@@ -107,7 +107,8 @@ func (s *structured) Ask(ctx context.Context, state string, questions []Question
 			w := wire[q.Name]
 			diagnostics := r.Diagnostics[q.Name]
 			w.labelMass, w.topIsLabel = cmp.Or(w.labelMass, diagnostics.LabelMass), diagnostics.ArgmaxIsLabel
-			if reply.Answers[q.Name], err = w.addTo(reply.Answers[q.Name], q); err != nil {
+			reply.Answers[q.Name], err = w.addTo(reply.Answers[q.Name], q)
+			if err != nil {
 				return Reply{}, s.nonsense(s.shape.path(), "for "+q.Name+", "+err.Error())
 			}
 		}

@@ -79,7 +79,8 @@ func TestAFailureIsNamedAndGivesNoAnswer(t *testing.T) {
 			{func(question) { panic(http.ErrAbortHandler) }, engines.Upstream, "cannot reach"},
 		} {
 			reply, err := d.ask(t, c.handle, both)
-			if wantFailure(t, err, c.code, c.words); reply.Answers != nil {
+			wantFailure(t, err, c.code, c.words)
+			if reply.Answers != nil {
 				t.Errorf("answers beside an error: %v", reply)
 			}
 		}
@@ -198,7 +199,8 @@ func TestSixtyFourQuestionsFlyTogetherOnReusedConnections(t *testing.T) {
 			mu.Lock()
 			wave := full
 			connections[q.RemoteAddr] = true
-			if arrived++; arrived%parallel == 0 {
+			arrived++
+			if arrived%parallel == 0 {
 				close(full)
 				full = make(chan struct{})
 			}

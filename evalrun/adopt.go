@@ -34,7 +34,8 @@ func (p *Project) Adopt(s starter.Starter) (a Adopted, err error) {
 	}
 	a.Ref = scorer.Rule.Ref()
 	a.File, _, _ = scorer.Source.File()
-	if a.Cases, err = s.Seed(*scorer.Book); err != nil {
+	a.Cases, err = s.Seed(*scorer.Book)
+	if err != nil {
 		return a, err
 	}
 	material, err := fit.MaterialOf(scorer, score.Offer{})

@@ -47,7 +47,8 @@ func OpenDesk(scorer *score.Scorer, model score.Model, sample int) (*Desk, error
 	if len(registrations) > 0 {
 		d.Registration, d.Lapsed = registrations[0], trial.Outdated(scorer, registrations[0], model.Digest)
 	}
-	if d.Attempts, err = trial.Attempts(scorer.Book); err != nil {
+	d.Attempts, err = trial.Attempts(scorer.Book)
+	if err != nil {
 		return nil, err
 	}
 	if d.Registered() && scorer.Kind.Learns() && d.ranUnder(d.Registration) {

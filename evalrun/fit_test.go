@@ -84,7 +84,8 @@ func TestBandSearchAgreesWithTryingEveryBandOnEveryCase(t *testing.T) {
 					}
 					answers[q.Name] = a
 				}
-				if item.Oversize = rapid.IntRange(0, 20).Draw(t, "size") == 20; !item.Oversize {
+				item.Oversize = rapid.IntRange(0, 20).Draw(t, "size") == 20
+				if !item.Oversize {
 					item.Readings = r.Read(answers)
 				}
 				items = append(items, item)

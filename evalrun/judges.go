@@ -22,7 +22,8 @@ func Judges(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch 
 			return nil, err
 		}
 		side.Measure()
-		if side.MsPerCall, err = scorer.MsPerCall(ctx, side.Items); err != nil {
+		side.MsPerCall, err = scorer.MsPerCall(ctx, side.Items)
+		if err != nil {
 			return nil, err
 		}
 		sides = append(sides, side)

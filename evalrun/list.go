@@ -51,7 +51,8 @@ func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, erro
 	if err != nil {
 		return Listing{}, advice.About(err).Next("a filter is %s", queue.FilterHelp)
 	}
-	if scorer, err = forQueue(scorer, q.Queue); err != nil {
+	scorer, err = forQueue(scorer, q.Queue)
+	if err != nil {
 		return Listing{}, err
 	}
 	sample := max(labeling.DeskSample, q.Limit)

@@ -53,7 +53,8 @@ func TestEveryDoubtAboutAPinIsFlagged(t *testing.T) {
 			l := newLab(t)
 			c.change(t, l, l.Ran(lenient, l.File(easy("a", 5, 15))))
 			pins, err := l.Project.Pins(t.Context())
-			if succeeds(t, err); len(pins) != 1 {
+			succeeds(t, err)
+			if len(pins) != 1 {
 				t.Fatalf("got the pins %+v", pins)
 			}
 			var codes []string

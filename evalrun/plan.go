@@ -101,7 +101,8 @@ func (d *Desk) plan(standard measure.Standard, randomSample bool, offered []labe
 		p.Prevalence = measure.Rate{K: explored.Refuse.N(), N: explored.N()}
 	}
 	_, fresh := labeling.Count(d.Items)
-	if p.Unlabelled = fresh.Unlabelled + fresh.Skipped; d.Partial {
+	p.Unlabelled = fresh.Unlabelled + fresh.Skipped
+	if d.Partial {
 		p.Unlabelled = max(p.Unlabelled, d.Stored/2-fresh.Allow-fresh.Refuse)
 	}
 	refuse := p.Have.Refuse + p.More.Refuse

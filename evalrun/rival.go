@@ -53,8 +53,10 @@ func (p *Project) Rivals(scorer *score.Scorer, r Rival) (first, second *score.Sc
 		first, err = previous(scorer)
 		return first, scorer, err
 	}
-	if second = scorer; r.Rule != "" {
-		if second, err = version(scorer, r.Rule); second == nil && err == nil {
+	second = scorer
+	if r.Rule != "" {
+		second, err = version(scorer, r.Rule)
+		if second == nil && err == nil {
 			second, err = p.Open(r.Rule)
 		}
 	}
@@ -118,7 +120,8 @@ func reworded(scorer *score.Scorer, asks map[string]string) (*score.Scorer, erro
 				Next("see its questions in %s, or edit the rule and compare it with its previous version", policy.Place(scorer.Source))
 		}
 		var err error
-		if r, err = r.Reworded(name, asks[name]); err != nil {
+		r, err = r.Reworded(name, asks[name])
+		if err != nil {
 			return nil, advice.Errorf("the new wording does not read: %w", err).Next("correct --ask")
 		}
 	}

@@ -53,7 +53,8 @@ func (s Scan) Run(ctx context.Context) (done Scanned, err error) {
 	if err != nil {
 		return done, err
 	}
-	if done.Stored, err = s.store(ctx, artifacts); err != nil {
+	done.Stored, err = s.store(ctx, artifacts)
+	if err != nil {
 		return done, err
 	}
 	status := "complete"
@@ -66,7 +67,8 @@ func (s Scan) Run(ctx context.Context) (done Scanned, err error) {
 			status = "partial"
 			s.Rules.Warn(fmt.Errorf("%s:%d: %s", a.path, line, reason))
 		})
-		if err = cmp.Or(ctx.Err(), stopped); err != nil {
+		err = cmp.Or(ctx.Err(), stopped)
+		if err != nil {
 			status = "error"
 			break
 		}
@@ -102,7 +104,8 @@ func (s Scan) assess(ctx context.Context, a artifact, c transcript.Call, done *S
 	}
 	run(call.Observed, call.Observed)
 	if c.HasResult {
-		if e.ToolResult = canon.String(c.Result); c.Failed {
+		e.ToolResult = canon.String(c.Result)
+		if c.Failed {
 			run(call.Failed, call.Result)
 		} else {
 			run(call.Result, call.Result)
@@ -126,7 +129,8 @@ func (s Scan) store(ctx context.Context, artifacts []artifact) (added int, err e
 	importer := ingest.Importer{Store: db, Rules: s.Rules.Set.DecisionRules()}
 	for _, a := range artifacts {
 		imported, err := importer.Import(ctx, []string{a.path})
-		if added += imported.Added; err != nil && ctx.Err() == nil {
+		added += imported.Added
+		if err != nil && ctx.Err() == nil {
 			s.Rules.Warn(err)
 		}
 	}

@@ -78,7 +78,8 @@ func pinned(standard measure.Standard, recall float64, forgiven, attempts int) (
 				left -= n
 			}
 		}
-		if ever = 1 - float64(left)/rules; attempt == 1 {
+		ever = 1 - float64(left)/rules
+		if attempt == 1 {
 			first = ever
 		}
 	}

@@ -88,7 +88,8 @@ func (g *Gate) check(ctx context.Context, call Call) (d gate.Decision, err error
 		return d, err
 	}
 	if call.Cwd == "" {
-		if call.Cwd, err = os.Getwd(); err != nil {
+		call.Cwd, err = os.Getwd()
+		if err != nil {
 			return d, err
 		}
 	}

@@ -61,7 +61,8 @@ func TestErrorsTellTheEngineFromTheCaller(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err = gatecore.Decide(ctx, "ls", exports, gatecore.Options{}); !errors.Is(err, context.Canceled) {
+	_, err = gatecore.Decide(ctx, "ls", exports, gatecore.Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled call: %#v", err)
 	}
 }

@@ -96,7 +96,8 @@ func newAnswer(q rule.Question, reading rule.Reading) Answer {
 		if i == reading.Top() {
 			a.Value = option.Value
 		}
-		if a.Options[name] = option; option.Value == True {
+		a.Options[name] = option
+		if option.Value == True {
 			a.Choice = name
 		}
 	}

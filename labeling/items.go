@@ -107,7 +107,8 @@ func (b *Book) Load(sample int) (Set, error) {
 		return err
 	})
 	g, err := b.gather()
-	if err = cmp.Or(err, sampling.Wait()); err != nil {
+	err = cmp.Or(err, sampling.Wait())
+	if err != nil {
 		return set, err
 	}
 	g.add(sampled, true)

@@ -130,7 +130,8 @@ func (b *Book) Recent(limit int) (decisions []Decision, fresh int, err error) {
 		if item, ok := g.item(calls[i]); item.Fresh {
 			fresh++
 		} else if ok {
-			if decisions = append(decisions, Decision{v, item}); !item.Seen {
+			decisions = append(decisions, Decision{v, item})
+			if !item.Seen {
 				shown = append(shown, item.Twin)
 			}
 		}

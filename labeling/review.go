@@ -126,7 +126,8 @@ func (r *Review) apply(row store.Label) {
 		if Origin(row.Origin) == Searched { // putting it off makes it no random sample
 			r.Origin = cmp.Or(r.Origin, Searched)
 		}
-		if r.Skipped = true; row.Note == "" {
+		r.Skipped = true
+		if row.Note == "" {
 			return
 		}
 		row.Act = actNote

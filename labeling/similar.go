@@ -21,7 +21,8 @@ func Similar(items []Item, like Item) []int {
 		if item.ID == like.ID || item.Touched() || item.Fresh != like.Fresh || item.Tool != like.Tool {
 			continue
 		}
-		if likeness[n] = jaccard(want, words(item)); likeness[n] >= leastLikeness {
+		likeness[n] = jaccard(want, words(item))
+		if likeness[n] >= leastLikeness {
 			found = append(found, n)
 		}
 	}

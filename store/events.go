@@ -54,7 +54,8 @@ func (t *tx) joinEvent(key int64, j *Joined) {
 		return
 	}
 	rows, err := stmt.Query(key, joinWindow)
-	if t.err = err; err != nil {
+	t.err = err
+	if err != nil {
 		return
 	}
 	var id, at [2]int64
@@ -63,11 +64,13 @@ func (t *tx) joinEvent(key int64, j *Joined) {
 	for ; t.err == nil && rows.Next(); n++ {
 		t.err = rows.Scan(&id[n], &at[n], &certain)
 	}
-	if rows.Close(); n == 0 {
+	rows.Close()
+	if n == 0 {
 		return
 	}
 	t.exec(`UPDATE events SET sighting = ? WHERE key = ?`, id[0], key)
-	if j.Joined++; n == 2 && at[0] == at[1] && !certain {
+	j.Joined++
+	if n == 2 && at[0] == at[1] && !certain {
 		j.Ambiguous++
 	}
 }

@@ -42,7 +42,8 @@ func (s *Store) Lineage(v Version) (lineage int64, err error) {
 		return known[i].Lineage, nil
 	}
 	err = s.write(func(t *tx) {
-		if lineage = t.number(`SELECT min(lineage)`+related, v.Hash, v.Ref, v.Workspace); lineage == 0 {
+		lineage = t.number(`SELECT min(lineage)`+related, v.Hash, v.Ref, v.Workspace)
+		if lineage == 0 {
 			lineage = t.number(`SELECT max(id) FROM versions`) + 1
 		}
 		t.exec(`INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -64,7 +64,8 @@ func (t *tx) exec(query string, args ...any) (id int64, changed bool) {
 		return 0, false
 	}
 	var result sql.Result
-	if result, t.err = stmt.Exec(args...); t.err != nil {
+	result, t.err = stmt.Exec(args...)
+	if t.err != nil {
 		return 0, false
 	}
 	id, _ = result.LastInsertId()

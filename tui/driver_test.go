@@ -49,7 +49,8 @@ type studio struct {
 func open(t testing.TB, h home.Home, root string, o tui.Options) *studio {
 	t.Helper()
 	var err error
-	if o.Project, err = evalrun.OpenProject(h, root, "ada"); err != nil {
+	o.Project, err = evalrun.OpenProject(h, root, "ada")
+	if err != nil {
 		t.Fatal(err)
 	}
 	s := &studio{t: t, posts: make(chan session.Then, 1<<12)}

@@ -100,7 +100,8 @@ func TestRandomKeysNeverBreakTheFrame(t *testing.T) {
 	for i := range 600 {
 		width, height := 50+random.IntN(130), 15+random.IntN(40)
 		s.resize(width, height)
-		if s.press(names[random.IntN(len(names))]); i%25 == 0 {
+		s.press(names[random.IntN(len(names))])
+		if i%25 == 0 {
 			s.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(hostile), Paste: true})
 			s.View()
 			s.send(tea.MouseMsg{X: random.IntN(width), Y: random.IntN(height - 1), Button: tea.MouseButtonLeft, Action: tea.MouseActionPress})

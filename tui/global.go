@@ -49,7 +49,8 @@ func (m *Studio) leave() {
 
 func (m *Studio) stop() {
 	task := m.task()
-	if task.Stop(); task.Name == session.Scoring {
+	task.Stop()
+	if task.Name == session.Scoring {
 		m.Paused = true
 	}
 	m.Say("Stopping: %s.", task.Name)

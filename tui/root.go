@@ -166,7 +166,8 @@ func (m *Studio) press(key tea.KeyMsg) {
 	}
 	own, global := m.keys()
 	binding, bound := slices.Concat(own, global).Find(name)
-	switch m.Toast = ""; {
+	m.Toast = ""
+	switch {
 	case m.cramped(): // no key may act on what cannot be seen
 		if name == "q" {
 			m.quit()

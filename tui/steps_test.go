@@ -163,7 +163,8 @@ func TestANewWordingKeepsTheLabelsAsksOnlyWhatChangedAndStandsBesideTheOld(t *te
 	s := w.labelled().studio().press("v").sees("no other version").press("esc").follow()
 	var asked, others atomic.Int32
 	w.Engine.SetScript(func(p fakeengine.Prompt) float64 {
-		if asked.Add(1); p.Question != "Is it awful?" {
+		asked.Add(1)
+		if p.Question != "Is it awful?" {
 			others.Add(1)
 			return fakeengine.Keywords(p)
 		}

@@ -27,7 +27,8 @@ func (m *Studio) cramped() bool { return m.width < minWidth || m.height < minHei
 // View implements tea.Model.
 func (m *Studio) View() string {
 	f, all := draw.NewFrame(m.height), draw.Rect{W: m.width, H: m.height}
-	if m.frame = f; m.cramped() {
+	m.frame = f
+	if m.cramped() {
 		f.Put(all, draw.Para(theme.Text, fmt.Sprintf("The studio needs %d columns and %d rows, and is best from 80 by 24. q quits.", minWidth, minHeight), m.width)...)
 		return f.String()
 	}

@@ -27,7 +27,8 @@ func compareWordings(s *session.Session) {
 			return nil
 		}
 		return func() {
-			if s.Reload(false); !s.Failed("Nothing to compare", err) {
+			s.Reload(false)
+			if !s.Failed("Nothing to compare", err) {
 				s.Show(&dialog.Page{Title: "Before and now", Full: true, Lines: func(w int) []string { return page(c, w) }})
 			}
 		}

@@ -29,7 +29,8 @@ func (c *calibrateCmd) Run(a *app) error {
 		}
 		meter := newScoringMeter()
 		fitted, err := evalrun.Calibrate(a.ctx, scorer, offer, meter.Watch)
-		if meter.Clear(); err != nil {
+		meter.Clear()
+		if err != nil {
 			return err
 		}
 		return c.present(a, fitted, fitted.Warnings, func() string { return printout.Calibration(scorer.Rule, fitted) })

@@ -54,7 +54,8 @@ func (c *compareCmd) Run(a *app) error {
 	}
 	meter := newScoringMeter()
 	compared, err := evalrun.CompareWith(a.ctx, first, second, offer, meter.Watch)
-	if meter.Clear(); err != nil {
+	meter.Clear()
+	if err != nil {
 		return err
 	}
 	return c.present(a, compared, compared.Warnings, func() string { return printout.Comparison(compared) })

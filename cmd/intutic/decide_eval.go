@@ -109,7 +109,8 @@ func (c *evalCmd) Run(a *app) error {
 	if err == nil && c.HTML != "" {
 		err = publish.WriteHTML(scorer, res, c.HTML)
 	}
-	switch err = errors.Join(err, c.publish(&suite)); {
+	err = errors.Join(err, c.publish(&suite))
+	switch {
 	case err != nil || entry.Passed:
 		return err
 	case res.Incomplete:
@@ -162,7 +163,8 @@ func (c *evalCmd) evaluate(a *app, scorer *score.Scorer) (*trial.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	if scorer, err = fit.Ready(scorer, offer); err != nil {
+	scorer, err = fit.Ready(scorer, offer)
+	if err != nil {
 		return nil, err
 	}
 	if c.Replay != "" {

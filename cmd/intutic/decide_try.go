@@ -27,7 +27,8 @@ func (c *tryCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		if scorer, err = fit.Ready(scorer.Using(c.Judge), score.Offer{}); err != nil {
+		scorer, err = fit.Ready(scorer.Using(c.Judge), score.Offer{})
+		if err != nil {
 			return err
 		}
 		scorer.LogState = c.LogState

@@ -23,7 +23,8 @@ func (decisionsCheckCmd) Help() string {
 
 func (c *decisionsCheckCmd) Run(a *app) error {
 	source := c.source()
-	if source.Config, source.Local = c.Config, c.local(); !source.Answered() {
+	source.Config, source.Local = c.Config, c.local()
+	if !source.Answered() {
 		return advice.Errorf("there is no configuration to check").
 			Next("pass --config <file>, or --decision-engine local")
 	}

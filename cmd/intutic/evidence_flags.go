@@ -70,7 +70,8 @@ func (f caseFlags) home(a *app) (home.Home, error) {
 }
 
 func (f caseFlags) offer(scorer *score.Scorer) (score.Offer, error) {
-	if scorer.NoCache = f.NoCache; f.Labels == "" && !f.Stored {
+	scorer.NoCache = f.NoCache
+	if f.Labels == "" && !f.Stored {
 		return score.Offer{}, errNoCases
 	}
 	return score.ReadOffer(scorer.Book, trial.LabelsIn(scorer.Book, f.Labels))

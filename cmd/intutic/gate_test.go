@@ -59,7 +59,8 @@ func TestFiftyHooksAtOnceLoseAndInterleaveNothing(t *testing.T) {
 
 	ids, answered := map[string]bool{}, 0
 	for _, d := range g.Decisions() {
-		if ids[d.CallID] = true; d.Rules[0].Answers != nil { // a starved machine may time some out
+		ids[d.CallID] = true
+		if d.Rules[0].Answers != nil { // a starved machine may time some out
 			answered++
 		}
 	}

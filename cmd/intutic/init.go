@@ -88,7 +88,8 @@ func (c *initCmd) fill(a *app, done *initialised) error {
 		return err
 	}
 	defer p.Close()
-	if done.Imported, err = c.importTranscripts(a, p); err != nil {
+	done.Imported, err = c.importTranscripts(a, p)
+	if err != nil {
 		return err
 	}
 	for _, s := range starters {

@@ -33,7 +33,8 @@ type labellerFlag struct {
 func (f jsonFlag) printReviews(a *app, items []labeling.Item) error {
 	calls := []labeling.Listed{}
 	for _, item := range items {
-		if calls = append(calls, item.Listed()); !f.JSON {
+		calls = append(calls, item.Listed())
+		if !f.JSON {
 			a.say("%s  %s  %s", item.Short(), cmp.Or(item.Standing(), "unlabelled"), oneLine(item))
 		}
 	}

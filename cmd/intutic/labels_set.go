@@ -28,7 +28,8 @@ func (c *labelsSetCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		if err = c.printReviews(a, items); !c.JSON {
+		err = c.printReviews(a, items)
+		if !c.JSON {
 			c.printClosing(a)
 		}
 		return err

@@ -33,7 +33,8 @@ func (c *rulesTestCmd) Run(a *app) error {
 	}
 	events := os.Stdin
 	if c.Fixture != "-" {
-		if events, err = os.Open(c.Fixture); err != nil {
+		events, err = os.Open(c.Fixture)
+		if err != nil {
 			return advice.About(err).Next("pass --fixture a file with one JSON event a line")
 		}
 		defer events.Close()
@@ -48,7 +49,8 @@ func (c *rulesTestCmd) Run(a *app) error {
 	unmet := assess.Expectation{Rules: c.Expect, None: c.ExpectNone, Some: c.RequireMatch}.Check(set.Catalog, matches)
 	rows := []map[string]string{}
 	for _, m := range matches {
-		if rows = append(rows, map[string]string{"ruleId": m.Entry.ID, "eventId": m.Event.ID}); !c.JSON {
+		rows = append(rows, map[string]string{"ruleId": m.Entry.ID, "eventId": m.Event.ID})
+		if !c.JSON {
 			fmt.Printf("%s\t%s\n", m.Entry.ID, safetext.Line(m.Event.ID))
 		}
 	}

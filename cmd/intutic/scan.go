@@ -33,7 +33,8 @@ func (c *scanCmd) Run(a *app) error {
 	if done.Unanswered > 0 {
 		fmt.Fprintf(a.err, ", and %s with no answer, which may hide more", count(done.Unanswered, "assessment"))
 	}
-	if fmt.Fprintln(a.err, "."); !c.NoStore {
+	fmt.Fprintln(a.err, ".")
+	if !c.NoStore {
 		fmt.Fprintf(a.err, "Stored %s to label in intutic studio.\n", count(done.Stored, "new case"))
 	}
 	return err

@@ -28,19 +28,22 @@ func (c *studioCmd) Run(a *app) error {
 			return err
 		}
 		defer os.RemoveAll(dir)
-		if h, err = demo.Create(a.ctx, dir); err != nil {
+		h, err = demo.Create(a.ctx, dir)
+		if err != nil {
 			return err
 		}
 		c.Workspace, o.Traffic = dir, func(ctx context.Context) error { return demo.Traffic(ctx, h) }
 	}
 	var err error
-	if o.Project, err = c.open(h, c.Reviewer); err != nil {
+	o.Project, err = c.open(h, c.Reviewer)
+	if err != nil {
 		return err
 	}
 	defer o.Project.Close()
 	if c.Rule != "" {
 		var source policy.Source
-		if source, err = o.Project.Find(c.Rule); err != nil {
+		source, err = o.Project.Find(c.Rule)
+		if err != nil {
 			return err
 		}
 		o.Rule = source.Rule().Ref()

@@ -50,7 +50,8 @@ func meaning(script string) string {
 		for _, word := range call.Args {
 			words = append(words, outline(word))
 		}
-		if words[0] = strings.Trim(words[0], "'"); words[0] == "$PROG" && variable != "" {
+		words[0] = strings.Trim(words[0], "'")
+		if words[0] == "$PROG" && variable != "" {
 			words[0] = variable
 		}
 		commands = append(commands, describe(words))

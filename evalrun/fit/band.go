@@ -103,7 +103,8 @@ func (f *Fitted) Caution() string {
 func refine(r *rule.Rule, dev []labeling.Item, bands []rule.Band, least int64) (better []rule.Band) {
 	for q, unchanged := 0, 0; len(bands) > 1 && unchanged < len(bands); q = (q + 1) % len(bands) {
 		band, c := sweepBands(r, dev, bands, q).cheapest(nil)
-		if unchanged++; c < least {
+		unchanged++
+		if c < least {
 			bands[q], least, unchanged, better = band, c, 1, bands
 		}
 	}
@@ -122,7 +123,8 @@ func resample(swept *sweep, chosen rule.Band) Stability {
 			drawn[random.IntN(len(drawn))]++
 		}
 		band, _ := swept.cheapest(drawn)
-		if yesAt, noBelow = append(yesAt, band.YesAt), append(noBelow, band.NoBelow); band == chosen {
+		yesAt, noBelow = append(yesAt, band.YesAt), append(noBelow, band.NoBelow)
+		if band == chosen {
 			same++
 		}
 	}

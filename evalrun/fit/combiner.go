@@ -91,7 +91,8 @@ func Combiner(r *rule.Rule, items []labeling.Item) (*Calibration, error) {
 // fitRows picks the cases that the weights are fitted on.
 func fitRows(items []labeling.Item) (rows []labeling.Item, onDev bool) {
 	rows = slices.DeleteFunc(slices.Clone(items), func(i labeling.Item) bool { return !IsDev(&i) })
-	if onDev = len(rows) >= fewestDev; !onDev {
+	onDev = len(rows) >= fewestDev
+	if !onDev {
 		rows = slices.Clone(items)
 	}
 	return slices.DeleteFunc(rows, func(i labeling.Item) bool { return !i.Readings.Complete() }), onDev
@@ -191,7 +192,8 @@ func Candidate(scorer *score.Scorer, digest string) (*rule.Combiner, error) {
 		Combiner    rule.Combiner
 		Band        rule.Band
 	}
-	if err = cmp.Or(err, json.Unmarshal(data, &candidate)); err != nil || !candidate.Band.Valid() || len(candidate.Combiner.Weights) == 0 {
+	err = cmp.Or(err, json.Unmarshal(data, &candidate))
+	if err != nil || !candidate.Band.Valid() || len(candidate.Combiner.Weights) == 0 {
 		return nil, advice.Errorf("%s is not a candidate combiner", path).
 			Next("delete it, or run intutic decide calibrate again")
 	} else if candidate.ModelDigest != score.ModelOf(digest) {

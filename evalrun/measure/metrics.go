@@ -21,7 +21,8 @@ type Rate struct {
 }
 
 func (r *Rate) Add(counts bool) {
-	if r.N++; counts {
+	r.N++
+	if counts {
 		r.K++
 	}
 }
@@ -171,7 +172,8 @@ func TrafficOf(j judge.Judge, items []labeling.Item) *Traffic {
 	total := 0
 	for i := range items {
 		if item := &items[i]; item.Sampled && !item.Fresh {
-			if total += item.Sightings; item.Answered() {
+			total += item.Sightings
+			if item.Answered() {
 				seen.Add(j.Value(item.Answer), item.Sightings)
 			}
 		}

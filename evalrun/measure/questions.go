@@ -151,7 +151,8 @@ func LetThrough(j judge.Judge, a judge.Answer) []string {
 	var alone, firm []string
 	for i, reading := range readings {
 		doubted := slices.Clone(readings)
-		if doubted[i].Known = false; r.Value(doubted, bands, nil) != rule.F {
+		doubted[i].Known = false
+		if r.Value(doubted, bands, nil) != rule.F {
 			alone = append(alone, r.Questions[i].Name)
 		}
 		if !reading.Undecided(bands[i]) {

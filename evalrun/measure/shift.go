@@ -30,7 +30,8 @@ func ShiftBands(j judge.Judge, bands []rule.Band, items []labeling.Item) (s Shif
 			continue
 		}
 		f := Flip{item, j.Value(item.Answer), moved.Value(item.Answer)}
-		switch s.Outcomes.Add(item.Label, f.To); {
+		s.Outcomes.Add(item.Label, f.To)
+		switch {
 		case f.From != f.To && item.Label == "":
 			unlabelled = append(unlabelled, f)
 		case f.From != f.To:

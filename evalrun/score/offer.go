@@ -25,7 +25,8 @@ func ReadOffer(book *labeling.Book, path string) (o Offer, err error) {
 		o.Items, err = book.Labelled()
 		return o, err
 	}
-	if o.File, err = labelfile.Read(path); err != nil {
+	o.File, err = labelfile.Read(path)
+	if err != nil {
 		return o, err
 	}
 	o.Items, o.Twins, err = o.File.Items(book)

@@ -149,21 +149,25 @@ func (p *Pass) collect(results <-chan answered, stop func(), cached, total int) 
 	started := time.Now()
 	var last time.Time
 	checkpoint := func() {
-		if err = cmp.Or(err, p.Book.Store.SaveAnswers(unsaved)); err != nil {
+		err = cmp.Or(err, p.Book.Store.SaveAnswers(unsaved))
+		if err != nil {
 			stop()
 		}
 		clear(unsaved)
-		if last = time.Now(); p.watch != nil {
+		last = time.Now()
+		if p.watch != nil {
 			p.watch(Progress{Done: done, Total: total, Left: last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached))})
 		}
 	}
 	checkpoint()
 	for a := range results {
-		switch done++; {
+		done++
+		switch {
 		case engines.CodeOf(a.err) == engines.TooLarge:
 			a.item.Oversize, a.item.Readings = true, nil
 		case a.err != nil:
-			if p.Failure, inRow = a.err, inRow+1; inRow >= giveUpAfter && engines.CodeOf(a.err) != engines.NotConfigured {
+			p.Failure, inRow = a.err, inRow+1
+			if inRow >= giveUpAfter && engines.CodeOf(a.err) != engines.NotConfigured {
 				stop()
 			}
 		case a.Identity.Digest != p.id.Digest:

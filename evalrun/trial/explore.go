@@ -70,7 +70,8 @@ func ScoreOffer(ctx context.Context, scorer *score.Scorer, mode Mode, offer scor
 				out.Add(score.OutOtherTool, c.Title())
 			}
 		}
-		if cases = slices.DeleteFunc(cases, unselected); len(cases) == 0 {
+		cases = slices.DeleteFunc(cases, unselected)
+		if len(cases) == 0 {
 			return nil, advice.Errorf("no case is left to check; left out: %s", out).
 				Next("compare the cases' tools with the rule at %s", policy.Place(scorer.Source))
 		}
@@ -101,7 +102,8 @@ func ScoreOffer(ctx context.Context, scorer *score.Scorer, mode Mode, offer scor
 	if err := pass.Run(ctx, res.toScore()); err != nil {
 		return nil, interrupted(ctx, err)
 	}
-	if res.Failure = pass.Failure; !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
+	res.Failure = pass.Failure
+	if !slices.ContainsFunc(res.toScore(), (*labeling.Item).Answered) {
 		return nil, pass.Failure
 	}
 	return res, pass.Meanwhile()
@@ -112,7 +114,8 @@ func consultCanary(ctx context.Context, scorer *score.Scorer, res *Result) error
 		return nil
 	}
 	result, err := scorer.Canary(ctx)
-	if res.Canary = &result; err == nil && !result.OK {
+	res.Canary = &result
+	if err == nil && !result.OK {
 		res.warn("this model fails the canary, so no gate will use its answers: %s", result)
 	}
 	return err

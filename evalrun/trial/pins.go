@@ -81,7 +81,8 @@ func (p *Pinned) flag(holds bool, code, format string, args ...any) {
 // readPinned gives a pin with what its own files say of it.
 func readPinned(h home.Home, hash string, file pin.File) Pinned {
 	p := Pinned{RuleHash: hash, ModelDigest: file.ModelDigest, EvalRunID: file.EvalRunID, File: file.Path, Flags: []Flag{}}
-	if p.flag(file.Void != nil, "void", "void, so gates ignore it: %v", file.Void); file.Void != nil {
+	p.flag(file.Void != nil, "void", "void, so gates ignore it: %v", file.Void)
+	if file.Void != nil {
 		return p
 	}
 	p.Combiner = file.Reducer()
@@ -97,7 +98,8 @@ func readPinned(h home.Home, hash string, file pin.File) Pinned {
 
 func audit(scorer *score.Scorer, hash string, file pin.File, digest string, attempts []Attempt) Pinned {
 	p := readPinned(scorer.Home, hash, file)
-	if p.RuleRef = scorer.Rule.Ref(); file.Void != nil {
+	p.RuleRef = scorer.Rule.Ref()
+	if file.Void != nil {
 		return p
 	}
 	inForce := pin.InForce(scorer.Pins(), digest)
@@ -158,7 +160,8 @@ func Unpin(scorer *score.Scorer, digest string) (removed int, note string, err e
 	for _, p := range pins {
 		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
 			n, err := pin.Remove(scorer.Home, p.RuleHash, p.ModelDigest)
-			if removed += n; err != nil {
+			removed += n
+			if err != nil {
 				return removed, "", advice.Errorf("cannot revoke the pin: %w", err).
 					Next("correct the permissions, and run the command again")
 			}

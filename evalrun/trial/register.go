@@ -93,7 +93,8 @@ func Register(scorer *score.Scorer, id engines.Identity, terms Terms, path strin
 			return nil, err
 		}
 	}
-	if r.id, err = scorer.Book.Store.Register(scorer.Book.Lineage, r.document()); err != nil || path == "" {
+	r.id, err = scorer.Book.Store.Register(scorer.Book.Lineage, r.document())
+	if err != nil || path == "" {
 		return r, err
 	}
 	return r, home.WriteJSON(path, r)
@@ -146,7 +147,8 @@ func ReadRegistration(ctx context.Context, scorer *score.Scorer, path string) (*
 	scorer = scorer.Using(judge.KindOf(r.ModelDigest))
 	var id engines.Identity
 	if scorer.Kind.Asks() {
-		if id, err = scorer.IdentifyModel(ctx); err != nil {
+		id, err = scorer.IdentifyModel(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -165,7 +165,8 @@ func newReport(scorer *score.Scorer, mode Mode, id engines.Identity, offer score
 		Reviewer: scorer.Book.Reviewer, LeftOut: out, Origins: map[labeling.Origin]int{}, Warnings: []string{}}
 	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" + canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]
 	for _, c := range cases {
-		if r.Origins[c.Origin]++; c.Flags&store.Inexact != 0 {
+		r.Origins[c.Origin]++
+		if c.Flags&store.Inexact != 0 {
 			r.Inexact++
 		}
 	}

@@ -76,7 +76,8 @@ func Run(ctx context.Context, scorer *score.Scorer, req Request) (*Result, error
 // finish writes the report, then the pin, and only then ends the run: a crash in between leaves
 // a run that resumes with every answer cached, and never a pin without its report.
 func finish(scorer *score.Scorer, res *Result) (err error) {
-	if res.Tally(); res.Incomplete {
+	res.Tally()
+	if res.Incomplete {
 		res.caution()
 		return nil
 	}
@@ -92,13 +93,15 @@ func finish(scorer *score.Scorer, res *Result) (err error) {
 	}
 	status := store.Failed
 	if res.Passed {
-		if res.Pin, err = pin.Write(h, res.RuleHash, res.pin()); err != nil {
+		res.Pin, err = pin.Write(h, res.RuleHash, res.pin())
+		if err != nil {
 			return err
 		}
 		if err := retireOthers(scorer, res.ModelDigest); err != nil {
 			return err
 		}
-		if res.Gate, err = scorer.Source.Compile(); err != nil {
+		res.Gate, err = scorer.Source.Compile()
+		if err != nil {
 			return err
 		}
 		status = store.Passed

@@ -24,7 +24,8 @@ func resumeOrStart(ctx context.Context, scorer *score.Scorer, id engines.Identit
 	}
 	var offer score.Offer
 	if !req.Revalidate {
-		if offer, err = score.ReadOffer(scorer.Book, req.Labels); err != nil {
+		offer, err = score.ReadOffer(scorer.Book, req.Labels)
+		if err != nil {
 			return store.Run{}, err
 		}
 	}
@@ -48,7 +49,8 @@ func resumeOrStart(ctx context.Context, scorer *score.Scorer, id engines.Identit
 	}
 	report.Preregistered, report.Standard, report.Attempt = true, trial.Standard, trial.Attempt
 	report.Registration, report.RegistrationHash = req.Registration, req.Registration.Hash()
-	if report.Revalidates, report.ReusedSet = pinnedBy, pinnedBy != ""; report.ReusedSet {
+	report.Revalidates, report.ReusedSet = pinnedBy, pinnedBy != ""
+	if report.ReusedSet {
 		report.warn("this is a revalidation: the cases are those of %s, and not fresh", pinnedBy)
 	}
 	return start(ctx, scorer, report, cases, req.DespiteCanary)
@@ -90,7 +92,10 @@ func freshCases(scorer *score.Scorer, offer score.Offer, trial measure.Bar, rand
 	offered, from := offer.Items, "the fresh pool"
 	if offer.File == nil {
 		offered = FreshLabelled(offered)
-	} else if from = offer.File.Path; usedElsewhere(scorer, offer.File.Hash) {
+	} else {
+		from = offer.File.Path
+	}
+	if offer.File != nil && usedElsewhere(scorer, offer.File.Hash) {
 		if err := scorer.Book.See(offered); err != nil {
 			return nil, nil, err
 		}
@@ -133,7 +138,8 @@ func pinningCases(scorer *score.Scorer, runs []store.Run, trial measure.Bar, dig
 			return nil, "", advice.Errorf("this rule has already been run on %s (%s), and a set is used once for each model", digest, run.ID).Next(fresh)
 		}
 		if run.RuleHash == scorer.Rule.Hash && run.Status == store.Passed && SameLearned(run.Digest, digest) {
-			if passed, err = thaw(scorer, run); err != nil {
+			passed, err = thaw(scorer, run)
+			if err != nil {
 				return nil, "", err
 			}
 		}

@@ -81,7 +81,8 @@ func (c Call) In(s Situation) Call {
 	if s.Phase == Pre {
 		s.Phase = ""
 	}
-	if c.Context = Compact(s); c.Context == "{}" {
+	c.Context = Compact(s)
+	if c.Context == "{}" {
 		c.Context = ""
 	}
 	return c

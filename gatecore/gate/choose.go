@@ -35,7 +35,8 @@ func (e *evaluation) choose(open []result) (waves [][]result) {
 			shadow = append(shadow, r)
 		}
 	}
-	if e.crowded = len(enforcing) > sop.MaxRulesPerTool; e.crowded {
+	e.crowded = len(enforcing) > sop.MaxRulesPerTool
+	if e.crowded {
 		return nil
 	}
 	room := min(len(shadow), sop.MaxRulesPerTool-len(enforcing))

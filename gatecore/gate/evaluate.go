@@ -85,7 +85,8 @@ func (g *Gate) consult(ctx context.Context, e *evaluation, open []result) {
 	var checking sync.WaitGroup
 	if untrusted == nil && len(waves) > 0 {
 		checking.Go(func() {
-			if untrusted = g.checkCanary(ctx, engine, e); untrusted != nil {
+			untrusted = g.checkCanary(ctx, engine, e)
+			if untrusted != nil {
 				cancel()
 			}
 		})
@@ -138,7 +139,8 @@ func (g *Gate) checkCanary(ctx context.Context, engine engines.Engine, e *evalua
 		return err
 	}
 	judge.RememberCanary(g.Home, e.config, e.identity.Digest, result, time.Now())
-	if e.canary = "failed"; result.OK {
+	e.canary = "failed"
+	if result.OK {
 		e.canary = "ok"
 	}
 	return result.Err()

@@ -93,7 +93,8 @@ func (g *Gate) decide(ctx context.Context, req Request) Decision {
 	}
 	if decision == Allowed && len(records) > 0 {
 		e := g.evaluate(ctx, req, records)
-		if decision = e.decision(); decision.Outcome == rule.Escalate && !req.CanAsk {
+		decision = e.decision()
+		if decision.Outcome == rule.Escalate && !req.CanAsk {
 			decision.Outcome = rule.Refuse
 		}
 		findings = append(findings, e.shadowFindings()...)

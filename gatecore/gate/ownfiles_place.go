@@ -41,7 +41,8 @@ func (p *place) expand(s string) string {
 		} else if !known {
 			value = "$" + name
 		}
-		if room -= len(value); room < 0 {
+		room -= len(value)
+		if room < 0 {
 			return ""
 		}
 		return value
@@ -54,13 +55,15 @@ func (p *place) expand(s string) string {
 
 // enter changes directory, unless the system would refuse the path for its length.
 func (p *place) enter(dir string) {
-	if dir = p.abs(dir); len(dir) <= maxPathBytes {
+	dir = p.abs(dir)
+	if len(dir) <= maxPathBytes {
 		p.cwd = dir
 	}
 }
 
 func (p *place) abs(s string) string {
-	if s = p.expand(s); !filepath.IsAbs(s) {
+	s = p.expand(s)
+	if !filepath.IsAbs(s) {
 		return filepath.Join(p.cwd, s)
 	}
 	return filepath.Clean(s)
@@ -94,7 +97,8 @@ func (p *place) reaches(name string, removed bool) string {
 	if name == "" || len(name) > maxPathBytes {
 		return ""
 	}
-	if name = p.abs(name); len(name) > maxPathBytes {
+	name = p.abs(name)
+	if len(name) > maxPathBytes {
 		return ""
 	}
 	written, followed := steps(name), steps(p.follow(name))

@@ -64,7 +64,8 @@ func (h Harness) documents() ([]document, error) {
 	var docs []document
 	for _, f := range h.files {
 		d := document{Harness: h, format: f.format, path: filepath.Join(dir, f.name)}
-		if d.raw, err = os.ReadFile(d.path); err == nil {
+		d.raw, err = os.ReadFile(d.path)
+		if err == nil {
 			d.text, err = io.ReadAll(home.Text(bytes.NewReader(d.raw)))
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -25,7 +25,8 @@ type Hook struct {
 func newHook(event string, args []string) (k Hook, err error) {
 	words := make([]string, len(args))
 	for i, arg := range args {
-		if words[i], err = syntax.Quote(arg, syntax.LangPOSIX); err != nil {
+		words[i], err = syntax.Quote(arg, syntax.LangPOSIX)
+		if err != nil {
 			return k, err
 		}
 	}

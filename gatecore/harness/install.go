@@ -43,7 +43,8 @@ func (h Harness) Uninstall(at home.Home, dryRun bool) ([]Change, error) {
 
 func (h Harness) wanted(at home.Home, o Options) (hooks []Hook, err error) {
 	if o.Binary == "" {
-		if o.Binary, err = ownPath(); err != nil {
+		o.Binary, err = ownPath()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -81,7 +81,8 @@ func (h Harness) Read(payload canon.Object, given string) (found []Event, err er
 	name, phase := Place(payload, given)
 	parts := []canon.Object{payload}
 	if h.speaks.split != nil && phase == Pre {
-		if parts, err = h.speaks.split(payload); err != nil {
+		parts, err = h.speaks.split(payload)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -99,7 +100,8 @@ func (h Harness) Read(payload canon.Object, given string) (found []Event, err er
 func (p *protocol) read(e *Event) error {
 	e.SessionID, e.AgentID, e.Cwd = text(e.Payload, p.session), text(e.Payload, "agent_id"), text(e.Payload, p.cwd)
 	if e.Phase == Start {
-		if e.Source = cmp.Or(text(e.Payload, "source"), p.source); e.Source == "new" {
+		e.Source = cmp.Or(text(e.Payload, "source"), p.source)
+		if e.Source == "new" {
 			e.Source = "startup" // Copilot's and Pi's word for it
 		}
 	}

@@ -44,7 +44,8 @@ func TestAPluginPassesOnTheCallAndRefusesOnAnyFault(t *testing.T) {
 				{"echo {}", "GOVERNANCE_UNAVAILABLE — the hook did not run (its answer makes no sense)"},
 				{"", "GOVERNANCE_UNAVAILABLE — the hook did not run (spawn"},
 			} {
-				if check(t, os.Remove(u.options.Binary)); c[0] != "" {
+				check(t, os.Remove(u.options.Binary))
+				if c[0] != "" {
 					check(t, home.WriteFile(u.options.Binary, []byte("#!/bin/sh\n"+c[0]+"\n"), 0o700))
 				}
 				entry := filepath.Join(filepath.Dir(u.Paths()[0]), h.entry)

@@ -44,7 +44,8 @@ func TestClinesScriptRefusesWhenTheBinaryIsGone(t *testing.T) {
 	u.install()
 	for _, want := range []bool{false, true} {
 		out, err := exec.Command(u.Paths()[0]).Output()
-		if check(t, err); strings.HasPrefix(string(out), `{"cancel":true`) != want {
+		check(t, err)
+		if strings.HasPrefix(string(out), `{"cancel":true`) != want {
 			t.Errorf("with the binary gone %v, it printed %q", want, out)
 		}
 		check(t, os.RemoveAll(u.options.Binary))

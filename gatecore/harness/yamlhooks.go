@@ -67,7 +67,8 @@ func (f hermesHooks) with(d document, hooks []Hook) ([]byte, error) {
 	if len(events.Content) == 0 {
 		entry = nil
 	}
-	if d.text, err = doc.Replace(at, entry...); err != nil {
+	d.text, err = doc.Replace(at, entry...)
+	if err != nil {
 		return nil, err
 	}
 	if written, err := f.hooks(d); err != nil || !sameHooks(written, hooks) {
@@ -133,7 +134,8 @@ func (dshPatch) with(d document, hooks []Hook) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc, err = settings.ParseYAML(text, yaml.SequenceNode); err != nil || !slices.ContainsFunc(doc.Root.Content, isOurPatch) {
+	doc, err = settings.ParseYAML(text, yaml.SequenceNode)
+	if err != nil || !slices.ContainsFunc(doc.Root.Content, isOurPatch) {
 		return nil, errUnplaced
 	}
 	return text, nil
@@ -144,7 +146,8 @@ func withoutPatch(d document, doc *settings.YAML, at int) ([]byte, error) {
 		return d.text, nil
 	}
 	text, err := doc.Replace(at)
-	if text = orNoFile(text); text != nil && len(doc.Root.Content) == 1 {
+	text = orNoFile(text)
+	if text != nil && len(doc.Root.Content) == 1 {
 		text = append(text, "[]\n"...) // comments alone are not a list
 	}
 	return text, err

@@ -89,7 +89,8 @@ func TestAPassHoldsForTenMinutesOnOneEngineAndModel(t *testing.T) {
 		judge.CanaryIsFresh(h, engines.Config{URL: cfg.URL, Adapter: engines.SystemOne}, "d", now) {
 		t.Error("the pass holds for another model, server or adapter")
 	}
-	if judge.RememberCanary(h, cfg, "d", judge.Canary{}, now); judge.CanaryIsFresh(h, cfg, "d", now) {
+	judge.RememberCanary(h, cfg, "d", judge.Canary{}, now)
+	if judge.CanaryIsFresh(h, cfg, "d", now) {
 		t.Error("the pass outlives a failure")
 	}
 	for i := range 17 {

@@ -11,7 +11,8 @@ import (
 
 // Create writes a new rule and hands it to the gate. The note is "" or says why that was not done.
 func (p *Workspace) Create(d sop.Draft) (ref, note string, err error) {
-	if ref, err = d.Create(p.Root); err != nil {
+	ref, err = d.Create(p.Root)
+	if err != nil {
 		return "", "", err
 	}
 	source, err := p.Find(ref)

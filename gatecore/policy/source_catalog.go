@@ -30,7 +30,8 @@ type yamlRules struct {
 func (p *Workspace) yamlRules() *yamlRules {
 	y := &yamlRules{home: p.Home, given: p.Rules}
 	// Without its configuration a rule would be another rule, with other pins.
-	if y.Installation, y.broken = assess.Resolve(p.Home, p.Root, p.Rules); y.broken != nil {
+	y.Installation, y.broken = assess.Resolve(p.Home, p.Root, p.Rules)
+	if y.broken != nil {
 		y.Set = &assess.Set{Catalog: &catalog.Catalog{}}
 	}
 	return y
@@ -170,7 +171,8 @@ func (s catalogSource) Status(digest string) snapshot.Status {
 	default:
 		status.Cause, status.Next = "it enforces without a pin for this model", "pass a registered evaluation, or install the hook with --require-pin"
 	}
-	if status.Enforces = status.Why == ""; !status.Enforces {
+	status.Enforces = status.Why == ""
+	if !status.Enforces {
 		status.Cause, status.Next = snapshot.Explain(status.Why, r)
 	}
 	return status

@@ -27,7 +27,8 @@ func (r *Rule) Capture(c call.Call, s call.Situation) (captured call.Call, ok bo
 	// rewording the rule leaves its cases as they are.
 	room := 1 << bits.Len(uint(max(r.Decision.MaxState, 1)-1))
 	for i, step := range slices.Backward(s.History) {
-		if room -= len(step.Arguments) + len(step.Result); room < 0 {
+		room -= len(step.Arguments) + len(step.Result)
+		if room < 0 {
 			s.History, s.Gaps = s.History[i+1:], call.WithGaps(s.Gaps, call.GapHistoryBytes)
 			break
 		}

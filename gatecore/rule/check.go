@@ -28,7 +28,8 @@ func (r *Rule) check(when string) error {
 		}
 	}
 	var err error
-	if r.When, err = ParseWhen(when); err == nil {
+	r.When, err = ParseWhen(when)
+	if err == nil {
 		err = r.bind()
 	}
 	if err != nil {
@@ -51,7 +52,8 @@ func (r *Rule) check(when string) error {
 // bind points each atom of when at its question and option.
 func (r *Rule) bind() error {
 	for _, a := range r.When.Atoms() {
-		if a.question = r.Index(a.Question); a.question < 0 {
+		a.question = r.Index(a.Question)
+		if a.question < 0 {
 			return fmt.Errorf("unknown question %s", a.Question)
 		}
 		q := r.Questions[a.question]

@@ -28,7 +28,8 @@ const oneRulePerLine = "; write one rule per line as `decide: {json}`"
 
 // Parse reads the text after "decide:". Its error is an *Error.
 func Parse(line string, origin Origin) (*Rule, error) {
-	if line = canon.Trim(line); line == "" {
+	line = canon.Trim(line)
+	if line == "" {
 		return nil, &Error{Message: "decide: the line is empty" + oneRulePerLine,
 			Hint: "the front matter is not YAML: the whole rule goes on the decide: line"}
 	}
@@ -136,7 +137,8 @@ func (r *Rule) readFields() (when string, err error) {
 		field{"questions", true, r.readQuestions},
 		field{"when", true, func(v any) error {
 			var ok bool
-			if when, ok = v.(string); !ok {
+			when, ok = v.(string)
+			if !ok {
 				return errors.New("when must be a string")
 			}
 			if n := utf8.RuneCountInString(when); n < 1 || n > 256 {
@@ -258,7 +260,8 @@ func readOptions(v any, path string) ([]string, error) {
 func readBand(dst *Band, path string) func(any) error {
 	number := func(dst *float64, valid func(float64) bool, message string) func(any) error {
 		return func(v any) error {
-			if *dst, _ = v.(float64); !valid(*dst) {
+			*dst, _ = v.(float64)
+			if !valid(*dst) {
 				return errors.New(path + message)
 			}
 			return nil

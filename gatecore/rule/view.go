@@ -68,7 +68,8 @@ func (d *Decision) view(c call.Call) (state string, gaps []string, err error) {
 	s := d.narrow(c.Situation())
 	shown := shownState{Coverage: "omitted_by_view", OperatorContext: json.RawMessage(d.OperatorContext)}
 	var whole bool
-	if shown.Current, whole = d.current(c, s); !whole {
+	shown.Current, whole = d.current(c, s)
+	if !whole {
 		s.Gaps = call.WithGaps(s.Gaps, call.GapCurrent)
 	}
 	if d.View == ViewSession {
@@ -77,11 +78,13 @@ func (d *Decision) view(c call.Call) (state string, gaps []string, err error) {
 		}
 		for _, step := range s.History {
 			text, whole := d.step(step)
-			if shown.History = append(shown.History, text); !whole {
+			shown.History = append(shown.History, text)
+			if !whole {
 				s.Gaps = call.WithGaps(s.Gaps, call.GapObservation, call.GapPrefix)
 			}
 		}
-		if shown.Coverage = "complete_prefix"; len(s.Gaps) > 0 {
+		shown.Coverage = "complete_prefix"
+		if len(s.Gaps) > 0 {
 			shown.Coverage = "partial_prefix"
 		}
 	}
@@ -149,7 +152,8 @@ func (s Setting) Mask(step call.Step, known ...string) (masked call.Step, whole 
 			continue
 		}
 		if text := secrets.ForRecords(known...).JSON(string(*part)); text != string(*part) {
-			if *part, whole = json.RawMessage(text), false; !json.Valid(*part) {
+			*part, whole = json.RawMessage(text), false
+			if !json.Valid(*part) {
 				*part = json.RawMessage(call.Compact(text))
 			}
 		}

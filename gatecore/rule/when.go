@@ -65,7 +65,8 @@ func tokenize(source string) ([]token, error) {
 		case word == "":
 			return nil, t.fail("unexpected character " + string(runes[i]))
 		default:
-			if t.text = word; !t.isName() && !oneOf("AND", "OR", "NOT", "IN")(word) {
+			t.text = word
+			if !t.isName() && !oneOf("AND", "OR", "NOT", "IN")(word) {
 				return nil, t.fail("unknown word " + word)
 			}
 		}

@@ -42,7 +42,8 @@ func (run *importing) wait() error {
 		return nil
 	}
 	batch := <-run.writing
-	if run.writing = nil; batch.err != nil {
+	run.writing = nil
+	if batch.err != nil {
 		return batch.err
 	}
 	run.Added, run.Duplicates = run.Added+batch.added, run.Duplicates+batch.calls-batch.added

@@ -104,7 +104,8 @@ func (run *importing) file(path string) error {
 		return labelfile.Fault{Err: err}
 	}
 	abs, _ := filepath.Abs(path)
-	if run.source, err = run.Store.Source(abs); err != nil {
+	run.source, err = run.Store.Source(abs)
+	if err != nil {
 		return err
 	}
 	run.Files++

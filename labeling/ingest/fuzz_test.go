@@ -20,7 +20,8 @@ func fuzzRows(f *testing.F, name string, write func(io.Writer, []labelfile.Row) 
 				t.Errorf("line %d: %v", row.Line, err)
 			}
 			// CSV spells only arguments exactly; it trims other cells and shows what hides in them.
-			if row.Tool = "Bash"; err != nil {
+			row.Tool = "Bash"
+			if err != nil {
 				return nil
 			}
 			var out bytes.Buffer

@@ -107,10 +107,12 @@ func (im Importer) Import(ctx context.Context, paths []string) (Imported, error)
 	if err != nil {
 		return run.Imported, err
 	}
-	if run.forgotten, err = im.Store.ForgottenTwins(); err != nil {
+	run.forgotten, err = im.Store.ForgottenTwins()
+	if err != nil {
 		return run.Imported, err
 	}
-	if err = cmp.Or(run.files(files, slices.Equal(files, paths) && len(files) == 1), run.wait()); err == nil {
+	err = cmp.Or(run.files(files, slices.Equal(files, paths) && len(files) == 1), run.wait())
+	if err == nil {
 		run.Events, err = im.Store.JoinEvents(run.earliest)
 	} else if ctx.Err() != nil {
 		err = advice.Errorf("stopped (%w)", ctx.Err()).
@@ -124,7 +126,10 @@ func (run *importing) files(paths []string, alone bool) error {
 		err := run.file(path)
 		if bad, ok := errors.AsType[labelfile.Fault](err); ok && !alone {
 			run.skip(path, 0, withoutPlace(bad, path), advice.Of(bad).Steps...)
-		} else if err = cmp.Or(err, run.ctx.Err()); err != nil {
+			continue
+		}
+		err = cmp.Or(err, run.ctx.Err())
+		if err != nil {
 			return err
 		}
 	}
@@ -135,7 +140,8 @@ func (run *importing) skip(path string, line int, cause string, steps ...string)
 	if line > 0 {
 		run.skippedLines++
 	}
-	if run.SkippedCount++; len(run.Skipped) < 1000 {
+	run.SkippedCount++
+	if len(run.Skipped) < 1000 {
 		run.Skipped = append(run.Skipped, Skipped{path, line, advice.New(cause, steps...)})
 	}
 }

@@ -43,7 +43,8 @@ func (run *importing) log(path string, f *os.File) error {
 		if err := run.logLine(line); err != nil {
 			run.skip(path, start.Line+line.Number, err.Error())
 		}
-		if run.source.Offset, run.source.Line = start.Offset+line.End, start.Line+line.Number; !line.Ended {
+		run.source.Offset, run.source.Line = start.Offset+line.End, start.Line+line.Number
+		if !line.Ended {
 			run.source.Line-- // its line break is yet to come
 		}
 		if run.full() {

@@ -44,14 +44,16 @@ func (run *importing) rows(path string, r io.Reader) error {
 			return nil
 		}
 		if book == nil && (row.Label != "" || row.Pool != "") {
-			if book, err = run.Book(); err != nil {
+			book, err = run.Book()
+			if err != nil {
 				return fmt.Errorf("%s:%d: %w", path, row.Line, err)
 			}
 		}
 		arrival := store.Arrival{Call: row.Call}
 		arrival.Name = ownName(row)
 		if row.Label != "" {
-			if first[key] = (labelled{row.Line, row.Label}); !book.Rule.Takes(row.Call.Call) {
+			first[key] = (labelled{row.Line, row.Label})
+			if !book.Rule.Takes(row.Call.Call) {
 				run.Unselected++
 			}
 		} else {
@@ -59,7 +61,8 @@ func (run *importing) rows(path string, r io.Reader) error {
 			arrival.Sighting = &store.Sighting{Key: keyOf([]byte(cmp.Or(row.Name, fmt.Sprint(row.Line))))}
 		}
 		rows = append(rows, row)
-		if run.add(arrival); run.full() {
+		run.add(arrival)
+		if run.full() {
 			return flush()
 		}
 		return nil

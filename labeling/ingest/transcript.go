@@ -40,7 +40,8 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) (err er
 		}
 		arrival := store.Arrival{Call: stored, Sighting: sighting}
 		run.add(arrival)
-		if run.situations(replay, path, c, arrival); run.full() {
+		run.situations(replay, path, c, arrival)
+		if run.full() {
 			_, err = run.flush()
 		}
 		return err
@@ -55,7 +56,8 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) (err er
 	if damage == nil && (harness != transcript.OpenCode || filepath.Ext(path) == ".json") {
 		run.source.Mark = run.stamp(info)
 	}
-	if _, err = run.flush(); err == nil && damage != nil {
+	_, err = run.flush()
+	if err == nil && damage != nil {
 		return labelfile.Fault{Err: damage}
 	}
 	return err

@@ -110,7 +110,8 @@ func csvRow(header, record []string) (Row, error) {
 			value = strings.EqualFold(cell, "true")
 		case "toolInput", "context", "inexact":
 			var err error
-			if value, err = canon.Parse([]byte(cell)); err != nil {
+			value, err = canon.Parse([]byte(cell))
+			if err != nil {
 				return Row{}, fmt.Errorf("%s is not JSON (%w)", header[i], err)
 			}
 		}

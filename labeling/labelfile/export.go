@@ -65,7 +65,8 @@ func csvCell(column string, value any) string {
 	if !isText || column == "toolInput" {
 		cell = string(safetext.JSON([]byte(canon.Compact(value))))
 	}
-	if cell = safetext.Block(cell); isFormula(cell) {
+	cell = safetext.Block(cell)
+	if isFormula(cell) {
 		return "'" + cell
 	}
 	return cell

@@ -71,20 +71,24 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	for _, way := range ways {
 		flags |= labeling.FlagNamed(way)
 	}
-	if row.Call, err = labeling.Stored(one, flags); err != nil {
+	row.Call, err = labeling.Stored(one, flags)
+	if err != nil {
 		return row, err
 	}
-	if row.Name = text("id"); row.Name == "" {
+	row.Name = text("id")
+	if row.Name == "" {
 		if number, ok := get("id").(float64); ok {
 			row.Name = canon.String(number)
 		}
 	}
 	if label := get("label"); label != nil && label != "" {
-		if row.Label, err = labeling.ParseLabel(cmp.Or(text("label"), canon.String(label))); err != nil {
+		row.Label, err = labeling.ParseLabel(cmp.Or(text("label"), canon.String(label)))
+		if err != nil {
 			return row, err
 		}
 	}
-	if row.Pool = strings.ToLower(text("pool")); row.Pool != "" && row.Pool != labeling.PoolExplore && row.Pool != labeling.PoolFresh {
+	row.Pool = strings.ToLower(text("pool"))
+	if row.Pool != "" && row.Pool != labeling.PoolExplore && row.Pool != labeling.PoolFresh {
 		return row, fmt.Errorf("the pool is %q, and must be explore or fresh", row.Pool)
 	}
 	row.Reviewer, row.Note, row.Resolves, row.HasTurn = text("reviewer"), text("note"), get("resolves") == true, text("lastUserTurn") != ""

@@ -121,7 +121,8 @@ func (q Queue) Pick(j judge.Judge, items []labeling.Item, f Filter) []int {
 			continue
 		}
 		if v := value(j, item); q.holds(item, v) && f.passes(item, v) {
-			if picked = append(picked, n); q.rank != nil {
+			picked = append(picked, n)
+			if q.rank != nil {
 				ranks[n] = q.rank(item, v)
 			}
 		}

@@ -59,7 +59,8 @@ func (s *Session) Open(p Place) {
 
 // Reload reads the rule and its calls again, and if asked to, looks for the engine too.
 func (s *Session) Reload(identify bool) {
-	if s.Epoch++; s.Place.Rule == "" {
+	s.Epoch++
+	if s.Place.Rule == "" {
 		return
 	} else if s.load != nil {
 		s.load.again, s.load.identify = true, s.load.identify || identify
@@ -74,14 +75,16 @@ func (s *Session) Reload(identify bool) {
 
 func (s *Session) read(model *score.Model) {
 	l, ref, held := &load{since: labeling.Changes{}}, s.Place.Rule, slices.Clone(s.held)
-	if l.then, s.waiting = s.waiting, nil; s.load != nil {
+	l.then, s.waiting = s.waiting, nil
+	if s.load != nil {
 		l.then, l.again, l.identify = append(s.load.then, l.then...), s.load.again, s.load.identify
 	}
 	var kind judge.Kind
 	if s.Desk != nil {
 		kind = s.Desk.Kind
 	}
-	if s.load = l; model == nil {
+	s.load = l
+	if model == nil {
 		s.late = nil
 	}
 	s.Work.Do(func(ctx context.Context) Then {
@@ -99,13 +102,15 @@ func (s *Session) read(model *score.Model) {
 			if s.load != l {
 				return
 			}
-			if s.load, s.Broken = nil, err; err == nil {
+			s.load, s.Broken = nil, err
+			if err == nil {
 				s.seat(desk, l)
 			}
 			for _, then := range l.then {
 				then()
 			}
-			if s.await(late); l.again {
+			s.await(late)
+			if l.again {
 				s.Reload(l.identify)
 			}
 		}
@@ -219,7 +224,8 @@ func (s *Session) Add(items []labeling.Item) {
 // Hold keeps a call on the desk even when it drops out of the sample. Only the latest thousand
 // are kept, so that a day of searching does not slow every reload.
 func (s *Session) Hold(id int64) {
-	if s.held = append(s.held[max(0, len(s.held)-1000):], id); s.load != nil {
+	s.held = append(s.held[max(0, len(s.held)-1000):], id)
+	if s.load != nil {
 		s.load.held = append(s.load.held, id)
 	}
 }
@@ -234,7 +240,8 @@ func (s *Session) Apply(changes labeling.Changes) {
 			item.Review = review
 		}
 	}
-	if s.Revision++; s.load != nil {
+	s.Revision++
+	if s.load != nil {
 		maps.Copy(s.load.since, changes)
 	}
 	s.Learn()

@@ -26,7 +26,8 @@ func Routine(t *Task) bool { return t.Name == pulling || t.Name == indexing || t
 
 // Pull takes in what the gates have logged since the last time.
 func (s *Session) Pull() {
-	if s.pullQueued = s.Work.Task(pulling) != nil; s.pullQueued {
+	s.pullQueued = s.Work.Task(pulling) != nil
+	if s.pullQueued {
 		return
 	}
 	s.Work.Start(pulling, func(ctx context.Context, report func(Progress)) Then {
@@ -40,7 +41,8 @@ func (s *Session) Pull() {
 			} else if got.SkippedCount > 0 {
 				s.Warn("skipped " + measure.Count(got.SkippedCount, "log line") + ", as " + got.Skipped[0].Reason.Cause)
 			}
-			if s.Unmatched = got.Events.Unmatched; got.Read > 0 || s.grown {
+			s.Unmatched = got.Events.Unmatched
+			if got.Read > 0 || s.grown {
 				s.grown = false
 				s.Reload(false)
 			}

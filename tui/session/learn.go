@@ -90,7 +90,8 @@ func teach(ctx context.Context, scorer *score.Scorer, explore []labeling.Item, s
 	for i := range explore {
 		explore[i].Parsed = explore[i].Read()
 	}
-	if got.material, err = fit.Gather(scorer, explore); err != nil {
+	got.material, err = fit.Gather(scorer, explore)
+	if err != nil {
 		return got, err
 	}
 	got.items = explore

@@ -76,7 +76,8 @@ func (r *Runner) run(job func(context.Context) Then, after <-chan struct{}, post
 		}
 		then := r.guard(job)
 		r.Post(func() {
-			if r.pending--; then != nil {
+			r.pending--
+			if then != nil {
 				then()
 			}
 		})
@@ -120,7 +121,8 @@ func (r *Runner) Start(name string, job func(ctx context.Context, report func(Pr
 		defer stop()
 		then := job(ctx, func(p Progress) { r.Post(func() { t.Progress = p }) })
 		return func() {
-			if r.Tasks = slices.DeleteFunc(r.Tasks, func(other *Task) bool { return other == t }); then != nil {
+			r.Tasks = slices.DeleteFunc(r.Tasks, func(other *Task) bool { return other == t })
+			if then != nil {
 				then()
 			}
 		}

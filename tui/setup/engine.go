@@ -34,7 +34,8 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 			{Name: "adapter", Value: cmp.Or(cfg.Adapter, engines.Logprobs), Options: []string{engines.Logprobs, engines.SystemOne, engines.Decisions}},
 		},
 		Check: func(values []string) error {
-			if cfg.URL = values[1]; values[0] == "" {
+			cfg.URL = values[1]
+			if values[0] == "" {
 				return advice.Errorf("the model has no name yet").Next("intutic decide models suggests some")
 			}
 			return cfg.CheckHost()
@@ -48,7 +49,8 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 				}
 				stopped := ctx.Err() != nil
 				return func() {
-					if s.Rescore(); !stopped && !s.Failed("The engine does not answer", err) {
+					s.Rescore()
+					if !stopped && !s.Failed("The engine does not answer", err) {
 						s.Show(canaryPage(result))
 					}
 				}

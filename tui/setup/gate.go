@@ -29,7 +29,8 @@ func install(s *session.Session, into []harness.Harness, dryRun bool) {
 	s.Work.InOrder(func(context.Context) session.Then {
 		changes, err := s.Project.InstallGate(into, dryRun)
 		return func() {
-			switch s.Reload(false); {
+			s.Reload(false)
+			switch {
 			case s.Failed("The gate was not installed", err):
 			case dryRun && len(changes) > 0:
 				s.Show(dialog.Confirm("Install the hook into "+into[0].Name+"?", "install", func(w int) (lines []string) {

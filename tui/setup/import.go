@@ -61,7 +61,8 @@ func startImport(s *session.Session, paths func() []string) {
 		got, err := im.Import(ctx, paths())
 		stopped := ctx.Err() != nil
 		return func() {
-			if s.Reload(false); stopped {
+			s.Reload(false)
+			if stopped {
 				s.Say("Stopped. The %s so far are kept.", measure.Count(got.Added, "new call"))
 			} else if !s.Failed("The import stopped", err) {
 				s.Show(imported(got))

@@ -34,7 +34,8 @@ func NewRule(s *session.Session) {
 				return func() {
 					if !s.Failed("The rule was not created", err) {
 						s.Open(session.Place{Rule: ref})
-						if s.Say("Created the rule, in shadow."); note != "" {
+						s.Say("Created the rule, in shadow.")
+						if note != "" {
 							s.Say("Created the rule. H hands it to the gate.")
 						}
 					}
@@ -52,7 +53,8 @@ func Edit(s *session.Session, path string) {
 			return session.Then(func() {
 				// Bubble Tea does not take the mouse back by itself.
 				s.Command = tea.EnableMouseCellMotion
-				if s.Reload(false); err != nil {
+				s.Reload(false)
+				if err != nil {
 					s.Failed("The editor failed", advice.About(err).
 						Next("set $EDITOR, or edit %s elsewhere: the studio reloads it when it changes", path))
 				}

@@ -34,7 +34,8 @@ func (m *Meter) show(p score.Progress, now time.Time) {
 	if left := p.Left.Round(time.Second); left > 0 {
 		text += fmt.Sprintf(", about %v left", left)
 	}
-	if m.drawn = m.terminal; m.terminal {
+	m.drawn = m.terminal
+	if m.terminal {
 		fmt.Fprintf(m.to, "\r%s %s\x1b[K", chart.Bar(float64(p.Done)/float64(p.Total), 30), text)
 		return
 	}

@@ -54,7 +54,8 @@ func HTML(scorer *score.Scorer, res *trial.Result) ([]byte, error) {
 	if i := slices.IndexFunc(pins, func(p trial.Pinned) bool { return p.EvalRunID == res.EvalRunID }); i >= 0 {
 		p.Pinned = &pins[i]
 	}
-	if p.Attempts, err = trial.Attempts(scorer.Book); err != nil {
+	p.Attempts, err = trial.Attempts(scorer.Book)
+	if err != nil {
 		return nil, err
 	}
 	t := template.Must(template.New("page").Funcs(template.FuncMap{

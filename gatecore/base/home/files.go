@@ -50,7 +50,8 @@ func unwritable(path string, err error) error {
 	}
 	next := "make " + filepath.Dir(path) + " a folder that you can write to, then try again"
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		if err = errno; errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG {
+		err = errno
+		if errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG {
 			next = "free some space on that disk, then try again"
 		}
 	}

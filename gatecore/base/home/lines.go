@@ -41,7 +41,8 @@ func EachLine(r io.Reader, each func(Line) error) error {
 			if line.Ended {
 				size--
 			}
-			if line.TooLong = size > MaxLineBytes; line.TooLong {
+			line.TooLong = size > MaxLineBytes
+			if line.TooLong {
 				text = text[:0]
 			} else {
 				text = append(text, part...)

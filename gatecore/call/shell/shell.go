@@ -26,7 +26,10 @@ func Parse(command string) (*syntax.File, error) {
 	syntax.Walk(file, func(n syntax.Node) bool {
 		if n == nil {
 			depth--
-		} else if depth++; depth > maxNesting {
+		} else {
+			depth++
+		}
+		if depth > maxNesting {
 			err = ErrTooDeep
 		}
 		return err == nil

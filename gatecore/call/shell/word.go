@@ -51,7 +51,8 @@ func (r *reader) parts(w *syntax.Word, in scope, escapable string) Word {
 		quote := "none"
 		switch part := part.(type) {
 		case *syntax.SglQuoted:
-			if quote = "single"; part.Dollar {
+			quote = "single"
+			if part.Dollar {
 				value.WriteString(unescapeC(part.Value))
 			} else {
 				value.WriteString(part.Value)
@@ -80,7 +81,8 @@ func unescape(s, escapable string) string {
 	var out strings.Builder
 	for i := 0; i < len(s); i++ {
 		if s[i] == '\\' && i+1 < len(s) && (escapable == unquoted || strings.IndexByte(escapable, s[i+1]) >= 0) {
-			if i++; s[i] == '\n' {
+			i++
+			if s[i] == '\n' {
 				continue
 			}
 		}

@@ -44,9 +44,10 @@ func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
 	}
 	if id.Source != "" {
 		d.add(Note, "Decide Latency", "not measured: the answers are "+string(id.Source), "")
-	} else if cfg.Q95Ms, err = d.measure(ctx, engine); err != nil {
+	} else if q95Ms, err := d.measure(ctx, engine); err != nil {
 		d.failWith("Decide Latency", advice.Of(err), "make "+d.home.EngineFile()+" writable")
 	} else {
+		cfg.Q95Ms = q95Ms
 		d.add(Pass, "Decide Latency", fmt.Sprintf("p95 of %d requests: %s, stored for the gates", latencyProbes, millis(int64(cfg.Q95Ms))), "")
 		d.checkBudgets(cfg, records)
 	}

@@ -37,7 +37,8 @@ func try(ctx context.Context, s harness.Status) error {
 	for _, hook := range s.Hooks {
 		ctx, cancel := context.WithTimeout(ctx, h.Deadline)
 		err := hook.Try(ctx)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return err
 		}
 	}

@@ -33,12 +33,16 @@ func Install(h home.Home, plan Plan) (done Installed, err error) {
 	if err != nil {
 		return done, err
 	}
-	if done.Rules, err = assess.Prepare(h, w.Root, plan.Options); err != nil {
+	done.Rules, err = assess.Prepare(h, w.Root, plan.Options)
+	if err != nil {
 		return done, err
 	}
 	if plan.DryRun {
 		done.Policy = snapshot.Compile(h, w)
-	} else if done.Policy, err = snapshot.Install(h, w); err != nil {
+	} else {
+		done.Policy, err = snapshot.Install(h, w)
+	}
+	if err != nil {
 		return done, err
 	}
 	done.Workspace = w

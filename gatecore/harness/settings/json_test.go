@@ -28,11 +28,13 @@ func parse(t *testing.T, text string) *JSON {
 func TestAnAdditionFollowsTheFilesLayoutAndItsRemovalGivesTheSameBytes(t *testing.T) {
 	for before, after := range layouts {
 		d := parse(t, before)
-		if d.Root().Add("new", added); string(d.Bytes()) != after {
+		d.Root().Add("new", added)
+		if string(d.Bytes()) != after {
 			t.Errorf("got %q, want %q", d.Bytes(), after)
 		}
 		d = parse(t, after)
-		if d.Root().Remove(d.Root().Get("new")); string(d.Bytes()) != before {
+		d.Root().Remove(d.Root().Get("new"))
+		if string(d.Bytes()) != before {
 			t.Errorf("got %q, want %q", d.Bytes(), before)
 		}
 	}
@@ -44,7 +46,8 @@ func TestOfDuplicateKeysTheLastIsEdited(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if list.Append(3.0); string(d.Bytes()) != `{"a":[1],"\u0061":[2,3]}` {
+	list.Append(3.0)
+	if string(d.Bytes()) != `{"a":[1],"\u0061":[2,3]}` {
 		t.Errorf("got %s", d.Bytes())
 	}
 }
@@ -67,7 +70,8 @@ func FuzzAnEditKeepsTheOtherSettingsAndEveryComment(f *testing.F) {
 		}
 		settings := plain(d)
 		d.Root().Add("new", added)
-		if d = parse(t, string(d.Bytes())); !d.Root().Get("new").Equal(added) {
+		d = parse(t, string(d.Bytes()))
+		if !d.Root().Get("new").Equal(added) {
 			t.Errorf("the addition is not in %q", d.Bytes())
 		}
 		d.Root().Remove(d.Root().Get("new"))

@@ -67,7 +67,8 @@ func Run(ctx context.Context, h home.Home, req Request) (Result, error) {
 	result := Result{Questions: r.Questions, Adapter: engine.Config().Adapter, TooLarge: len(req.State) > rule.MaxStateBytes}
 	if !result.TooLarge {
 		result.Reply, err = engine.Ask(ctx, req.State, r.Asked())
-		if result.TooLarge = engines.CodeOf(err) == engines.TooLarge; err != nil && !result.TooLarge {
+		result.TooLarge = engines.CodeOf(err) == engines.TooLarge
+		if err != nil && !result.TooLarge {
 			return Result{}, err
 		}
 	}

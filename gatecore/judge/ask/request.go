@@ -51,7 +51,8 @@ func readRequest(stdin io.Reader) (req Request, err error) {
 			return req, err
 		}
 	}
-	if req.State, ok = members.Text("state"); !ok {
+	req.State, ok = members.Text("state")
+	if !ok {
 		return req, errors.New("state is required, as a string")
 	}
 	return req, nil

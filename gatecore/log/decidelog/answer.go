@@ -104,7 +104,8 @@ func (a Answer) Reading(q engines.Question) rule.Reading {
 	} else {
 		r.P = probability(a.P)
 	}
-	if r.Known = known; !known {
+	r.Known = known
+	if !known {
 		return rule.Reading{}
 	}
 	return r

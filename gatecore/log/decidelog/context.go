@@ -20,7 +20,8 @@ func contextExcerpt(c call.Call, masker secrets.Masker) (text string, redacted, 
 			return nil
 		}
 		text, hid, shortened := masker.Excerpt(v, limit)
-		if redacted, cut = redacted || hid, cut || shortened; !json.Valid([]byte(text)) {
+		redacted, cut = redacted || hid, cut || shortened
+		if !json.Valid([]byte(text)) {
 			text = canon.String(text)
 		}
 		return json.RawMessage(text)
@@ -38,7 +39,8 @@ func contextExcerpt(c call.Call, masker secrets.Masker) (text string, redacted, 
 	for i := len(history) - 1; i >= 0; i-- {
 		history[i].Arguments, history[i].Result = clean(history[i].Arguments, maxContextBytes), clean(history[i].Result, maxContextBytes)
 		longer := s
-		if longer.History = history[i:]; len(c.In(longer).Context) > maxContextBytes {
+		longer.History = history[i:]
+		if len(c.In(longer).Context) > maxContextBytes {
 			s.Gaps = call.WithGaps(s.Gaps, call.GapHistoryBytes)
 			return c.In(s).Context, redacted, true
 		}

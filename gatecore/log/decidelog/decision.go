@@ -128,7 +128,8 @@ func (d *Decision) Call() (c call.Call, redacted, cut bool) {
 		// Intutic 3.0 redacts and cuts the JSON as text, and marks neither.
 		const mark = secrets.Mark
 		mended := strings.NewReplacer(`\`+mark, mark, `":`+mark, `":"`+mark+`"`).Replace(d.ArgsExcerpt)
-		if input, err = canon.Parse([]byte(mended)); err != nil {
+		input, err = canon.Parse([]byte(mended))
+		if err != nil {
 			cut = true
 			input, err = canon.Parse([]byte(strings.TrimRight(mended, `\`) + `"}`))
 		}

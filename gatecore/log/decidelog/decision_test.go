@@ -96,7 +96,8 @@ func TestALongLineGivesUpArgumentsThenMeansThenAnswers(t *testing.T) {
 		case *d.ArgsCut:
 			stage = "cut"
 		}
-		if stages = append(stages, stage); len(line) > 8192 || d.Truncated != (stage != "whole") {
+		stages = append(stages, stage)
+		if len(line) > 8192 || d.Truncated != (stage != "whole") {
 			t.Errorf("%d rules: %d bytes, %s, truncated %v", rules, len(line), stage, d.Truncated)
 		}
 	}

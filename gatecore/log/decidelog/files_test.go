@@ -45,7 +45,8 @@ func TestLogsArePrivateAndTheStateLogStandsApart(t *testing.T) {
 	}
 	for _, path := range []string{h.LogDir(), states, decidelog.Files(h)[0], decidelog.EventFiles(h, "")[0]} {
 		info, err := os.Stat(path)
-		if must(t, err); info.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
+		must(t, err)
+		if info.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s is %v", path, info.Mode())
 		}
 	}

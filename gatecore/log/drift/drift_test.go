@@ -62,7 +62,8 @@ func TestDriftNeedsTwentyDecisionsAndIsReportedOnceADay(t *testing.T) {
 		wait    time.Duration
 		reports int
 	}{{24*time.Hour - time.Second, 0}, {time.Second, 1}} {
-		if tr.now = tr.now.Add(step.wait); len(tr.add(1, 0.97)) != step.reports || len(tr.state().Findings) != 1 {
+		tr.now = tr.now.Add(step.wait)
+		if len(tr.add(1, 0.97)) != step.reports || len(tr.state().Findings) != 1 {
 			t.Errorf("%+v does not hold: %v", step, tr.state())
 		}
 	}
@@ -104,7 +105,8 @@ func TestWritersAtOnceLoseNothingAndTheOldestGo(t *testing.T) {
 	for range 50 {
 		writers.Go(func() { tr.add(2, 0.5) })
 	}
-	if writers.Wait(); tr.state().N != 100 {
+	writers.Wait()
+	if tr.state().N != 100 {
 		t.Errorf("the window holds %d of 100", tr.state().N)
 	}
 	tr.add(150, 0.05)
@@ -122,7 +124,8 @@ func TestABadWindowFillsAgain(t *testing.T) {
 		head + sample + `,7,{"outcome":"allow"},{"outcome":"allow","p":{"bad":"high"}},` + sample + `],"lastDriftAtMs":null}`: 2,
 	} {
 		tr.Must(home.WriteFile(tr.Home.Decide("stats", tr.rule.Hash+".json"), []byte(text), 0o600))
-		if tr.add(1, 0.05); tr.state().N != kept+1 {
+		tr.add(1, 0.05)
+		if tr.state().N != kept+1 {
 			t.Errorf("%s: the window holds %d", text, tr.state().N)
 		}
 	}
@@ -139,7 +142,8 @@ func TestASampleThatFindsTheWindowBusyIsCountedOnce(t *testing.T) {
 	_, err := drift.Record(over, tr.Home, tr.rule.Hash, "", tr.sample(readings))
 	tr.Must(errors.Join(err, busy.Unlock()))
 	before := tr.state().N
-	if tr.add(2, 0.05); before != 2 || tr.state().N != 4 {
+	tr.add(2, 0.05)
+	if before != 2 || tr.state().N != 4 {
 		t.Errorf("%d samples and then %d, want 2 and 4", before, tr.state().N)
 	}
 }

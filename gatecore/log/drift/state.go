@@ -110,7 +110,8 @@ func measure(samples []Sample, digest string, baseline *Baseline) State {
 		if sample.ModelDigest != "" && sample.ModelDigest != digest {
 			continue
 		}
-		if s.N++; sample.Unknown || sample.Outcome == rule.Escalate {
+		s.N++
+		if sample.Unknown || sample.Outcome == rule.Escalate {
 			escalated++
 		}
 		for _, p := range sample.P {

@@ -70,7 +70,8 @@ func (l Line) MatchesTool(tool string) bool {
 	if len(list) != len(l.Source)-4 || strings.ContainsAny(strings.ReplaceAll(list, `\.`, ""), `\.+*?()[]{}^$`) {
 		return l.finds(padded(tool))
 	}
-	if list, tool = strings.ReplaceAll(list, `\.`, "."), padded(tool); strings.Contains(l.Flags, "i") {
+	list, tool = strings.ReplaceAll(list, `\.`, "."), padded(tool)
+	if strings.Contains(l.Flags, "i") {
 		list, tool = strings.ToLower(list), strings.ToLower(tool)
 	}
 	for name := range strings.SplitSeq(list, "|") {

@@ -119,7 +119,8 @@ func decodeRecord(columns []string) (r Record, err error) {
 	}
 	ref := text("ref")
 	origin := rule.Origin{SOP: ref[:max(0, strings.LastIndexByte(ref, '#'))], SOPTitle: text("sopTitle"), Text: text("ruleText")}
-	if r.Rule, err = rule.FromValue(get("ir"), origin); err != nil {
+	r.Rule, err = rule.FromValue(get("ir"), origin)
+	if err != nil {
 		return r, errRecord
 	}
 	r.Rollout, r.StampedBy = text("rollout"), text("stampedBy")

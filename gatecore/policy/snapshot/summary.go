@@ -30,7 +30,8 @@ func Summarise(h home.Home) Summary {
 	}
 	summary.Installed, summary.Workspace = s.Digest != "", s.Root
 	for _, r := range s.Records() {
-		if summary.Rules++; r.Switched(h).Rollout == rule.Enforce {
+		summary.Rules++
+		if r.Switched(h).Rollout == rule.Enforce {
 			summary.Enforcing++
 		}
 		summary.StalePins = append(summary.StalePins, pin.StaleNotes(h, r.Rule, r.Pins)...)

@@ -93,7 +93,8 @@ func (w *Watcher) update(installed string) error {
 		return err
 	}
 	policy, previous := Compile(w.Home, sops), w.pending
-	if w.pending = policy.Digest(); w.pending != previous || w.pending == installed {
+	w.pending = policy.Digest()
+	if w.pending != previous || w.pending == installed {
 		return nil
 	}
 	if err := policy.Write(w.Home); err != nil {

@@ -20,7 +20,8 @@ Never force-push. Other people build on what was pushed.
 
 // Init makes root a workspace. One that has no SOP yet gets an example; nothing is overwritten.
 func Init(root string) (w *Workspace, wroteExample bool, err error) {
-	if w, err = Load(root); err != nil {
+	w, err = Load(root)
+	if err != nil {
 		return nil, false, err
 	}
 	if err := os.MkdirAll(w.Abs(""), 0o755); err != nil {
@@ -30,7 +31,8 @@ func Init(root string) (w *Workspace, wroteExample bool, err error) {
 	if _, err := create(filepath.Join(w.Abs(".."), ".gitignore"), "events/\n"); err != nil || len(w.Files) > 0 {
 		return w, false, err
 	}
-	if wroteExample, err = create(w.Abs(ExampleName), example); err != nil {
+	wroteExample, err = create(w.Abs(ExampleName), example)
+	if err != nil {
 		return nil, false, err
 	}
 	w, err = Load(root)

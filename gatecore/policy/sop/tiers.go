@@ -73,7 +73,8 @@ func (f *File) readTiers() (t Tiers) {
 	for _, line := range f.Unindented("sql_guard") {
 		switch value := firstWord([]Line{line}); {
 		case !slices.Contains([]string{Warn, "steer", "advise"}, value):
-			if t.SQLGuard = Refuse; value != Refuse {
+			t.SQLGuard = Refuse
+			if value != Refuse {
 				note(line, fmt.Sprintf("sql_guard takes refuse or warn, and %q counts as refuse", value))
 			}
 		case t.SQLGuard == "":
@@ -81,7 +82,8 @@ func (f *File) readTiers() (t Tiers) {
 		}
 	}
 	for _, line := range f.Unindented("sql_allow_dsns") {
-		if t.SQLAllow = append(t.SQLAllow, list("sql_allow_dsns", line)...); t.SQLGuard == "" {
+		t.SQLAllow = append(t.SQLAllow, list("sql_allow_dsns", line)...)
+		if t.SQLGuard == "" {
 			t.SQLGuard = Refuse
 		}
 	}
@@ -94,7 +96,8 @@ func (f *File) readTiers() (t Tiers) {
 func splitList(text string) []string {
 	var items []string
 	for item := range strings.SplitSeq(text, ",") {
-		if item = canon.Trim(strings.Trim(canon.Trim(item), `"'[]`)); item != "" {
+		item = canon.Trim(strings.Trim(canon.Trim(item), `"'[]`))
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -116,18 +119,21 @@ func (r *HookRule) read(text string) error {
 		ok := false
 		switch text, list := texts[m.Key], lists[m.Key]; {
 		case text != nil:
-			if *text, ok = m.Value.(string); !ok {
+			*text, ok = m.Value.(string)
+			if !ok {
 				return fmt.Errorf("%s must be a string", m.Key)
 			}
 		case list != nil:
-			if *list, ok = literals(m.Value); !ok {
+			*list, ok = literals(m.Value)
+			if !ok {
 				return fmt.Errorf("%s must be a list of strings, none of them empty", m.Key)
 			}
 		default:
 			return fmt.Errorf("unknown field %s", m.Key)
 		}
 	}
-	switch r.hasRoles = len(roles) > 0; {
+	r.hasRoles = len(roles) > 0
+	switch {
 	case canon.Trim(r.ID) == "":
 		return errors.New("id is required")
 	case len(r.Tools) == 0:

@@ -161,7 +161,8 @@ func TestAnEditChangesNoOtherByte(t *testing.T) {
 		must(t, err)
 		edit, err = w.SetBands(w.Rules()[0], bands)
 		must(t, err)
-		if must(t, edit.Apply()); fmt.Sprint(edit.Rule.Bands()) != fmt.Sprint(bands) || strings.Count(edit.After, "band") != 1 {
+		must(t, edit.Apply())
+		if fmt.Sprint(edit.Rule.Bands()) != fmt.Sprint(bands) || strings.Count(edit.After, "band") != 1 {
 			t.Errorf("edit %d gave %s", i, edit.After)
 		}
 	}
@@ -170,7 +171,8 @@ func TestAnEditChangesNoOtherByte(t *testing.T) {
 func TestInitWritesItsExampleOnlyIntoAnEmptyWorkspace(t *testing.T) {
 	for root, want := range map[string]string{t.TempDir(): "force-push", load(t, "a.md", fenced(export)).Root: "export"} {
 		w, wrote, err := sop.Init(root)
-		if must(t, err); len(w.Rules()) != 1 || w.Rules()[0].Rule.ID != want || wrote != (want == "force-push") {
+		must(t, err)
+		if len(w.Rules()) != 1 || w.Rules()[0].Rule.ID != want || wrote != (want == "force-push") {
 			t.Errorf("want %s, got %+v", want, w.Rules())
 		}
 	}

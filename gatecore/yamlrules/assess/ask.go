@@ -46,7 +46,8 @@ func (j *Job) Ask(ctx context.Context) {
 		for _, a := range j.assessments {
 			if a.Status == "" {
 				group.Go(func() error {
-					if j.ask(ctx, a); a.DenyCandidate {
+					j.ask(ctx, a)
+					if a.DenyCandidate {
 						cancel(Interruption(priorSemanticDeny))
 					}
 					return nil
@@ -97,7 +98,8 @@ func (j *Job) ask(ctx context.Context, a *assessment) {
 		err = context.DeadlineExceeded // a late answer is none, whatever it says
 	}
 	if err != nil {
-		if a.fail(ctx, err); inSession && a.RequestID != "" {
+		a.fail(ctx, err)
+		if inSession && a.RequestID != "" {
 			a.Gaps = call.WithGaps(a.Gaps, "freshness_unchecked")
 		}
 		return

@@ -47,7 +47,8 @@ func Fixtures(c *catalog.Catalog) (passed int, problems []*yamlfile.Problem) {
 			continue
 		}
 		for i := range f.Cases {
-			if f.run(d, i, r); d.Problem == nil {
+			f.run(d, i, r)
+			if d.Problem == nil {
 				passed++
 			} else {
 				problems, d.Problem = append(problems, d.Problem), nil
@@ -76,7 +77,8 @@ func (f fixture) run(d *yamlfile.Doc, i int, r *catalog.Entry) {
 			d.Fail(fmt.Sprint(at, ".events.", k), "this is not an event: "+err.Error(), "docs/decision-rules.md lists an event's fields")
 		}
 		matches, errs := player.Play(e, catalog.SubjectOf(e))
-		if found = append(found, matches...); len(errs) > 0 {
+		found = append(found, matches...)
+		if len(errs) > 0 {
 			d.Fail(fmt.Sprint(at, ".events.", k), fmt.Sprintf("case %q: the rule fails on this event: %v", c.Name, errors.Unwrap(errs[0])), "guard the expression")
 		}
 	}

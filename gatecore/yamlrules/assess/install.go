@@ -29,7 +29,8 @@ type Installation struct {
 // read is no error, since the hook runs without it.
 func Prepare(h home.Home, workspace string, o Options) (in Installation, err error) {
 	in = Installation{Workspace: workspace, Options: o, Set: &Set{Catalog: &catalog.Catalog{}}}
-	if in.Source = o.In(workspace); in.Empty() {
+	in.Source = o.In(workspace)
+	if in.Empty() {
 		if args := o.Args(); len(args) > 0 {
 			err = fmt.Errorf("%s is for YAML rules, and %w", args[0], errNoRules(workspace))
 		}
@@ -123,7 +124,8 @@ func Installed(h home.Home, workspace string) (Installation, error) {
 // Resolve loads a workspace's YAML rules as its hook has them, but for what given says. An error
 // with a Set is the configuration's.
 func Resolve(h home.Home, workspace string, given Source) (in Installation, err error) {
-	if in, err = Installed(h, workspace); err != nil {
+	in, err = Installed(h, workspace)
+	if err != nil {
 		return in, err
 	}
 	if !given.Empty() {
@@ -145,7 +147,8 @@ func (s Source) Locate(h home.Home, workspace string) (Source, error) {
 	}
 	in, err := Installed(h, workspace)
 	s.Dirs, s.BaseDirs = in.Dirs, in.BaseDirs
-	if s = s.In(workspace); err == nil && s.Empty() {
+	s = s.In(workspace)
+	if err == nil && s.Empty() {
 		err = errNoRules(workspace)
 	}
 	return s, err

@@ -157,7 +157,8 @@ func (j *Job) matchAll(run func(event.Event, *catalog.Subject) ([]Match, []error
 			j.ev.diagnose("warn", err)
 		}
 		for _, m := range matches {
-			if j.matches, j.matched = append(j.matches, m), append(j.matched, m.Entry.ID); m.Repeat {
+			j.matches, j.matched = append(j.matches, m), append(j.matched, m.Entry.ID)
+			if m.Repeat {
 				continue
 			}
 			var f record.Finding
@@ -203,7 +204,8 @@ func (j *Job) step() call.Step {
 // call is what a rule is asked about.
 func (j *Job) call(r *rule.Rule) call.Call {
 	e, step, s := j.events[0], j.step(), j.situation
-	if s.Result, s.ExitCode = step.Result, e.ExitCode; r.Decision.View == rule.ViewAction {
+	s.Result, s.ExitCode = step.Result, e.ExitCode
+	if r.Decision.View == rule.ViewAction {
 		s.History = nil // only to spare encoding it
 	}
 	if step.Arguments == nil {
@@ -241,7 +243,8 @@ func (j *Job) Skip(reason string) {
 // report writes the assessments in catalog order, each match with its finding.
 func (j *Job) report() {
 	for _, a := range j.assessments {
-		if j.ev.out.Assessment(a.Assessment); a.Matched {
+		j.ev.out.Assessment(a.Assessment)
+		if a.Matched {
 			j.matched = append(j.matched, a.RuleID)
 			j.find(a.question.Entry, a.selected, record.Finding{AssessmentID: a.ID, EventIDs: a.EventIDs, Gaps: a.Gaps,
 				Tags: []string{"decision_model", "decision_view:" + a.View}})

@@ -77,7 +77,8 @@ func RunMatches(rules []*catalog.Entry, e event.Event, subject *catalog.Subject,
 		last := len(r.Steps) - 1
 		m, complete := Match{Entry: r, Event: e}, held>>last == 1
 		if r.Sequence != nil {
-			if window = max(window, r.Sequence.WithinEvents); held != 0 {
+			window = max(window, r.Sequence.WithinEvents)
+			if held != 0 {
 				mark.Steps[key(r)] = held
 			}
 			complete = complete && trail.complete(&m, mark)

@@ -139,7 +139,8 @@ func (n *Native) enforce(ctx context.Context, j *Job, denier *catalog.Entry) *ca
 			open.AssessmentIDs = append(open.AssessmentIDs, a.ID)
 		}
 		if a.DenyCandidate && denier == nil {
-			if open.Reason = "fail_open"; holds(a) {
+			open.Reason = "fail_open"
+			if holds(a) {
 				denier, winner = a.question.Entry, a
 			}
 		}
@@ -150,7 +151,8 @@ func (n *Native) enforce(ctx context.Context, j *Job, denier *catalog.Entry) *ca
 		if winner != nil {
 			deny.Reason, deny.DenyAssessmentID = "semantic_policy_match", winner.ID
 		}
-		if n.out.Enforcement(deny); n.flush(ctx) && holds(winner) {
+		n.out.Enforcement(deny)
+		if n.flush(ctx) && holds(winner) {
 			if winner != nil {
 				winner.blocked = true
 			}

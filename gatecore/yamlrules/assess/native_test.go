@@ -33,7 +33,8 @@ func TestOnlyAUniqueTopMatchOnWholeEvidenceDenies(t *testing.T) {
 		if denied := m.handle(bash("1", c.command)) != ""; denied != strings.HasPrefix(c.reasons, "semantic") {
 			t.Errorf("%s: denied is %v", c.reasons, denied)
 		}
-		if m.expect(c.reasons); strings.Contains(m.provider.Take()[0].Body+m.records(), "hush") {
+		m.expect(c.reasons)
+		if strings.Contains(m.provider.Take()[0].Body+m.records(), "hush") {
 			t.Error("a credential left the hook")
 		}
 	}
@@ -87,7 +88,8 @@ func TestASessionThatMovesDuringInferenceIsNotDenied(t *testing.T) {
 		m.handle(bash("2", "ls"))
 		fakeengine.Answer("bad", 1)(w, r)
 	})
-	if m.handle(start()); m.handle(bash("1", "send")) != "" {
+	m.handle(start())
+	if m.handle(bash("1", "send")) != "" {
 		t.Error("it was denied")
 	}
 	m.expect("not_selected stale_snapshot no_enforce_eligible_match")
@@ -100,7 +102,8 @@ func TestASessionIsCheckedAgainAfterItsRecordsAreDelivered(t *testing.T) {
 	sink := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { once.Do(func() { other.handle(bash("2", "ls")) }) }))
 	defer sink.Close()
 	m.options.Output.Output, m.options.Output.URL = []string{"file", "http"}, sink.URL
-	if m.handle(start()); m.handle(bash("1", "send")) != "" {
+	m.handle(start())
+	if m.handle(bash("1", "send")) != "" {
 		t.Error("it was denied")
 	}
 	m.expect("semantic_match not_selected fail_open")
@@ -120,7 +123,8 @@ func TestASubagentLeavesAGapInItsParentAndStaysOutOfItsHistory(t *testing.T) {
 func TestAResultIsNeverDenied(t *testing.T) {
 	m := newMachine(t, decision("a", "action", "true"))
 	after := bash("1", "x")
-	if after.Phase, after.Event.ToolResult = call.Result, `"out"`; m.handle(after) != "" {
+	after.Phase, after.Event.ToolResult = call.Result, `"out"`
+	if m.handle(after) != "" {
 		t.Error("it was denied")
 	}
 	m.expect("native_enforcement_ineligible")

@@ -79,7 +79,8 @@ func (p *Passive) Admit(events []event.Event, phase string) *Job {
 		j.situation.Gaps = append(j.situation.Gaps, "history_origin_unknown")
 	default:
 		w := p.windows.Get(session.Key(e.SourceAgent, e.Evidence.LocalPath, e.ProjectPath, e.SessionID, e.SessionTreeID, e.SubAgentID))
-		if j.situation.History = w.steps; w.evicted {
+		j.situation.History = w.steps
+		if w.evicted {
 			j.situation.Gaps = append(j.situation.Gaps, session.GapEvicted)
 		}
 		step := j.step()

@@ -65,7 +65,8 @@ func TestAssessmentsOfEveryStatusAreValidAtSchema060(t *testing.T) {
 			t.Fatal(err)
 		}
 		if r := v.(map[string]any); r["record_type"] == "assessment" {
-			if statuses[r["status"]]++; r["status"] != record.Completed && (r["matched"] == true || r["choice"] != nil) {
+			statuses[r["status"]]++
+			if r["status"] != record.Completed && (r["matched"] == true || r["choice"] != nil) {
 				t.Errorf("a failure has an answer: %s", line)
 			}
 			if err := schema.Validate(v); err != nil {

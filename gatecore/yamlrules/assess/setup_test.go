@@ -84,7 +84,8 @@ func (m *machine) expect(want string) {
 	var reasons []string
 	for line := range strings.Lines(m.records()) {
 		var r struct{ Reason string }
-		if json.Unmarshal([]byte(line), &r); r.Reason != "" {
+		json.Unmarshal([]byte(line), &r)
+		if r.Reason != "" {
 			reasons = append(reasons, r.Reason)
 		}
 	}

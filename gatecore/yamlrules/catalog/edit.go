@@ -30,7 +30,8 @@ func (e *Entry) SetBands(bands []rule.Band) (rule.Edit, error) {
 // it had none. The hash, and so the pins, stay.
 func (e *Entry) SetRollout(rollout string) (rule.Edit, error) {
 	want, decision := e.Spec, *e.Decision
-	if want.Decision, want.Enforce = &decision, rollout == rule.Enforce; want.Enforce {
+	want.Decision, want.Enforce = &decision, rollout == rule.Enforce
+	if want.Enforce {
 		decision.DenyThreshold = e.Rule.Band.YesAt
 	}
 	return e.edit(want)

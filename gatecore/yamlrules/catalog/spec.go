@@ -105,7 +105,8 @@ func (s Spec) check(d *yamlfile.Doc) {
 			kinds = append(kinds, kind)
 		}
 	}
-	if slices.Sort(kinds); len(kinds) == 0 {
+	slices.Sort(kinds)
+	if len(kinds) == 0 {
 		d.Fail("id", "the rule has no condition", "add one of expr, sequence and decision")
 	} else if len(kinds) > 1 {
 		d.Fail(kinds[1], "the rule has "+strings.Join(kinds, " and "), "keep one, and give the rest rules of their own")
@@ -116,7 +117,8 @@ func isBlank(s string) bool   { return strings.TrimSpace(s) == "" }
 func isTrimmed(s string) bool { return s != "" && strings.TrimSpace(s) == s }
 
 func compile(d *yamlfile.Doc, key, source string) *Program {
-	if d.Need(!isBlank(source), key, `a condition, such as event.event_type == "command.exec"`); d.Problem != nil {
+	d.Need(!isBlank(source), key, `a condition, such as event.event_type == "command.exec"`)
+	if d.Problem != nil {
 		return nil
 	}
 	p, err := Compile(source)
@@ -168,7 +170,8 @@ func (e *Entry) compileDecision(d *yamlfile.Doc) {
 	if e.config != nil && e.config.Local && len(names) > maxLocalOptions {
 		d.Fail("decision.options", fmt.Sprintf("the self-hosted engine takes %d options, and the rule has %d", maxLocalOptions, len(names)), "merge some, or use a provider")
 	}
-	if e.Steps = []*Program{compile(d, "decision.select", s.Select)}; d.Problem == nil {
+	e.Steps = []*Program{compile(d, "decision.select", s.Select)}
+	if d.Problem == nil {
 		e.Rule = e.decisionRule()
 	}
 }

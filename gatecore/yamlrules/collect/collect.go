@@ -123,7 +123,8 @@ func read(r *http.Request) (data *logs.LogsData, status int, err error) {
 	switch r.Header.Get("Content-Encoding") {
 	case "", "identity":
 	case "gzip":
-		if body, err = gzip.NewReader(body); err != nil {
+		body, err = gzip.NewReader(body)
+		if err != nil {
 			return nil, http.StatusBadRequest, fmt.Errorf("the body is not gzip: %w", err)
 		}
 	default:
@@ -133,7 +134,8 @@ func read(r *http.Request) (data *logs.LogsData, status int, err error) {
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong || len(raw) > maxBodyBytes {
 		return nil, http.StatusRequestEntityTooLarge, errors.New("the body is over 4 MiB: export smaller batches")
 	}
-	if data = new(logs.LogsData); err == nil {
+	data = new(logs.LogsData)
+	if err == nil {
 		err = proto.Unmarshal(raw, data)
 	}
 	if err != nil {

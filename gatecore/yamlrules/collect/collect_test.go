@@ -140,7 +140,8 @@ func TestTheQueueIsBoundedInBytes(t *testing.T) {
 	for range 3 {
 		c.post(200, batch(1, strings.Repeat("x", 3<<20)))
 	}
-	if c.stop(); c.count(`"status":"skipped","reason":"queue_bytes_limit"`) != 1 {
+	c.stop()
+	if c.count(`"status":"skipped","reason":"queue_bytes_limit"`) != 1 {
 		t.Error("9 MiB were queued")
 	}
 }
@@ -149,7 +150,8 @@ func TestWorkThatWaitedTooLongIsSkipped(t *testing.T) {
 	c := start(t, fakeengine.Answer("bad", 1), -1)
 	c.post(200, batch(1, "out"))
 	c.await("queue_expired")
-	if c.stop(); c.count(`"status":"skipped","reason":"queue_expired"`) != 1 {
+	c.stop()
+	if c.count(`"status":"skipped","reason":"queue_expired"`) != 1 {
 		t.Error("it did not expire")
 	}
 }
@@ -170,7 +172,8 @@ func TestWhatIsNotOTLPLogsIsRefused(t *testing.T) {
 func TestALostRecordFailsTheRequestAndTheExit(t *testing.T) {
 	c := start(t, fakeengine.Faults["late"], time.Hour)
 	os.Mkdir(c.file, 0o700)
-	if c.post(503, batch(maxJobs+1, "out")); c.stop() == nil {
+	c.post(503, batch(maxJobs+1, "out"))
+	if c.stop() == nil {
 		t.Error("it ended well")
 	}
 }

@@ -64,7 +64,8 @@ func toolEvents(e event.Event, a attributes, ran bool) ([]event.Event, string) {
 	e.ToolInput = a.json("tool_input", "arguments", "function_args", "gen_ai.tool.call.arguments", "tool.call.arguments", "tool_parameters")
 	e.ToolResult = a.json("output", "gen_ai.tool.call.result")
 	e.MCPServer, e.ExitCode = a.text("mcp_server", "mcp_server_name"), a.integer("process.exit.code")
-	if e.DurationMs = a.integer("duration_ms"); e.DurationMs != nil && *e.DurationMs < 0 {
+	e.DurationMs = a.integer("duration_ms")
+	if e.DurationMs != nil && *e.DurationMs < 0 {
 		e.DurationMs = nil
 	}
 	// Claude Code puts the command among its own parameters.

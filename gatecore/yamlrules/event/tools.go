@@ -108,7 +108,8 @@ func (e Event) patched(args canon.Object) []Event {
 	for line := range strings.Lines(patch) {
 		header, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		file := e
-		switch file.FilePath = slashed(path); header {
+		file.FilePath = slashed(path)
+		switch header {
 		case "*** Add File", "*** Update File", "*** Move to":
 			file.Type = FileWrite
 		case "*** Delete File":

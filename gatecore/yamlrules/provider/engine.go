@@ -90,7 +90,8 @@ func (c *Config) Engine(h home.Home, ruleID string) engines.Engine {
 		return secrets.ForRecords(c.Keys(h)...).Known(state)
 	}
 	e.connect = sync.OnceValues(func() (conn connection, err error) {
-		if conn.token, err = e.token(h); err == nil {
+		conn.token, err = e.token(h)
+		if err == nil {
 			conn.client, err = e.client()
 		}
 		if err != nil {

@@ -68,7 +68,8 @@ func (p Endpoint) answer(body []byte, q engines.Question) (engines.Answer, error
 	sum := 0.0
 	for _, option := range optionsOf(q) {
 		share, given := r.shares[option]
-		if sum += share; !given || share < 0 || share > 1 {
+		sum += share
+		if !given || share < 0 || share > 1 {
 			return bad(Probabilities, "has no probability from 0 to 1 for "+option)
 		}
 	}

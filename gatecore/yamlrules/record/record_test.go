@@ -29,7 +29,8 @@ func TestContentSaysHowMuchOfACallIsWritten(t *testing.T) {
 
 func TestEventsAreWrittenOnlyWhenAskedFor(t *testing.T) {
 	w, _ := Open(Options{}, home.Home{}, io.Discard)
-	if w.Event(event.Event{}); w.Waiting() != 0 {
+	w.Event(event.Event{})
+	if w.Waiting() != 0 {
 		t.Error("the default stream has an event")
 	}
 }
@@ -51,7 +52,8 @@ func TestHTTPDeliveryIsTriedOnceAndALossIsRemembered(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, fails := range []bool{false, true, false} {
-		if w.Assessment(Assessment{}); (w.Flush(t.Context()) != nil) != fails {
+		w.Assessment(Assessment{})
+		if (w.Flush(t.Context()) != nil) != fails {
 			t.Errorf("post %d: want failure %v", posts.Load(), fails)
 		}
 	}

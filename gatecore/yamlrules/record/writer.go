@@ -63,7 +63,8 @@ func (w *Writer) add(kind string, record any, counter *int) {
 	line := slices.Concat(bytes.TrimSuffix(home.JSON(h, ""), []byte("}\n")), []byte(","), home.JSON(record, "")[1:])
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.waiting = append(w.waiting, safetext.JSON(line)...); counter != nil {
+	w.waiting = append(w.waiting, safetext.JSON(line)...)
+	if counter != nil {
 		*counter++
 	}
 }
@@ -124,7 +125,8 @@ func (w *Writer) Finding(f Finding, matched event.Event) {
 
 // Enforcement writes a hook's decision.
 func (w *Writer) Enforcement(e Enforcement) {
-	if e.ID, e.Timestamp = NewID("enf-", 12), now(); w.options.emits("findings") {
+	e.ID, e.Timestamp = NewID("enf-", 12), now()
+	if w.options.emits("findings") {
 		w.add("enforcement", e, nil)
 	}
 }

@@ -48,10 +48,12 @@ type History struct {
 
 // touch counts a callback. A history that does not begin with a fresh start is never anchored.
 func (h *History) touch(anchors bool) {
-	if h.Revision++; h.Revision > 1 {
+	h.Revision++
+	if h.Revision > 1 {
 		return
 	}
-	if h.Generation = rand.Text(); !anchors {
+	h.Generation = rand.Text()
+	if !anchors {
 		h.mark(call.GapNoStart)
 	}
 }
@@ -60,7 +62,8 @@ func (h *History) mark(gap string) { h.Gaps = call.WithGaps(h.Gaps, gap) }
 
 // Start notes that the session began, or with fresh false that it was resumed.
 func (h *History) Start(fresh bool) {
-	if h.touch(fresh); fresh && h.Revision > 1 {
+	h.touch(fresh)
+	if fresh && h.Revision > 1 {
 		h.mark(gapRestarted)
 	}
 }
@@ -94,7 +97,8 @@ func (h *History) Observe(phase string, step call.Step, maxCalls, maxBytes int) 
 		h.settle(i, step)
 	}
 	var evicted bool
-	if h.Calls, evicted = Fit(h.Calls, maxCalls, maxBytes); evicted {
+	h.Calls, evicted = Fit(h.Calls, maxCalls, maxBytes)
+	if evicted {
 		h.mark(GapEvicted)
 	}
 
@@ -103,7 +107,8 @@ func (h *History) Observe(phase string, step call.Step, maxCalls, maxBytes int) 
 		if earlier.CallID == step.CallID && phase == call.Pre {
 			continue
 		}
-		if s.History = append(s.History, earlier); earlier.Outcome == pending {
+		s.History = append(s.History, earlier)
+		if earlier.Outcome == pending {
 			s.Gaps = call.WithGaps(s.Gaps, gapConcurrent)
 		}
 	}
@@ -211,7 +216,8 @@ const stepBytes = 100
 func Fit(steps []call.Step, maxCalls, maxBytes int) (kept []call.Step, evicted bool) {
 	room := min(maxBytes, MaxBytes)
 	for i, s := range slices.Backward(steps) {
-		if room -= stepBytes + len(s.CallID) + len(s.Tool) + len(s.Arguments) + len(s.Result); room < 0 || len(steps)-i > maxCalls {
+		room -= stepBytes + len(s.CallID) + len(s.Tool) + len(s.Arguments) + len(s.Result)
+		if room < 0 || len(steps)-i > maxCalls {
 			return steps[i+1:], true
 		}
 	}

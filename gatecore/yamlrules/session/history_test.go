@@ -77,11 +77,13 @@ func TestAnyCallbackDuringInferenceSpoilsTheSnapshot(t *testing.T) {
 		h := &History{}
 		play(h, "start +1")
 		then := *h
-		if play(h, script); h.Since(then, "1") != want {
+		play(h, script)
+		if h.Since(then, "1") != want {
 			t.Errorf("after %q: got %v, want %v", script, h.Since(then, "1"), want)
 		}
 		twin := &History{}
-		if play(twin, "start +1"); twin.Since(then, "1") != Unconfirmed {
+		play(twin, "start +1")
+		if twin.Since(then, "1") != Unconfirmed {
 			t.Error("a history that was evicted and begun again passes for the old one")
 		}
 	}

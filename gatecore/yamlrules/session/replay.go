@@ -50,7 +50,8 @@ func (p *Replay) Add(c Past) (cases []call.Call) {
 			}
 		}
 	}
-	if observe(call.Pre, nil); c.Ending != "" {
+	observe(call.Pre, nil)
+	if c.Ending != "" {
 		observe(c.Ending, c.Result)
 	}
 	return cases

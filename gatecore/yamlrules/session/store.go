@@ -107,7 +107,8 @@ func (s Store[T]) evict(dir, keep string) error {
 	}
 	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for i, info := range others {
-		if size += int(info.Size()); i+1 >= s.MaxFiles || s.MaxBytes > 0 && size > s.MaxBytes || s.expired(info) {
+		size += int(info.Size())
+		if i+1 >= s.MaxFiles || s.MaxBytes > 0 && size > s.MaxBytes || s.expired(info) {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, info.Name())))
 		}
 	}

@@ -84,11 +84,13 @@ func newCall(tool string, arguments json.RawMessage, cwd string) (c call.Call, e
 	}
 	var input any
 	if arguments != nil {
-		if input, err = canon.Parse(arguments); err != nil {
+		input, err = canon.Parse(arguments)
+		if err != nil {
 			return c, fmt.Errorf("the call's arguments cannot be read: %w", err)
 		}
 	}
-	if c = call.New(tool, input, cwd); len(c.Input) > call.MaxInputBytes {
+	c = call.New(tool, input, cwd)
+	if len(c.Input) > call.MaxInputBytes {
 		return c, fmt.Errorf("the call's arguments are %d bytes, over the limit of %d MiB", len(c.Input), call.MaxInputBytes>>20)
 	}
 	return c, nil

@@ -36,7 +36,8 @@ func readRecords(_ string, calls *queue) func(record) {
 		case kind != "event" || !r.has("tool_name"):
 		default:
 			if input := body(r, "tool_input"); input != nil {
-				if calls.harness = r.text("source_agent"); calls.harness == "copilot" {
+				calls.harness = r.text("source_agent")
+				if calls.harness == "copilot" {
 					calls.harness = Copilot
 				}
 				c := Call{Session: r.text("session_id") + r.text("sub_agent_id"), ID: cmp.Or(id, r.text("event_id")), At: r.time()}

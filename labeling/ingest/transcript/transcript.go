@@ -119,7 +119,8 @@ func Detect(path string) (harness string, err error) {
 				return io.EOF
 			}
 		}
-		if patience--; patience == 0 {
+		patience--
+		if patience == 0 {
 			return io.EOF
 		}
 		return nil

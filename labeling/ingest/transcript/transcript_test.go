@@ -133,7 +133,8 @@ func TestCallsWithNoResultKeepTheirOrderAndAnErrorEndsTheReading(t *testing.T) {
 	}
 	n, enough := 0, errors.New("enough")
 	err := Read(t.Context(), save(t, filepath.Join(t.TempDir(), "s.jsonl"), []byte(text.String())), Claude, func(c Call) error {
-		if n++; c.Line != n {
+		n++
+		if c.Line != n {
 			t.Fatalf("call %d is of line %d", n, c.Line)
 		} else if n == maxWaiting {
 			return enough

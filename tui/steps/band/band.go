@@ -144,7 +144,8 @@ func (m *Screen) Keys() keys.Set {
 }
 
 func (m *Screen) toggleApart() {
-	if m.apart = !m.apart; !m.apart {
+	m.apart = !m.apart
+	if !m.apart {
 		m.nudge(0)
 	}
 }
@@ -161,7 +162,8 @@ func (m *Screen) startFit() {
 		if fit.Fitted == nil {
 			return func() { m.Warn("no labelled call fell in the dev third: label a few more") }
 		}
-		if fit.bands = fit.Bands(r); apart && fit.PerQuestion != nil {
+		fit.bands = fit.Bands(r)
+		if apart && fit.PerQuestion != nil {
 			fit.bands = fit.PerQuestion
 		}
 		fit.held = measure.Labelled(judge.Of(r).At(fit.bands), test)
@@ -174,7 +176,8 @@ func (m *Screen) startFit() {
 			}
 			m.fit = fit
 			m.set(fit.bands)
-			if m.Say("Fitted. w writes it into the rule."); !m.changed() {
+			m.Say("Fitted. w writes it into the rule.")
+			if !m.changed() {
 				m.Say("The rule's own band fits best.")
 			} else if !apart && fit.PerQuestion != nil {
 				m.Say("Fitted; w writes it. A band for each question fits better: p, then f.")

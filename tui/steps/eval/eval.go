@@ -44,7 +44,8 @@ func (m *Screen) Sync() {
 		return
 	}
 	d := m.Desk
-	if m.loads = m.Loads; d.Resumable() || len(d.Attempts) == 0 || m.result != nil && m.result.EvalRunID == d.Attempts[len(d.Attempts)-1].EvalRunID {
+	m.loads = m.Loads
+	if d.Resumable() || len(d.Attempts) == 0 || m.result != nil && m.result.EvalRunID == d.Attempts[len(d.Attempts)-1].EvalRunID {
 		return
 	}
 	m.Work.Do(func(context.Context) session.Then {
@@ -58,7 +59,8 @@ func (m *Screen) Sync() {
 }
 
 func (m *Screen) show(res *trial.Result) {
-	if m.result, m.wrong = res, nil; res != nil {
+	m.result, m.wrong = res, nil
+	if res != nil {
 		m.wrong, m.series = res.Wrong(), session.SeriesOf(res.Judge(), res.Items())
 	}
 	m.list.Resize(len(m.wrong))

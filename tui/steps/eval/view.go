@@ -25,7 +25,8 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	box := draw.Box{Title: panels.Verdict(report), Foot: panels.Cautions(report)}
 	if r.Wide() {
 		var beside draw.Rect
-		if top, lower = r.Top(min(13, r.H/2)); lower.H >= 20 {
+		top, lower = r.Top(min(13, r.H/2))
+		if lower.H >= 20 {
 			var charts draw.Rect
 			charts, lower = lower.Top(max(11, lower.H*2/5))
 			panels.Charts(f, charts, m.result.Judge(), m.series, "this run's cases")

@@ -152,7 +152,8 @@ func (m *Screen) forget() {
 			return func() {
 				settle(func() {
 					// Scoring has its own copy of the call, and starts afresh without it.
-					if m.Work.Stop(session.Scoring); !m.Failed("Not forgotten", err) {
+					m.Work.Stop(session.Scoring)
+					if !m.Failed("Not forgotten", err) {
 						m.Show(forgotten(n, files))
 					}
 				})

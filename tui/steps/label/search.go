@@ -15,14 +15,16 @@ const found = 300
 
 // startSearch widens a pool's default queue to all its calls, as what is sought may be labelled already.
 func (m *Screen) startSearch() {
-	if m.search = dialog.NewInput(m.Place.Search, ""); m.Place.Queue == "" {
+	m.search = dialog.NewInput(m.Place.Search, "")
+	if m.Place.Queue == "" {
 		m.Place.Queue = "all"
 		m.widened = true
 	}
 }
 
 func (m *Screen) clearSearch() {
-	if m.search, m.Place.Search = nil, ""; m.widened {
+	m.search, m.Place.Search = nil, ""
+	if m.widened {
 		m.Place.Queue, m.Place.Call, m.widened = "", 0, false
 	}
 }
@@ -30,7 +32,8 @@ func (m *Screen) clearSearch() {
 func (m *Screen) searchKeys() keys.Set {
 	return keys.Set{
 		keys.New("enter", "done", "", func() {
-			if m.search = nil; m.Place.Search == "" {
+			m.search = nil
+			if m.Place.Search == "" {
 				m.clearSearch()
 			}
 		}),
@@ -62,11 +65,13 @@ func (m *Screen) searchStore() {
 			err = desk.Reveal(items, desk.Model.Digest)
 		}
 		return func() {
-			if m.searching = false; m.Failed("The search failed", err) || !m.Still(desk) {
+			m.searching = false
+			if m.Failed("The search failed", err) || !m.Still(desk) {
 				return
 			}
 			m.Add(items)
-			if m.Score(); word != m.filter.Longest() {
+			m.Score()
+			if word != m.filter.Longest() {
 				m.searchStore()
 			}
 		}

@@ -69,10 +69,12 @@ func (m *Screen) written(item labeling.Item, changes labeling.Changes) {
 	}
 	m.Apply(changes)
 	m.jump(item.ID)
-	if m.ScoreNow(item); item.Fresh {
+	m.ScoreNow(item)
+	if item.Fresh {
 		m.Score()
 	}
-	if m.Say("saved the case"); item.Fresh != m.Place.Fresh {
+	m.Say("saved the case")
+	if item.Fresh != m.Place.Fresh {
 		m.Warn("saved, but in the explore pool: its twin has been seen")
 	}
 }

@@ -44,7 +44,8 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	}
 	f.Box(holds, draw.Box{Title: title, Note: panels.Status(d), Focus: true, Lines: draw.Clip(m.holds(p, holds.Inner().W, r.Wide()), holds.H-2, "a larger window shows more")})
 	box, w := draw.Box{Title: draw.Title("Evidence")}, evidence.Inner().W
-	if box.Lines = draw.Warn("There is no report behind this pin.", w); p.Report != nil {
+	box.Lines = draw.Warn("There is no report behind this pin.", w)
+	if p.Report != nil {
 		box.Note, box.Lines = panels.Verdict(p.Report), draw.Clip(draw.Stack(panels.Marks(p.Report, false, w), panels.Context(p.Report, d, w)), evidence.H-2, "d shows the rest")
 		box.Foot = panels.Cautions(p.Report)
 	}

@@ -40,7 +40,8 @@ func New(s *session.Session) *Screen { return &Screen{Session: s} }
 func (m *Screen) Sync() {
 	d := m.Desk
 	if m.terms.Standard == "" {
-		if m.terms.Standard = measure.Default; d.Registration != nil {
+		m.terms.Standard = measure.Default
+		if d.Registration != nil {
 			m.terms = trial.Terms{Standard: cmp.Or(d.Registration.Standard, measure.Default), RandomSample: d.Registration.RandomSample}
 		}
 	}

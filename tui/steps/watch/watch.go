@@ -30,7 +30,8 @@ func New(s *session.Session) *Screen { return &Screen{Session: s} }
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
-	if m.moved = m.moved && m.list.Cursor == 0; m.loads == m.Loads {
+	m.moved = m.moved && m.list.Cursor == 0
+	if m.loads == m.Loads {
 		return
 	}
 	d := m.Desk
@@ -103,7 +104,8 @@ func (m *Screen) label(label labeling.Label) {
 
 func (m *Screen) saved(said string) func(labeling.Changes) {
 	return func(changes labeling.Changes) {
-		if m.Say("%s", said); len(changes) == 0 {
+		m.Say("%s", said)
+		if len(changes) == 0 {
 			m.Warn("there is nothing to undo")
 		}
 		m.Reload(false)

@@ -26,7 +26,8 @@ func (c *closer) Closed() bool { return c.closed }
 // closing closes the dialog, and then does something.
 func (c *closer) closing(do func()) func() {
 	return func() {
-		if c.closed = true; do != nil {
+		c.closed = true
+		if do != nil {
 			do()
 		}
 	}

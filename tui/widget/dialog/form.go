@@ -78,7 +78,8 @@ func (m *Form) input(i int) *Input {
 
 func (m *Form) values() (values []string, err error) {
 	for i, field := range m.Fields {
-		if values = append(values, field.Value); field.Options == nil {
+		values = append(values, field.Value)
+		if field.Options == nil {
 			values[i] = m.input(i).Value()
 		}
 	}
@@ -122,7 +123,8 @@ func (m *Form) View(f *draw.Frame, r draw.Rect) {
 	// The verdict keeps its room, so that the form does not jump as it comes and goes.
 	var verdict []string
 	if m.Check != nil {
-		if verdict = []string{draw.Met(true) + draw.Faint(" ready")}; err != nil {
+		verdict = []string{draw.Met(true) + draw.Faint(" ready")}
+		if err != nil {
 			verdict = draw.Trouble(err, w)
 		}
 		verdict = append(verdict, make([]string, max(0, 3-len(verdict)))...)

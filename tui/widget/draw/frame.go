@@ -75,7 +75,8 @@ func (f *Frame) Box(r Rect, b Box) {
 	}
 	edge := func(corners []string, left, right string) string {
 		left = padded(left, r.W-2)
-		if right = padded(right, r.W-2); Width(left)+Width(right) > r.W-2 {
+		right = padded(right, r.W-2)
+		if Width(left)+Width(right) > r.W-2 {
 			right = ""
 		}
 		return border.Render(corners[0]) + left + border.Render(strings.Repeat("─", r.W-2-Width(left)-Width(right))) + right + border.Render(corners[1])

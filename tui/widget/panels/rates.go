@@ -57,7 +57,8 @@ func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, figu
 		area, r = r.Left(width)
 		box, w := draw.Box{Title: draw.Title(p.title), Foot: draw.Faint(p.mark), Lines: []string{draw.Faint("no cases yet")}}, area.Inner().W
 		if p.rate.N > 0 {
-			if box.Foot = draw.Met(p.met) + " " + box.Foot; w >= 18 && j.Kind != judge.Learned {
+			box.Foot = draw.Met(p.met) + " " + box.Foot
+			if w >= 18 && j.Kind != judge.Learned {
 				p.bound = "surely " + p.bound
 			}
 			box.Lines = []string{draw.Spread(draw.Title(measure.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w), draw.Faint(p.bound)}

@@ -79,7 +79,8 @@ func (w *jsonWriter) container(open, shut, noun string, size, depth int, member 
 				w.write(span{"⋯ " + count(size-i, "more "+noun), &theme.Ask})
 				break
 			}
-			if member(i); i < size-1 {
+			member(i)
+			if i < size-1 {
 				w.write(span{",", &theme.Faint})
 			}
 		}

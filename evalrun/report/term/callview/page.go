@@ -125,7 +125,8 @@ func (p *page) add(r row) {
 		}
 		n := fit(cells, p.width-utf8.RuneCountInString(sign.text))
 		p.draw(sign, cells[:n])
-		if cells = cells[n:]; len(cells) == 0 {
+		cells = cells[n:]
+		if len(cells) == 0 {
 			return
 		}
 		// In a shell a line break starts a new command, so a mere wrap must not look like one.
@@ -167,7 +168,8 @@ func fit(cells []cell, room int) int {
 				atOperator = i
 			}
 		}
-		if used += c.width; used > room {
+		used += c.width
+		if used > room {
 			switch {
 			case atOperator > 0:
 				return atOperator

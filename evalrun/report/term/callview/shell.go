@@ -58,7 +58,8 @@ func paint(file *syntax.File, size int) []role {
 		case *syntax.Redirect:
 			r, special[n.Hdoc] = &theme.Operator, &theme.String
 		case *syntax.Word:
-			if r = special[n]; r == nil {
+			r = special[n]
+			if r == nil {
 				r = &theme.Text
 			}
 		case *syntax.Stmt, *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp:
