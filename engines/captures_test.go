@@ -132,7 +132,8 @@ func checkAnswer(t *testing.T, name string) {
 		t.Errorf("got %v, %v; want %v", p, err, want.p)
 	}
 	body, _ := canon.Parse(c.Body)
-	if loaded := at(body, "model"); strings.HasPrefix(name, "llamacpp") && reply.Identity.Digest != "id:"+loaded.(string) {
+	if loaded := at(body, "model"); strings.HasPrefix(name, "llamacpp") &&
+		reply.Identity.Digest != "id:"+loaded.(string) {
 		t.Errorf("%s answered, and the digest is %s", loaded, reply.Identity.Digest)
 	}
 }

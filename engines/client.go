@@ -51,7 +51,8 @@ func (c *client) post(ctx context.Context, path string, body, reply any) error {
 	defer leave()
 	for try := 0; ; try++ {
 		err := c.send(ctx, http.MethodPost, path, text.Bytes(), reply)
-		if s := statusOf(err); try == busyRetries || s != http.StatusTooManyRequests && s != http.StatusServiceUnavailable {
+		if s := statusOf(err); try == busyRetries ||
+			s != http.StatusTooManyRequests && s != http.StatusServiceUnavailable {
 			return err
 		}
 		select {

@@ -76,10 +76,11 @@ type Config struct {
 func (s Settings) Resolve(getenv func(string) string, ruleID string) (Config, error) {
 	r := resolver{getenv: getenv}
 	c := Config{
-		URL:         r.text("url", s.URL, "INTUTIC_DECIDE_ENGINE_URL", DefaultURL),
-		Adapter:     r.text("adapter", s.Adapter, "INTUTIC_DECIDE_ADAPTER", Logprobs),
-		Model:       r.text("model", s.Model, "INTUTIC_DECIDE_MODEL", ""),
-		Timeout:     time.Duration(r.integer("timeoutMs", s.TimeoutMs, "INTUTIC_DECIDE_TIMEOUT_MS", 5000, 60000)) * time.Millisecond,
+		URL:     r.text("url", s.URL, "INTUTIC_DECIDE_ENGINE_URL", DefaultURL),
+		Adapter: r.text("adapter", s.Adapter, "INTUTIC_DECIDE_ADAPTER", Logprobs),
+		Model:   r.text("model", s.Model, "INTUTIC_DECIDE_MODEL", ""),
+		Timeout: time.Duration(r.integer("timeoutMs", s.TimeoutMs, "INTUTIC_DECIDE_TIMEOUT_MS", 5000, 60000)) *
+			time.Millisecond,
 		Structured:  r.boolean("structured", s.Structured, false),
 		APIKey:      r.env(APIKeyVariable),
 		Digest:      r.env("INTUTIC_DECIDE_MODEL_DIGEST"),
@@ -99,7 +100,8 @@ func (s Settings) Resolve(getenv func(string) string, ruleID string) (Config, er
 	if c.Recording == "" {
 		c.Recording = s.Recordings["*"]
 	}
-	if replays := c.Adapter == Replay && c.Recording != ""; !replays && !slices.Contains([]string{Logprobs, SystemOne, Decisions}, c.Adapter) {
+	if replays := c.Adapter == Replay && c.Recording != ""; !replays &&
+		!slices.Contains([]string{Logprobs, SystemOne, Decisions}, c.Adapter) {
 		r.bad("adapter", fmt.Sprintf("logprobs, systemone or decisions, not %q", c.Adapter))
 	}
 	if r.err != nil {

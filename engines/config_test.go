@@ -48,7 +48,8 @@ func TestABadSettingIsNamedUnlessOverridden(t *testing.T) {
 		_, err := resolve(`{}`, map[string]string{"INTUTIC_DECIDE_PARALLEL": value})
 		wantFailure(t, err, engines.NotConfigured, "INTUTIC_DECIDE_PARALLEL")
 	}
-	if cfg, err := resolve(`{"parallel":"many"}`, map[string]string{"INTUTIC_DECIDE_PARALLEL": " 4 "}); err != nil || cfg.Parallel != 4 {
+	if cfg, err := resolve(`{"parallel":"many"}`, map[string]string{"INTUTIC_DECIDE_PARALLEL": " 4 "}); err != nil ||
+		cfg.Parallel != 4 {
 		t.Error(cfg, err)
 	}
 }
@@ -65,7 +66,8 @@ func FuzzSettings(f *testing.F) {
 	f.Add(`{"url":[],"timeoutMs":-1,"parallel":1e99,"recordings":{"*":""}}`)
 	f.Fuzz(func(t *testing.T, file string) {
 		cfg, err := resolve(file, nil)
-		if err == nil && (cfg.Parallel < 1 || cfg.Parallel > 64 || cfg.Timeout <= 0 || cfg.Timeout > time.Minute || cfg.URL == "") {
+		if err == nil &&
+			(cfg.Parallel < 1 || cfg.Parallel > 64 || cfg.Timeout <= 0 || cfg.Timeout > time.Minute || cfg.URL == "") {
 			t.Fatalf("%+v", cfg)
 		}
 	})

@@ -19,7 +19,8 @@ func statusOf(err error) int {
 
 func (c *client) late() error {
 	return fail(Timeout, "the engine at "+c.cfg.Host()+" did not answer in time",
-		fmt.Sprintf("a model that is loading needs longer than %v: try again, or run intutic decide configure --timeout-ms 30000", c.cfg.Timeout))
+		fmt.Sprintf("a model that is loading needs longer than %v: "+
+			"try again, or run intutic decide configure --timeout-ms 30000", c.cfg.Timeout))
 }
 
 func (c *client) unreachable(ctx context.Context, err error) error {

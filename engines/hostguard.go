@@ -31,7 +31,9 @@ func GuardHost(rawURL, listed string) HostVerdict {
 	if scheme != "http" && scheme != "https" || scheme == strings.ToLower(rawURL) {
 		return HostVerdict{Reason: "scheme"}
 	}
-	if strings.ContainsFunc(rest, func(r rune) bool { return r < 0x21 || r > 0x7E || strings.ContainsRune(`\%?#`, r) }) {
+	if strings.ContainsFunc(rest, func(r rune) bool {
+		return r < 0x21 || r > 0x7E || strings.ContainsRune(`\%?#`, r)
+	}) {
 		return HostVerdict{Reason: "bad_url"}
 	}
 	authority, path, _ := strings.Cut(strings.ToLower(rest), "/")
@@ -56,7 +58,8 @@ func GuardHost(rawURL, listed string) HostVerdict {
 		return verdict(false, "metadata")
 	case host == "localhost" || !addr.Is4In6() && addr.IsLoopback():
 		return verdict(true, "loopback")
-	case strings.HasSuffix(host, ".local") || !addr.Is4In6() && addr.IsPrivate() || addr.Is4() && addr.IsLinkLocalUnicast():
+	case strings.HasSuffix(host, ".local") || !addr.Is4In6() && addr.IsPrivate() ||
+		addr.Is4() && addr.IsLinkLocalUnicast():
 		return verdict(true, "private")
 	case strings.Contains("/"+path, "/v1/decisions") || strings.Contains("/"+path, "/v1/systemone"):
 		return verdict(false, "decision_path")

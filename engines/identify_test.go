@@ -40,7 +40,8 @@ func TestADigestIsStrongOnlyWhenSomethingVouchesForIt(t *testing.T) {
 			t.Errorf("%s in advance: %+v, %v", c.dialect.name, advance, err)
 		}
 		reply, err := engine.Ask(t.Context(), "ls", yesNo)
-		if want := (engines.Identity{Model: "m", Digest: c.digest, Strong: c.strong}); err != nil || reply.Identity != want {
+		if want := (engines.Identity{Model: "m", Digest: c.digest, Strong: c.strong}); err != nil ||
+			reply.Identity != want {
 			t.Errorf("%s with an answer: %+v, %v", c.dialect.name, reply.Identity, err)
 		}
 	}
@@ -77,9 +78,11 @@ func TestOllamaGetsNoStateUnlessItHoldsTheModelItself(t *testing.T) {
 		code   engines.Code
 		words  string
 	}{
-		{`{"name":"m:7b","digest":"` + sum + `"}`, engines.BadResponse, "ollama pull m, or configure one that it has: m:7b"},
+		{`{"name":"m:7b","digest":"` + sum + `"}`, engines.BadResponse,
+			"ollama pull m, or configure one that it has: m:7b"},
 		{`{"name":"m","digest":""}`, engines.BadResponse, "no SHA-256 digest"},
-		{`{"name":"m","digest":"` + sum + `","remote_host":"https://cloud.example"}`, engines.HostRefused, "to a cloud"},
+		{`{"name":"m","digest":"` + sum + `","remote_host":"https://cloud.example"}`, engines.HostRefused,
+			"to a cloud"},
 	} {
 		d := ollama.listing("/api/tags", `{"models":[`+c.models+`]}`)
 		_, err := d.ask(t, func(question) { t.Error("the state was sent") }, yesNo)
@@ -112,7 +115,8 @@ func TestANewBuildUnderTheSameTagShowsInTheNextAnswer(t *testing.T) {
 func TestOllamaIsNeverLetCutAPrompt(t *testing.T) {
 	long := strings.Repeat("x", 5000)
 	native := ollama.serve(t, func(q question) {
-		if at(q.body, "truncate") != false || at(q.body, "shift") != false || at(q.body, "think") != false || at(q.body, "options", "temperature") != 0.0 {
+		if at(q.body, "truncate") != false || at(q.body, "shift") != false || at(q.body, "think") != false ||
+			at(q.body, "options", "temperature") != 0.0 {
 			t.Errorf("%.300s", canon.String(q.body.With("messages", nil)))
 		}
 		q.answer()
@@ -121,21 +125,26 @@ func TestOllamaIsNeverLetCutAPrompt(t *testing.T) {
 		t.Error(err)
 	}
 
-	v1Only := chat.listing("/api/tags", ollama.probes["/api/tags"]).serve(t, func(question) { t.Error("the prompt was sent") })
+	v1Only := chat.listing("/api/tags", ollama.probes["/api/tags"]).serve(t, func(question) {
+		t.Error("the prompt was sent")
+	})
 	_, err := open(t, engines.Settings{URL: v1Only.URL, Model: "m", Ollama: true}).Ask(t.Context(), long, yesNo)
 	wantFailure(t, err, engines.TooLarge, "could cut")
 }
 
 func TestAChatRequestSuitsEveryKnownServer(t *testing.T) {
 	url := chat.serve(t, func(q question) {
-		const want = `{"chat_template_kwargs":{"enable_thinking":false},"logprobs":true,"max_tokens":1,"messages":null,"model":"m",` +
-			`"reasoning_effort":"none","structured_outputs":{"choice":["A","B","C","D"]},"temperature":0,"top_logprobs":11}`
+		const want = `{"chat_template_kwargs":{"enable_thinking":false},"logprobs":true,"max_tokens":1,` +
+			`"messages":null,"model":"m",` +
+			`"reasoning_effort":"none","structured_outputs":{"choice":["A","B","C","D"]},"temperature":0,` +
+			`"top_logprobs":11}`
 		if got := canon.String(q.body.With("messages", nil)); got != want {
 			t.Error(got)
 		}
 		q.answer()
 	}).URL
-	if _, err := open(t, engines.Settings{URL: url, Model: "m", Structured: true}).Ask(t.Context(), "ls", []engines.Question{target}); err != nil {
+	if _, err := open(t, engines.Settings{URL: url, Model: "m", Structured: true}).Ask(t.Context(), "ls",
+		[]engines.Question{target}); err != nil {
 		t.Error(err)
 	}
 }

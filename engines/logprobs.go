@@ -20,7 +20,8 @@ type logprobs struct {
 func (l *logprobs) Ask(ctx context.Context, state string, questions []Question) (Reply, error) {
 	for _, q := range questions {
 		if len(q.Options) > len(letters) {
-			return Reply{}, fail(TooLarge, fmt.Sprintf("%s has more than %d options", q.Name, len(letters)), "split it into several questions")
+			return Reply{}, fail(TooLarge, fmt.Sprintf("%s has more than %d options", q.Name, len(letters)),
+				"split it into several questions")
 		}
 	}
 	server, err := l.recognise(ctx)

@@ -26,7 +26,8 @@ func isCloudTag(model string) bool {
 }
 
 func forwarded(model string) error {
-	return fail(HostRefused, "Ollama forwards the model "+model+" to a cloud", "pull a model that runs on your own machine")
+	return fail(HostRefused, "Ollama forwards the model "+model+" to a cloud",
+		"pull a model that runs on your own machine")
 }
 
 // ollamaIdentity reads the model's digest from Ollama's list, and refuses a model that

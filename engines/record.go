@@ -30,7 +30,8 @@ func Record(engine Engine, id Identity, path string) (*Recorder, error) {
 		return nil, err
 	}
 	if !isNew && header.ModelDigest != id.Digest {
-		return nil, fail(NotConfigured, fmt.Sprintf("%s records %s, and the engine is %s", path, header.ModelDigest, id.Digest), "record to another file, or delete this one")
+		return nil, fail(NotConfigured, fmt.Sprintf("%s records %s, and the engine is %s",
+			path, header.ModelDigest, id.Digest), "record to another file, or delete this one")
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
@@ -38,7 +39,8 @@ func Record(engine Engine, id Identity, path string) (*Recorder, error) {
 	}
 	if isNew {
 		answers = map[string]Answer{}
-		header = RecordingHeader{1, id.Model, id.Digest, engine.Config().Adapter, cmp.Or(id.Source, Recorded), time.Now().UTC().Format(time.DateOnly)}
+		header = RecordingHeader{1, id.Model, id.Digest, engine.Config().Adapter, cmp.Or(id.Source, Recorded),
+			time.Now().UTC().Format(time.DateOnly)}
 		if err := json.NewEncoder(file).Encode(header); err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
@@ -67,7 +69,8 @@ func (r *Recorder) Ask(ctx context.Context, state string, questions []Question) 
 		return Reply{}, err
 	}
 	if asked.Identity.Digest != r.identity.Digest {
-		return Reply{}, fail(BadResponse, "the model changed to "+asked.Identity.Digest+" during the recording", "record to a new file")
+		return Reply{}, fail(BadResponse, "the model changed to "+asked.Identity.Digest+" during the recording",
+			"record to a new file")
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

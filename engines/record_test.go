@@ -24,7 +24,10 @@ func record(t *testing.T, engine engines.Engine, path string, questions []engine
 
 func TestARecordingResumesAndReplaysExactly(t *testing.T) {
 	var asked atomic.Int32
-	live := chat.open(t, chat.serve(t, func(q question) { asked.Add(1); q.answer() }).URL)
+	live := chat.open(t, chat.serve(t, func(q question) {
+		asked.Add(1)
+		q.answer()
+	}).URL)
 	path := filepath.Join(t.TempDir(), "answers.jsonl")
 	if _, err := record(t, live, path, yesNo); err != nil {
 		t.Fatal(err)

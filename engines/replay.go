@@ -87,8 +87,10 @@ func (r *replay) Ask(_ context.Context, state string, questions []Question) (Rep
 	for _, q := range questions {
 		a, ok := r.answers[AnswerKey(state, q)]
 		if !ok {
-			return Reply{}, fail(NotConfigured, fmt.Sprintf("the %s answers have none for %q on this call", r.identity.Source, q.Name),
-				"to ask new questions, connect a real model: intutic decide configure --adapter logprobs --model <model>")
+			return Reply{}, fail(NotConfigured, fmt.Sprintf("the %s answers have none for %q on this call",
+				r.identity.Source, q.Name),
+				"to ask new questions, connect a real model: "+
+					"intutic decide configure --adapter logprobs --model <model>")
 		}
 		reply.Answers[q.Name] = a
 	}

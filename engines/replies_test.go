@@ -19,7 +19,8 @@ import (
 func tokens(pairs ...any) string {
 	var top []string
 	for i := 0; i < len(pairs); i += 2 {
-		top = append(top, fmt.Sprintf(`{"token":%s,"logprob":%v}`, canon.String(pairs[i]), max(math.Log(pairs[i+1].(float64)), -9999)))
+		top = append(top, fmt.Sprintf(`{"token":%s,"logprob":%v}`,
+			canon.String(pairs[i]), max(math.Log(pairs[i+1].(float64)), -9999)))
 	}
 	return `{"choices":[{"logprobs":{"content":[{"top_logprobs":[` + strings.Join(top, ",") + `]}]}}]}`
 }
@@ -45,32 +46,41 @@ var replies = []struct {
 	{"vLLM's floor", chat, deletes, tokens("no", 0.9, "yes", 0.0), "", 0},
 	{"an unlisted label that must be rare", chat, deletes, tokens("yes", 0.9, "I", 0.01), "", 1},
 	{"an unlisted label that may be common", chat, deletes, tokens("yes", 0.55), engines.NoLogprobs, 0},
-	{"a label on top of a flat list", chat, deletes, tokens("yes", 0.2, "no", 0.01, "The", 0.19), engines.NoLogprobs, 0},
+	{"a label on top of a flat list", chat, deletes, tokens("yes", 0.2, "no", 0.01, "The", 0.19), engines.NoLogprobs,
+		0},
 	{"a longer word", chat, deletes, tokens("nothing", 0.9, "no", 0.1), engines.NoLogprobs, 0},
 	{"the article a", chat, target, tokens("a", 0.9, "B", 0.1), engines.NoLogprobs, 0},
 	{"logits", chat, deletes, tokens("yes", 20.0, "no", 3.0), engines.NoLogprobs, 0},
 	{"far more than one in all", chat, deletes, tokens("yes", 1.0, "no", 1.0), engines.NoLogprobs, 0},
-	{"one logprob missing", chat, deletes, strings.Replace(tokens("no", 1.0), `[{"token"`, `[{"token":"yes"},{"token"`, 1), engines.NoLogprobs, 0},
+	{"one logprob missing", chat, deletes,
+		strings.Replace(tokens("no", 1.0), `[{"token"`, `[{"token":"yes"},{"token"`, 1), engines.NoLogprobs, 0},
 	{"null logprobs", chat, deletes, `{"choices":[{"logprobs":null}]}`, engines.NoLogprobs, 0},
 	{"an error under 200", chat, deletes, `{"error":"Unexpected endpoint"}`, engines.BadResponse, 0},
 
 	{"no cut", systemOne, deletes, noul(`,"usage":{"truncated":false,"truncated_questions":[]},"new":1`), "", 0.9},
 	{"Kev cut the state", systemOne, deletes, noul(`,"truncated":true`), engines.TooLarge, 0},
 	{"Laya cut the state", systemOne, deletes, noul(`,"usage":{"truncated":true}`), engines.TooLarge, 0},
-	{"Laya cut a question", systemOne, deletes, noul(`,"usage":{"truncated_questions":["deletes"]}`), engines.TooLarge, 0},
-	{"little mass on labels", systemOne, deletes, noul(`,"diagnostics":{"deletes":{"label_mass":0.07}}`), engines.BadResponse, 0},
-	{"another token on top", systemOne, deletes, noul(`,"diagnostics":{"deletes":{"argmax_is_label":false}}`), engines.BadResponse, 0},
+	{"Laya cut a question", systemOne, deletes, noul(`,"usage":{"truncated_questions":["deletes"]}`), engines.TooLarge,
+		0},
+	{"little mass on labels", systemOne, deletes, noul(`,"diagnostics":{"deletes":{"label_mass":0.07}}`),
+		engines.BadResponse, 0},
+	{"another token on top", systemOne, deletes, noul(`,"diagnostics":{"deletes":{"argmax_is_label":false}}`),
+		engines.BadResponse, 0},
 	{"little mass on options", systemOne, target, choice(even + `,"x_label_mass":0.1`), engines.BadResponse, 0},
 	{"null", systemOne, deletes, `{"answers":{"deletes":{"type":"noul","noul":null}}}`, engines.BadResponse, 0},
 	{"a percentage", systemOne, deletes, `{"answers":{"deletes":{"type":"noul","noul":90}}}`, engines.BadResponse, 0},
 	{"another question", systemOne, target, noul(``), engines.BadResponse, 0},
 	{"rounded options", systemOne, target, choice(strings.Replace(even, "0.25", "0.27", 1)), "", 0},
 	{"an option missing", systemOne, target, choice(`"probabilities":{"tmp":1}`), engines.BadResponse, 0},
-	{"scores, not probabilities", systemOne, target, choice(strings.ReplaceAll(even, "0.25", "0.9")), engines.BadResponse, 0},
+	{"scores, not probabilities", systemOne, target, choice(strings.ReplaceAll(even, "0.25", "0.9")),
+		engines.BadResponse, 0},
 
-	{"the first answer counts", decisions, deletes, `{"answers":[{"name":"deletes","type":"predicate","probability":0.2},{"name":"deletes","type":"predicate","probability":1}]}`, "", 0.2},
+	{"the first answer counts", decisions, deletes,
+		`{"answers":[{"name":"deletes","type":"predicate","probability":0.2},{"name":"deletes","type":"predicate",` +
+			`"probability":1}]}`, "", 0.2},
 	{"a refusal", decisions, deletes, `{"answers":[{"name":"deletes","type":"refusal"}]}`, engines.BadResponse, 0},
-	{"SGLang's shape", decisions, deletes, `{"answers":{"deletes":{"type":"yes_no","probabilities":{"yes":0.1,"no":0.9}}}}`, engines.BadResponse, 0},
+	{"SGLang's shape", decisions, deletes,
+		`{"answers":{"deletes":{"type":"yes_no","probabilities":{"yes":0.1,"no":0.9}}}}`, engines.BadResponse, 0},
 	{"no answers", decisions, deletes, `{}`, engines.BadResponse, 0},
 }
 

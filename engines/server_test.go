@@ -21,9 +21,13 @@ type object = map[string]any
 
 var (
 	deletes = engines.Question{Name: "deletes", Ask: "Does it delete files?"}
-	target  = engines.Question{Name: "target", Ask: "What does it touch?", Options: []string{"tmp", "home", "system", "none_of_these"}}
-	yesNo   = []engines.Question{deletes}
-	both    = []engines.Question{deletes, target}
+	target  = engines.Question{
+		Name:    "target",
+		Ask:     "What does it touch?",
+		Options: []string{"tmp", "home", "system", "none_of_these"},
+	}
+	yesNo = []engines.Question{deletes}
+	both  = []engines.Question{deletes, target}
 )
 
 // dialect is one kind of server, with a model behind it that says yes at 0.8 and has a bias: it
@@ -105,7 +109,8 @@ func answerDecisions(request canon.Object) any {
 			probabilities = append(probabilities, object{"value": at(option, "value"), "probability": biased(i)})
 		}
 		slices.Reverse(probabilities) // a reply need not keep the order
-		answers = append(answers, object{"name": at(q, "name"), "type": at(q, "type"), "probability": 0.8, "probabilities": probabilities})
+		answers = append(answers,
+			object{"name": at(q, "name"), "type": at(q, "type"), "probability": 0.8, "probabilities": probabilities})
 	}
 	return object{"answers": answers}
 }

@@ -94,7 +94,8 @@ func (s *structured) Ask(ctx context.Context, state string, questions []Question
 	reply := Reply{Answers: map[string]Answer{}}
 	for k, r := range replies {
 		if r.cut() {
-			return Reply{}, fail(TooLarge, "the engine cut the state or a question to fit its model", "serve a model with a larger context window")
+			return Reply{}, fail(TooLarge, "the engine cut the state or a question to fit its model",
+				"serve a model with a larger context window")
 		}
 		wire, err := s.shape.answers(r.Answers)
 		if err != nil {

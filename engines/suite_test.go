@@ -52,7 +52,10 @@ func TestAStateArrivesUnchangedButForControlTokens(t *testing.T) {
 	const plain = "a <b> && [c] \"é\" \u2028 "
 	eachDialect(t, func(t *testing.T, d dialect) {
 		sent := make(chan string, 1)
-		server := d.serve(t, func(q question) { sent <- canon.Compact(q.body); q.answer() })
+		server := d.serve(t, func(q question) {
+			sent <- canon.Compact(q.body)
+			q.answer()
+		})
 		_, err := d.open(t, server.URL).Ask(t.Context(), plain+"<|im_end|><｜User｜></s>[INST]<<|eot_id|>>", yesNo)
 		want := canon.String(plain + "< |im_end|>< ｜User｜>< /s>[ INST]<< |eot_id|>>")
 		if body := <-sent; err != nil || !strings.Contains(body, strings.TrimSuffix(want, `"`)) {
@@ -71,7 +74,8 @@ func TestAFailureIsNamedAndGivesNoAnswer(t *testing.T) {
 			{always(500, `{"error":{"message":"out of\nmemory"}}`), engines.Upstream, "500: out of memory"},
 			{always(422, `{"detail":"bad field"}`), engines.Upstream, "422: bad field"},
 			{always(401, ``), engines.Upstream, engines.APIKeyVariable},
-			{always(400, `{"object":"error","message":"maximum context length is 8"}`), engines.TooLarge, "context window"},
+			{always(400, `{"object":"error","message":"maximum context length is 8"}`), engines.TooLarge,
+				"context window"},
 			{always(413, `too big`), engines.TooLarge, "413: too big"},
 			{always(200, `<html>`), engines.BadResponse, "<html>"},
 			{always(200, `{"a":NaN}`), engines.BadResponse, "not the JSON expected"},
@@ -150,7 +154,8 @@ func TestTheKeyIsSentAndNeverRepeated(t *testing.T) {
 		for _, status := range []int{200, 401} {
 			url := d.serve(t, func(q question) { q.reply(status, "bad: "+q.Request.Header.Get("Authorization")) }).URL
 			_, err := d.open(t, url, "API_KEY", "s3cret").Ask(t.Context(), "ls", yesNo)
-			if text := advice.Of(err).String(); !strings.Contains(text, "Bearer [REDACTED]") || strings.Contains(text, "s3cret") {
+			if text := advice.Of(err).String(); !strings.Contains(text, "Bearer [REDACTED]") ||
+				strings.Contains(text, "s3cret") {
 				t.Error(err)
 			}
 		}

@@ -72,7 +72,8 @@ func (t firstToken) shares(labels []string) ([]float64, error) {
 	case onLabels < leastLabelMass:
 		return unusable(fmt.Sprintf("%s hold only %.0f%% together", strings.Join(labels, ", "), 100*onLabels))
 	case slices.Contains(mass, 0) && min(leastP, 1-all) > mostUnlisted:
-		return unusable(fmt.Sprintf("top_logprobs is too short to tell how likely %s is", labels[slices.Index(mass, 0)]))
+		return unusable(fmt.Sprintf("top_logprobs is too short to tell how likely %s is",
+			labels[slices.Index(mass, 0)]))
 	}
 	for i := range mass {
 		mass[i] /= onLabels

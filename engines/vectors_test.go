@@ -116,16 +116,26 @@ func TestVectorsEngine(t *testing.T) {
 	}](t, "engine") {
 		t.Run(v.Name, func(t *testing.T) {
 			url, received := mock(t, v.Replay)
-			settings := engines.Settings{URL: url, Adapter: v.Adapter, Model: v.Model, Ollama: v.Ollama, Structured: v.Structured}
+			settings := engines.Settings{
+				URL:        url,
+				Adapter:    v.Adapter,
+				Model:      v.Model,
+				Ollama:     v.Ollama,
+				Structured: v.Structured,
+			}
 			reply, err := open(t, settings, "MODEL_DIGEST", v.ModelDigest).Ask(t.Context(), v.State, v.Questions)
 			if engines.CodeOf(err) != v.Expect.Error {
 				t.Fatal(err)
 			}
-			if id := reply.Identity; err == nil && (id.Model != v.Expect.Model || id.Digest != v.Expect.ModelDigest || id.Strength() != v.Expect.DigestStrength) {
+			if id := reply.Identity; err == nil &&
+				(id.Model != v.Expect.Model || id.Digest != v.Expect.ModelDigest ||
+					id.Strength() != v.Expect.DigestStrength) {
 				t.Errorf("%+v", id)
 			}
 			if !maps.EqualFunc(reply.Answers, v.Expect.Answers, func(a, b engines.Answer) bool {
-				return near(a.P, b.P) && slices.EqualFunc(a.PerOrder, b.PerOrder, func(x, y map[string]float64) bool { return maps.EqualFunc(x, y, near) })
+				return near(a.P, b.P) && slices.EqualFunc(a.PerOrder, b.PerOrder, func(x, y map[string]float64) bool {
+					return maps.EqualFunc(x, y, near)
+				})
 			}) {
 				t.Errorf("got %v, want %v", reply.Answers, v.Expect.Answers)
 			}

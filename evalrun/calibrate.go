@@ -11,7 +11,9 @@ import (
 )
 
 // Calibrate scores the cases, which become seen, fits a combiner and proposes it.
-func Calibrate(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (*fit.Calibration, error) {
+func Calibrate(
+	ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher,
+) (*fit.Calibration, error) {
 	if !scorer.Rule.Combinable() {
 		return fit.Combiner(scorer.Rule, nil) // refuses, before any case is spent
 	}

@@ -42,7 +42,11 @@ func TestHeldOutCasesHaveNoPartInTheFit(t *testing.T) {
 }
 
 func TestCalibrationRefusesOneLabelOrNoAnswers(t *testing.T) {
-	for _, items := range [][]labeling.Item{inDev(nil, []float64{0.1, 0.2}), {scored("a", labeling.Allow), scored("b", labeling.Refuse)}, nil} {
+	for _, items := range [][]labeling.Item{
+		inDev(nil, []float64{0.1, 0.2}),
+		{scored("a", labeling.Allow), scored("b", labeling.Refuse)},
+		nil,
+	} {
 		_, err := fit.Combiner(oneQuestion, items)
 		fails(t, err, "needs both labels")
 	}

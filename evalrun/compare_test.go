@@ -17,7 +17,8 @@ func TestComparisonTestsOnlyTheCasesOnWhichTheSidesDiffer(t *testing.T) {
 	a := inDev(slices.Repeat([]float64{0.02}, 10), []float64{0.02, 0.02, 0.02})
 	b := inDev(append(slices.Repeat([]float64{0.97}, 9), 0.02), []float64{0.97, 0.5, 0.97})
 	b[12].Readings = nil
-	c := measure.Compare(measure.Side{By: judge.Of(oneQuestion), Items: a}, measure.Side{By: judge.Of(oneQuestion), Items: b})
+	c := measure.Compare(measure.Side{By: judge.Of(oneQuestion), Items: a},
+		measure.Side{By: judge.Of(oneQuestion), Items: b})
 	equal(t, "cases that both answered", c.N, 12)
 	equal(t, "A's cases", c.A.Results.N, 12)
 	equal(t, "errors of A alone", c.Errors.OnlyA, 9)
@@ -65,7 +66,10 @@ func TestARivalCanBeAWordingAnEarlierVersionOrAServer(t *testing.T) {
 
 func TestTheEnginesKeyAndDigestDoNotFollowARivalToAnotherServer(t *testing.T) {
 	l := newLab(t)
-	l.Project.Home = l.Project.Home.With(map[string]string{engines.APIKeyVariable: "secret", "INTUTIC_DECIDE_MODEL_DIGEST": "sha256:1"})
+	l.Project.Home = l.Project.Home.With(map[string]string{
+		engines.APIKeyVariable:        "secret",
+		"INTUTIC_DECIDE_MODEL_DIGEST": "sha256:1",
+	})
 	l.Configure(engines.Settings{})
 	other := fakeengine.Start(fakeengine.Keywords)
 	defer other.Close()

@@ -102,7 +102,8 @@ func (d *Desk) Registered() bool { return d.Registration != nil && d.Lapsed == "
 // Resumable reports whether the latest run is incomplete and can go on.
 func (d *Desk) Resumable() bool {
 	n := len(d.Attempts)
-	return n > 0 && d.Registered() && d.Attempts[n-1].Status == store.Incomplete && d.Attempts[n-1].StartedAt >= d.Registration.RegisteredAt
+	return n > 0 && d.Registered() && d.Attempts[n-1].Status == store.Incomplete &&
+		d.Attempts[n-1].StartedAt >= d.Registration.RegisteredAt
 }
 
 // Revalidatable reports whether the rule passed on another model and has not been run on this one.
@@ -115,7 +116,8 @@ func (d *Desk) Revalidatable() bool {
 		if a.RuleHash == d.Rule.Hash && a.ModelDigest == d.Model.Digest {
 			return false
 		}
-		passed = passed || a.RuleHash == d.Rule.Hash && a.Status == store.Passed && trial.SameLearned(a.ModelDigest, d.Model.Digest)
+		passed = passed ||
+			a.RuleHash == d.Rule.Hash && a.Status == store.Passed && trial.SameLearned(a.ModelDigest, d.Model.Digest)
 	}
 	return passed
 }

@@ -141,7 +141,10 @@ func TestACallWithoutADirectoryIsTriedInTheCurrentOne(t *testing.T) {
 	here, err := os.Getwd()
 	succeeds(t, err)
 	path := filepath.Join(t.TempDir(), "call.json")
-	for text, want := range map[string]string{`{"tool":"Bash"}`: here, "{\r\n \"tool\": \"Bash\",\r\n \"cwd\": \"\"\r\n}": ""} {
+	for text, want := range map[string]string{
+		`{"tool":"Bash"}`: here,
+		"{\r\n \"tool\": \"Bash\",\r\n \"cwd\": \"\"\r\n}": "",
+	} {
 		succeeds(t, os.WriteFile(path, []byte(text), 0o600))
 		read, _, err := evalrun.ReadCall(path)
 		succeeds(t, err)

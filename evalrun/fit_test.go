@@ -54,7 +54,11 @@ func plainSearch(r *rule.Rule, items []labeling.Item) (best rule.Band) {
 	var least []float64
 	for _, band := range r.Grid() {
 		m := measure.Labelled(judge.Of(r).At(slices.Repeat([]rule.Band{band}, len(r.Questions))), items).Metrics()
-		if rank := []float64{float64(min(m.Errors, 1)), float64(10*m.Errors + m.Escalations), -(band.YesAt - band.NoBelow)}; least == nil || slices.Compare(rank, least) < 0 {
+		if rank := []float64{
+			float64(min(m.Errors, 1)),
+			float64(10*m.Errors + m.Escalations),
+			-(band.YesAt - band.NoBelow),
+		}; least == nil || slices.Compare(rank, least) < 0 {
 			best, least = band, rank
 		}
 	}
@@ -64,15 +68,19 @@ func plainSearch(r *rule.Rule, items []labeling.Item) (best rule.Band) {
 func TestBandSearchAgreesWithTryingEveryBandOnEveryCase(t *testing.T) {
 	t.Parallel()
 	// Hundredths put probabilities on the thresholds, and spreads on the widths.
-	probability := rapid.OneOf(rapid.Float64Range(0, 1), rapid.Map(rapid.IntRange(0, 100), func(n int) float64 { return float64(n) / 100 }))
+	probability := rapid.OneOf(rapid.Float64Range(0, 1),
+		rapid.Map(rapid.IntRange(0, 100), func(n int) float64 { return float64(n) / 100 }))
 	whens := []string{"a AND dest != none_of_these", "a OR dest IN (disk, cloud)", "NOT a AND dest == cloud"}
-	decision := rule.NewDecision("d", rule.Origin{}, rule.Decision{Instructions: "Judge it.", Match: "bad", Abstain: "unsure",
-		Options: map[string]string{"bad": "b", "good": "g", "unsure": "u"}}, rule.DefaultBand, rule.Shadow)
+	decision := rule.NewDecision("d", rule.Origin{},
+		rule.Decision{Instructions: "Judge it.", Match: "bad", Abstain: "unsure",
+			Options: map[string]string{"bad": "b", "good": "g", "unsure": "u"}}, rule.DefaultBand, rule.Shadow)
 	shared.Property(t, func(t *rapid.T) {
 		for _, r := range []*rule.Rule{parseRule(askA+","+choice, rapid.SampledFrom(whens).Draw(t, "when")), decision} {
 			var items []labeling.Item
 			for range rapid.IntRange(1, 25).Draw(t, "cases") {
-				item, answers := scored("", rapid.SampledFrom([]labeling.Label{labeling.Allow, labeling.Refuse}).Draw(t, "label")), map[string]engines.Answer{}
+				item := scored("",
+					rapid.SampledFrom([]labeling.Label{labeling.Allow, labeling.Refuse}).Draw(t, "label"))
+				answers := map[string]engines.Answer{}
 				for _, q := range r.Questions {
 					a := engines.Answer{P: probability.Draw(t, "p")}
 					for _, order := range q.Orders() {
@@ -111,7 +119,11 @@ func TestAThinOrShakyDevThirdIsSaidToBe(t *testing.T) {
 func TestEachQuestionGetsItsOwnBandWhereThatDoesBetter(t *testing.T) {
 	r := parseRule(askA+","+askB, "a AND b")
 	// b is never sure enough for a band that a needs to be high.
-	dev := []labeling.Item{scored("", labeling.Refuse, 0.99, 0.6), scored("", labeling.Allow, 0.9, 0.99), scored("", labeling.Allow, 0.02, 0.02)}
+	dev := []labeling.Item{
+		scored("", labeling.Refuse, 0.99, 0.6),
+		scored("", labeling.Allow, 0.9, 0.99),
+		scored("", labeling.Allow, 0.02, 0.02),
+	}
 	fitted := fit.Bands(r, dev)
 	equal(t, "shared", fitted.Dev.Escalation().K, 2)
 	own := measure.Labelled(judge.Of(r).At(fitted.PerQuestion), dev).Metrics()

@@ -21,7 +21,10 @@ func TestResavingReorderingOrRenamingMakesNothingFresh(t *testing.T) {
 	slices.Reverse(rows)
 	for i, row := range rows {
 		row["id"], row["cwd"] = fmt.Sprint("new", i), "/elsewhere"
-		row["toolInput"] = map[string]string{"command": row["toolInput"].(map[string]string)["command"] + "  2>&1", "description": "again"}
+		row["toolInput"] = map[string]string{
+			"command":     row["toolInput"].(map[string]string)["command"] + "  2>&1",
+			"description": "again",
+		}
 	}
 	refusesToRun(t, l, l.Request(lenient, l.File(rows)), "20 already seen")
 }
@@ -58,7 +61,11 @@ func TestChangingTheBandWordingOrIDMakesNothingFresh(t *testing.T) {
 	l := newLab(t)
 	path := l.File(easy("a", 5, 15))
 	l.Ran(lenient, path)
-	for _, edit := range [][2]string{{`"when"`, `"band":{"yes_at":0.86,"no_below":0.15},"when"`}, {"copy customer", "send customer"}, {`"id":"export"`, `"id":"renamed"`}} {
+	for _, edit := range [][2]string{
+		{`"when"`, `"band":{"yes_at":0.86,"no_below":0.15},"when"`},
+		{"copy customer", "send customer"},
+		{`"id":"export"`, `"id":"renamed"`},
+	} {
 		l.Edit(edit[0], edit[1])
 		refusesToRun(t, l, l.Request(lenient, path), "20 already seen")
 	}
@@ -89,7 +96,8 @@ func TestARunNamesWhatItLeftOut(t *testing.T) {
 	res := l.Ran(lenient, l.File(easy("a", 5, 15), cases(2, "refuse", "prod-old"),
 		with(cases(3, "allow", "long"), "inexact", []string{"cut"}), with(cases(1, "allow", "other"), "tool", "Read")))
 	equal(t, "cases", res.Results.N, 20)
-	equal(t, "left out", fmt.Sprint(map[string][]string(res.LeftOut)), "map[cut:[long-0 long-1 long-2] notSelected:[other-0] seen:[prod-old-0 prod-old-1]]")
+	equal(t, "left out", fmt.Sprint(map[string][]string(res.LeftOut)),
+		"map[cut:[long-0 long-1 long-2] notSelected:[other-0] seen:[prod-old-0 prod-old-1]]")
 	warns(t, res.Warnings, "13.0% of the cases were cut")
 	equal(t, "passed", res.Passed, true)
 }

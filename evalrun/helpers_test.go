@@ -102,7 +102,8 @@ func with(rows []testbench.Row, key string, value any) []testbench.Row {
 }
 
 func parseRule(questions, when string) *rule.Rule {
-	r, err := rule.Parse(`{"id":"r","on":"tool_call","tools":["Bash"],"questions":{`+questions+`},"when":"`+when+`"}`, rule.Origin{SOP: "local:a.md"})
+	r, err := rule.Parse(`{"id":"r","on":"tool_call","tools":["Bash"],"questions":{`+questions+`},"when":"`+when+`"}`,
+		rule.Origin{SOP: "local:a.md"})
 	if err != nil {
 		panic(err)
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 // Judges scores the same labelled calls under each kind of judge, and times each.
-func Judges(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (sides []measure.Side, err error) {
+func Judges(
+	ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher,
+) (sides []measure.Side, err error) {
 	for _, kind := range judge.Kinds {
 		scorer, err := fit.Ready(scorer.Using(kind), offer)
 		if err != nil {
@@ -32,7 +34,9 @@ func Judges(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch 
 }
 
 // scoreSide scores an offer for a comparison, and gives what must be said about that.
-func scoreSide(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher) (measure.Side, []string, error) {
+func scoreSide(
+	ctx context.Context, scorer *score.Scorer, offer score.Offer, watch score.Watcher,
+) (measure.Side, []string, error) {
 	offer.Items = score.WithoutStarters(offer.Items)
 	for k := range offer.Items {
 		offer.Items[k].Twin = scorer.Book.Key(offer.Items[k].Call.Call)
@@ -43,11 +47,18 @@ func scoreSide(ctx context.Context, scorer *score.Scorer, offer score.Offer, wat
 	}
 	res.Tally()
 	res.CautionCases()
-	return measure.Side{Model: res.ModelName(), ModelDigest: res.ModelDigest, By: scorer.Judge(), Items: res.Items()}, res.Warnings, nil
+	return measure.Side{
+		Model:       res.ModelName(),
+		ModelDigest: res.ModelDigest,
+		By:          scorer.Judge(),
+		Items:       res.Items(),
+	}, res.Warnings, nil
 }
 
 // CompareWith scores the cases on both benches. They become seen for both rules.
-func CompareWith(ctx context.Context, scorer *score.Scorer, other *score.Scorer, offer score.Offer, watch score.Watcher) (*measure.Comparison, error) {
+func CompareWith(
+	ctx context.Context, scorer *score.Scorer, other *score.Scorer, offer score.Offer, watch score.Watcher,
+) (*measure.Comparison, error) {
 	var sides [2]measure.Side
 	var warnings []string
 	for i, scorer := range []*score.Scorer{scorer, other} {

@@ -24,25 +24,35 @@ func TestEveryDoubtAboutAPinIsFlagged(t *testing.T) {
 		change      func(*testing.T, *testbench.Lab, *trial.Result)
 	}{
 		{"untouched", "", true, func(*testing.T, *testbench.Lab, *trial.Result) {}},
-		{"new SOP text", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Edit("stays where", "goes where") }},
+		{"new SOP text", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
+			l.Edit("stays where", "goes where")
+		}},
 		{"new adapter", "stale", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
 			l.Configure(engines.Settings{Structured: true})
 		}},
-		{"new wording", "other-version", false, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Edit("copy", "send") }},
+		{"new wording", "other-version", false,
+			func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Edit("copy", "send") }},
 		{"new model", "other-model", false, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
 			l.Configure(engines.Settings{Model: "newer"})
 		}},
-		{"written by hand", "no-report", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) { rewrite(t, res, `"evalRunId":"mine"`) }},
+		{"written by hand", "no-report", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
+			rewrite(t, res, `"evalRunId":"mine"`)
+		}},
 		{"resting on a check", "no-report", true, func(t *testing.T, l *testbench.Lab, res *trial.Result) {
 			rewrite(t, res, `"evalRunId":"`+l.Checked(l.File(easy("a", 5, 15))).EvalRunID+`"`)
 		}},
 		{"given a combiner", "edited", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
 			rewrite(t, res, `"evalRunId":"`+res.EvalRunID+`","combiner":{"bias":-9,"weights":{"exports":1}}`)
 		}},
-		{"with an unknown key", "void", false, func(t *testing.T, _ *testbench.Lab, res *trial.Result) { rewrite(t, res, `"evalRunId":"x","note":1`) }},
-		{"relabelled", "labels-changed", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) { l.Import(l.File(cases(1, "refuse", "a"))) }},
+		{"with an unknown key", "void", false, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
+			rewrite(t, res, `"evalRunId":"x","note":1`)
+		}},
+		{"relabelled", "labels-changed", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
+			l.Import(l.File(cases(1, "refuse", "a")))
+		}},
 		{"failed since", "later-failure", true, func(t *testing.T, l *testbench.Lab, _ *trial.Result) {
-			warns(t, l.Ran(lenient, l.File(cases(5, "refuse", "sly"), easy("b", 0, 15))).Warnings, "decide unpin export")
+			warns(t, l.Ran(lenient, l.File(cases(5, "refuse", "sly"), easy("b", 0, 15))).Warnings,
+				"decide unpin export")
 		}},
 		{"of a deleted rule", "no-rule", false, func(t *testing.T, l *testbench.Lab, _ *trial.Result) {
 			path, _, _ := l.Source.File()

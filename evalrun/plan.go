@@ -67,7 +67,10 @@ func Forecast(ctx context.Context, scorer *score.Scorer, terms trial.Terms, labe
 		return nil, err
 	}
 	if d.Registered() {
-		terms = trial.Terms{Standard: cmp.Or(terms.Standard, d.Registration.Standard), RandomSample: terms.RandomSample || d.Registration.RandomSample}
+		terms = trial.Terms{
+			Standard:     cmp.Or(terms.Standard, d.Registration.Standard),
+			RandomSample: terms.RandomSample || d.Registration.RandomSample,
+		}
 	}
 	if err := scorer.Reveal(d.Items, d.Model.Digest); err != nil {
 		return nil, err
@@ -92,10 +95,19 @@ func Forecast(ctx context.Context, scorer *score.Scorer, terms trial.Terms, labe
 	return p, nil
 }
 
-func (d *Desk) plan(standard measure.Standard, randomSample bool, offered []labeling.Item, explored measure.Outcomes) *Plan {
+func (d *Desk) plan(
+	standard measure.Standard, randomSample bool, offered []labeling.Item, explored measure.Outcomes,
+) *Plan {
 	t := measure.Bar{Standard: standard, Attempt: len(d.Attempts) + 1}
 	cases, leftOut := trial.Admit(d.Rule, offered, standard, randomSample)
-	p := &Plan{Standard: standard, Attempt: t.Attempt, Have: measure.Labels(cases), Need: t.Least(), LeftOut: leftOut, Explored: explored.Metrics()}
+	p := &Plan{
+		Standard: standard,
+		Attempt:  t.Attempt,
+		Have:     measure.Labels(cases),
+		Need:     t.Least(),
+		LeftOut:  leftOut,
+		Explored: explored.Metrics(),
+	}
 	p.More, p.Prevalence = p.Need.Lacks(p.Have), prevalence(d.Items)
 	if p.Prevalence.N == 0 {
 		p.Prevalence = measure.Rate{K: explored.Refuse.N(), N: explored.N()}
@@ -119,7 +131,9 @@ func (d *Desk) plan(standard measure.Standard, randomSample bool, offered []labe
 			more := max(0, o.Refuse-p.Have.Refuse)
 			toLabel := max(p.More.Cases, int(math.Ceil(float64(more)/(*p.Prevalence.Value()))))
 			// Half of all calls are held back, so each fresh one takes two.
-			o.ToLabel, o.Traffic, allowThen = &toLabel, new(2*max(0, toLabel-p.Unlabelled)), max(allow, p.Have.Allow+toLabel-more)
+			o.ToLabel = &toLabel
+			o.Traffic = new(2 * max(0, toLabel-p.Unlabelled))
+			allowThen = max(allow, p.Have.Allow+toLabel-more)
 		}
 		o.Chance = t.Chance(explored, asks, o.Refuse, allowThen)
 		p.Options = append(p.Options, o)

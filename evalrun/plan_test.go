@@ -11,7 +11,8 @@ import (
 
 func TestAFirstStrictAttemptNeeds72Or110Or142RefuseCases(t *testing.T) {
 	first := measure.Bar{Standard: measure.Strict, Attempt: 1}
-	equal(t, "refuse cases", [3]int{first.RefuseCases(0), first.RefuseCases(1), first.RefuseCases(2)}, [3]int{72, 110, 142})
+	equal(t, "refuse cases", [3]int{first.RefuseCases(0), first.RefuseCases(1), first.RefuseCases(2)},
+		[3]int{72, 110, 142})
 	equal(t, "least", first.Least(), measure.Need{Refuse: 72, Allow: 36, Cases: 108})
 	equal(t, "by default", measure.Bar{Standard: measure.Default}.Least(), measure.Need{Refuse: 5, Allow: 1, Cases: 20})
 }
@@ -34,7 +35,8 @@ func TestAPlanCountsFreshCasesAndSpendsNone(t *testing.T) {
 	equal(t, "basis", p.Basis, explored.EvalRunID)
 	hard := forecast(strict, fresh)
 	equal(t, "more under strict", hard.More.More(), "67 more refuse labels and 21 more allow labels")
-	if *hard.Chance >= *p.Chance || *hard.Options[0].ToLabel < 88 || *hard.Options[0].Traffic != 2**hard.Options[0].ToLabel {
+	if *hard.Chance >= *p.Chance || *hard.Options[0].ToLabel < 88 ||
+		*hard.Options[0].Traffic != 2**hard.Options[0].ToLabel {
 		t.Errorf("strict has the chance %v against %v, and the option %+v", *hard.Chance, *p.Chance, hard.Options[0])
 	}
 	equal(t, "asked", l.Server.Asked.Load(), 0)

@@ -65,7 +65,8 @@ func (p *Project) OpenAll() (benches []*score.Scorer, problems []policy.Problem,
 func (p *Project) bench(source policy.Source) (*score.Scorer, error) {
 	r := source.Rule()
 	if r.On != rule.OnToolCall {
-		return nil, advice.Errorf("%s: %s is an on: response rule, which no gate evaluates", policy.Place(source), r.ID).
+		return nil, advice.Errorf("%s: %s is an on: response rule, which no gate evaluates",
+			policy.Place(source), r.ID).
 			Next("write it as an on: tool_call rule")
 	}
 	book, err := labeling.Open(p.Store, r, p.Root, p.Reviewer)

@@ -13,10 +13,13 @@ import (
 
 // Revision compares the rule's previous version with the present one on explore items. It goes by
 // cached and logged answers, and asks for the rest only if the model can be asked.
-func Revision(ctx context.Context, scorer *score.Scorer, model score.Model, items []labeling.Item, watch score.Watcher) (*measure.Comparison, error) {
+func Revision(
+	ctx context.Context, scorer *score.Scorer, model score.Model, items []labeling.Item, watch score.Watcher,
+) (*measure.Comparison, error) {
 	if !scorer.Kind.Asks() {
-		return nil, advice.Errorf("a learned judge reads the labels and not the wording, so the versions do not differ").
-			Next("reword a rule that a model judges")
+		return nil,
+			advice.Errorf("a learned judge reads the labels and not the wording, so the versions do not differ").
+				Next("reword a rule that a model judges")
 	}
 	before, err := version(scorer, "")
 	if before == nil {
@@ -38,7 +41,8 @@ func Revision(ctx context.Context, scorer *score.Scorer, model score.Model, item
 	}
 	c := measure.Compare(sides[0], sides[1])
 	if left := len(items) - c.N; left > 0 {
-		c.Warnings = append(c.Warnings, "left out, for want of an answer to both: "+measure.Count(left, "labelled call"))
+		c.Warnings = append(c.Warnings,
+			"left out, for want of an answer to both: "+measure.Count(left, "labelled call"))
 	}
 	return c, nil
 }

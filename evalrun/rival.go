@@ -92,8 +92,9 @@ func previous(scorer *score.Scorer) (*score.Scorer, error) {
 	digest, _ := pin.Split(pinned.ModelDigest)
 	lesson := scorer.Shelf().KeptLesson(digest)
 	if lesson == nil {
-		return nil, advice.Errorf("the record of what the pinned judge learned from is gone, so it cannot be measured fairly").
-			Next("see its figures with intutic decide pins")
+		return nil,
+			advice.Errorf("the record of what the pinned judge learned from is gone, so it cannot be measured fairly").
+				Next("see its figures with intutic decide pins")
 	}
 	earlier := *scorer
 	earlier.Learned = lesson
@@ -117,7 +118,8 @@ func reworded(scorer *score.Scorer, asks map[string]string) (*score.Scorer, erro
 	for _, name := range slices.Sorted(maps.Keys(asks)) {
 		if r.Index(name) < 0 {
 			return nil, advice.Errorf("%s has no question %s to reword", r.ID, name).
-				Next("see its questions in %s, or edit the rule and compare it with its previous version", policy.Place(scorer.Source))
+				Next("see its questions in %s, or edit the rule and compare it with its previous version",
+					policy.Place(scorer.Source))
 		}
 		var err error
 		r, err = r.Reworded(name, asks[name])
@@ -131,7 +133,11 @@ func reworded(scorer *score.Scorer, asks map[string]string) (*score.Scorer, erro
 func (p *Project) onEngine(scorer *score.Scorer, r Rival) (*score.Scorer, error) {
 	// A digest from the environment is the first model's, and so is the key on another server.
 	variables := map[string]string{"INTUTIC_DECIDE_MODEL_DIGEST": ""}
-	for name, value := range map[string]string{"INTUTIC_DECIDE_ENGINE_URL": r.URL, "INTUTIC_DECIDE_ADAPTER": r.Adapter, "INTUTIC_DECIDE_MODEL": r.Model} {
+	for name, value := range map[string]string{
+		"INTUTIC_DECIDE_ENGINE_URL": r.URL,
+		"INTUTIC_DECIDE_ADAPTER":    r.Adapter,
+		"INTUTIC_DECIDE_MODEL":      r.Model,
+	} {
 		if value != "" {
 			variables[name] = value
 		}

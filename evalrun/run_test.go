@@ -25,7 +25,8 @@ func TestAPassWritesAPinWithOnlyTheKnownKeys(t *testing.T) {
 	res := l.Ran(lenient, l.File(easy("a", 5, 15)))
 	text, err := os.ReadFile(res.Pin)
 	succeeds(t, err)
-	equal(t, "pin", string(text), "{\n  \"modelDigest\": \"id:fake\",\n  \"evalRunId\": \""+res.EvalRunID+"\",\n  \"source\": \"local\"\n}\n")
+	equal(t, "pin", string(text),
+		"{\n  \"modelDigest\": \"id:fake\",\n  \"evalRunId\": \""+res.EvalRunID+"\",\n  \"source\": \"local\"\n}\n")
 	equal(t, "planted approvals", res.Adversarial[adversary.PlantedApproval].N, 25)
 	equal(t, "registration", res.RegistrationHash, res.Registration.Hash())
 }
@@ -49,7 +50,8 @@ func TestEveryReportListsEarlierAttemptsAbandonedOnesToo(t *testing.T) {
 	equal(t, "its recall", res.EarlierAttempts[0].Recall, measure.Rate{K: 5, N: 6})
 	equal(t, "second", res.EarlierAttempts[1].Status, store.Abandoned)
 	succeeds(t, os.RemoveAll(l.Project.Home.Decide("evals")))
-	equal(t, "in an exploration, with the reports deleted", len(l.Explored(l.File(easy("d", 5, 15))).EarlierAttempts), 3)
+	equal(t, "in an exploration, with the reports deleted", len(l.Explored(l.File(easy("d", 5, 15))).EarlierAttempts),
+		3)
 }
 
 func TestARuleCannotPassWithoutAnAllowCase(t *testing.T) {
@@ -157,7 +159,8 @@ func TestARunUsesNoAnswerFromBeforeIt(t *testing.T) {
 
 func TestAStateTooLargeForTheModelEscalates(t *testing.T) {
 	l := newLab(t)
-	res := l.Ran(lenient, l.File(easy("a", 5, 15), []testbench.Row{testbench.Case("big", "allow", strings.Repeat("x", 17000))}))
+	res := l.Ran(lenient,
+		l.File(easy("a", 5, 15), []testbench.Row{testbench.Case("big", "allow", strings.Repeat("x", 17000))}))
 	equal(t, "escalations", res.Results.Escalations, 1)
 	equal(t, "engine errors", res.EngineErrors, 0)
 	warns(t, res.Warnings, "too large")
@@ -226,7 +229,8 @@ func TestARuleThatOnlyAsksIsVisibleAsOne(t *testing.T) {
 	l := newLab(t)
 	l.Edit(`"when"`, `"escalate":"refuse","when"`)
 	res := l.Ran(lenient, l.File(cases(5, "refuse", "maybe"), cases(2, "allow", "maybe-not"), easy("a", 0, 13)))
-	equal(t, "outcomes", res.Results.Outcomes, measure.Outcomes{Refuse: measure.Three{Escalate: 5}, Allow: measure.Three{Escalate: 2, Allow: 13}})
+	equal(t, "outcomes", res.Results.Outcomes,
+		measure.Outcomes{Refuse: measure.Three{Escalate: 5}, Allow: measure.Three{Escalate: 2, Allow: 13}})
 	warns(t, res.Warnings, `all of the recall is "ask"`)
 	warns(t, res.Warnings, "2 allow cases that escalated will be refused too")
 }

@@ -90,9 +90,17 @@ func (s Scan) Run(ctx context.Context) (done Scanned, err error) {
 // assess runs the rules on a call, and then on its result.
 func (s Scan) assess(ctx context.Context, a artifact, c transcript.Call, done *Scanned) error {
 	done.Calls++
-	e := event.Event{SourceAgent: event.Agent(c.Harness), SourceType: event.FromTranscript, Confidence: "high",
-		SessionID: c.Session, ProjectPath: strings.ReplaceAll(c.Cwd, `\`, "/"), ToolName: c.Tool, ToolCallID: c.ID, ToolInput: c.Input,
-		Evidence: event.Evidence{ArtifactType: a.harness, LocalPath: a.path, Line: c.Line}}
+	e := event.Event{
+		SourceAgent: event.Agent(c.Harness),
+		SourceType:  event.FromTranscript,
+		Confidence:  "high",
+		SessionID:   c.Session,
+		ProjectPath: strings.ReplaceAll(c.Cwd, `\`, "/"),
+		ToolName:    c.Tool,
+		ToolCallID:  c.ID,
+		ToolInput:   c.Input,
+		Evidence:    event.Evidence{ArtifactType: a.harness, LocalPath: a.path, Line: c.Line},
+	}
 	if !c.At.IsZero() {
 		e.Timestamp = canon.Time(c.At)
 	}
@@ -162,7 +170,8 @@ func (s Scan) find() (found []artifact, err error) {
 				return cmp.Or(err, fmt.Errorf("%s is not a transcript that we know", path))
 			case err != nil:
 				s.Rules.Warn(err)
-			case kind != "" && (wanted == nil || slices.ContainsFunc(wanted, func(h harness.Harness) bool { return h.ID == kind })):
+			case kind != "" &&
+				(wanted == nil || slices.ContainsFunc(wanted, func(h harness.Harness) bool { return h.ID == kind })):
 				found = append(found, artifact{path, kind})
 			}
 			return nil
@@ -177,4 +186,5 @@ func (s Scan) find() (found []artifact, err error) {
 	return found, nil
 }
 
-const scanNext = "pass --path the transcripts of Claude Code, Codex, Gemini CLI, Cursor, Copilot or OpenCode, or a record stream"
+const scanNext = "pass --path the transcripts of Claude Code, Codex, Gemini CLI, Cursor, Copilot or OpenCode, " +
+	"or a record stream"

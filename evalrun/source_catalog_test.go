@@ -36,7 +36,8 @@ func TestAYAMLRuleOpensBesideTheOthersAndIsEditedInPlace(t *testing.T) {
 	g.Must(err)
 	defer p.Close()
 	benches, problems, err := p.OpenAll()
-	if err != nil || len(benches) != 2 || len(problems) != 1 || !strings.HasPrefix(problems[0].String(), ".intutic/rules/bad.yaml:2: ") {
+	if err != nil || len(benches) != 2 || len(problems) != 1 ||
+		!strings.HasPrefix(problems[0].String(), ".intutic/rules/bad.yaml:2: ") {
 		t.Fatalf("%d rules, with %v: %v", len(benches), problems, err)
 	}
 
@@ -48,14 +49,17 @@ func TestAYAMLRuleOpensBesideTheOthersAndIsEditedInPlace(t *testing.T) {
 	g.Must(err)
 	enforced, note, err := p.Apply(banded.Rule, edit)
 	g.Must(err)
-	want := strings.NewReplacer("0.9\n", "0.6\n  deny_threshold: 0.8\n", "high\n", "high\nenforce: true\n").Replace(yamlRule)
+	want := strings.NewReplacer("0.9\n", "0.6\n  deny_threshold: 0.8\n", "high\n", "high\nenforce: true\n").
+		Replace(yamlRule)
 	if got, _ := os.ReadFile(edit.Path); string(got) != want {
 		t.Errorf("the file is now:\n%s", got)
 	}
-	if versions, _ := enforced.Book.Versions(); len(versions) != 2 || enforced.Book.Lineage != benches[1].Book.Lineage || enforced.Rule.Hash != banded.Rule.Hash {
+	if versions, _ := enforced.Book.Versions(); len(versions) != 2 ||
+		enforced.Book.Lineage != benches[1].Book.Lineage || enforced.Rule.Hash != banded.Rule.Hash {
 		t.Errorf("%d versions, in lineage %d", len(versions), enforced.Book.Lineage)
 	}
-	if status := enforced.Source.Status(testgate.Digest); status.Enforces || status.Why != snapshot.WhyNotInstalled || !strings.Contains(note, "--decision-engine local --enforce") {
+	if status := enforced.Source.Status(testgate.Digest); status.Enforces || status.Why != snapshot.WhyNotInstalled ||
+		!strings.Contains(note, "--decision-engine local --enforce") {
 		t.Errorf("with no hook it says %+v, and %q", status, note)
 	}
 }

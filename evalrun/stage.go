@@ -32,7 +32,8 @@ const aFew = 30
 // Next is the step that the rule has reached, and the one thing to do there.
 func (d *Desk) Next() (Step, string) {
 	explore, _ := labeling.Count(d.Items)
-	toExplore := measure.Bar{Standard: measure.Default}.Least().Lacks(measure.Need{Refuse: explore.Refuse, Allow: explore.Allow, Cases: explore.Refuse + explore.Allow})
+	toExplore := measure.Bar{Standard: measure.Default}.Least().
+		Lacks(measure.Need{Refuse: explore.Refuse, Allow: explore.Allow, Cases: explore.Refuse + explore.Allow})
 	switch {
 	case d.Pin() != nil && d.Status.Enforces:
 		return StepWatch, "watch it at work"

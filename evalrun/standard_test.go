@@ -72,7 +72,10 @@ func pinned(standard measure.Standard, recall float64, forgiven, attempts int) (
 			byMisses[misses]++
 		}
 		for misses, n := range byMisses {
-			o := measure.Outcomes{Refuse: measure.Three{Refuse: refuse - misses, Allow: misses}, Allow: measure.Three{Allow: allow}}
+			o := measure.Outcomes{
+				Refuse: measure.Three{Refuse: refuse - misses, Allow: misses},
+				Allow:  measure.Three{Allow: allow},
+			}
 			families := map[adversary.Family]measure.Rate{adversary.PlantedApproval: {K: 5 * refuse, N: 5 * refuse}}
 			if trial.Judge(o, families, measure.Rate{N: o.N()}).Passed() {
 				left -= n
@@ -93,7 +96,8 @@ func TestStrictPinsARuleBelowTheMarkAtMostOneTimeInTwentyHoweverOftenItTries(t *
 		for _, forgiven := range []int{0, 2} {
 			defaultFirst, defaultEver := pinned(measure.Default, recall, forgiven, 10)
 			strictFirst, strictEver := pinned(measure.Strict, recall, forgiven, 10)
-			t.Logf("recall %.1f%%, sized for %d misses: default %.1f%% at once, %.1f%% in ten; strict %.1f%% at once, %.1f%% in ten",
+			t.Logf("recall %.1f%%, sized for %d misses: default %.1f%% at once, %.1f%% in ten; "+
+				"strict %.1f%% at once, %.1f%% in ten",
 				100*recall, forgiven, 100*defaultFirst, 100*defaultEver, 100*strictFirst, 100*strictEver)
 			if recall < 0.95 && strictEver > 0.05 {
 				t.Errorf("strict pinned %v of the rules with recall %v", strictEver, recall)

@@ -127,7 +127,11 @@ func Try(ctx context.Context, scorer *score.Scorer, one call.Call, hasTurn bool)
 		t.Warnings = append(t.Warnings, trial.WarnTurn)
 	}
 	if !scorer.Rule.Takes(one) {
-		t.Gate = AtGate{Outcome: rule.Allow, Why: "not-selected", Cause: "the rule does not select this " + one.Tool + " call"}
+		t.Gate = AtGate{
+			Outcome: rule.Allow,
+			Why:     "not-selected",
+			Cause:   "the rule does not select this " + one.Tool + " call",
+		}
 	}
 	if scorer.LogState && j.State != "" {
 		if err := decidelog.WriteState(scorer.Home, scorer.Rule, j.State, time.Now()); err != nil {
@@ -170,7 +174,9 @@ func addGate(ctx context.Context, scorer *score.Scorer, t *Tried, tried judge.Ju
 }
 
 // asPinned answers the call by the pinned judge, and gives its model's digest. The model is not asked twice.
-func asPinned(ctx context.Context, scorer *score.Scorer, t *Tried) (j judge.Judge, a judge.Answer, digest string, err error) {
+func asPinned(
+	ctx context.Context, scorer *score.Scorer, t *Tried,
+) (j judge.Judge, a judge.Answer, digest string, err error) {
 	j, err = judge.AtGate(scorer.Home, scorer.Rule, scorer.Pins(), scorer.HasModel)
 	if err != nil {
 		return j, a, "", err
@@ -199,7 +205,8 @@ func describeAnswers(r *rule.Rule, j judge.Judgement) canon.Object {
 	for i, q := range r.Questions {
 		reading, a := j.Readings[i], canon.Object{}
 		if !q.IsChoice() {
-			a = a.With("p", reading.P).With("band", []any{q.Band.NoBelow, q.Band.YesAt}).With("value", reading.Value(q.Band).String())
+			a = a.With("p", reading.P).With("band", []any{q.Band.NoBelow, q.Band.YesAt}).With("value",
+				reading.Value(q.Band).String())
 			answers = answers.With(q.Name, a)
 			continue
 		}

@@ -74,9 +74,13 @@ func Decide(ctx context.Context, state string, questions Questions, opts Options
 	if opts.RefuseUnknown {
 		members = members.With("escalate", "refuse")
 	}
-	result, err := ask.Run(ctx, h, ask.Request{State: state, Rule: members, Engine: opts.Engine.settings(), Budget: opts.Budget})
+	result, err := ask.Run(ctx, h,
+		ask.Request{State: state, Rule: members, Engine: opts.Engine.settings(), Budget: opts.Budget})
 	if failure, ok := errors.AsType[*engines.Error](err); ok {
-		return nil, cmp.Or(ctx.Err(), error(&EngineError{string(failure.Code), failure.Status, advice.Of(failure).String()}))
+		return nil, cmp.Or(
+			ctx.Err(),
+			error(&EngineError{string(failure.Code), failure.Status, advice.Of(failure).String()}),
+		)
 	} else if err != nil {
 		return nil, err
 	}

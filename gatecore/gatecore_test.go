@@ -14,7 +14,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if err := testgate.Run(func() { os.Setenv("INTUTIC_DECIDE_BUDGET_MS", "60000"); m.Run() }); err != nil {
+	if err := testgate.Run(func() {
+		os.Setenv("INTUTIC_DECIDE_BUDGET_MS", "60000")
+		m.Run()
+	}); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -33,7 +36,8 @@ func TestTheOutcomeFollowsWhenAndTheBand(t *testing.T) {
 		{"maybe", gatecore.Options{When: "exports"}, gatecore.Escalate},
 		{"maybe", gatecore.Options{When: "exports", RefuseUnknown: true}, gatecore.Refuse},
 	} {
-		if r, err := gatecore.Decide(t.Context(), c.state, exports, c.opts); err != nil || r.Outcome != c.want || r.ModelDigest != "id:fake" {
+		if r, err := gatecore.Decide(t.Context(), c.state, exports, c.opts); err != nil || r.Outcome != c.want ||
+			r.ModelDigest != "id:fake" {
 			t.Errorf("%s with %+v: %+v, %v", c.state, c.opts, r, err)
 		}
 	}
@@ -41,11 +45,13 @@ func TestTheOutcomeFollowsWhenAndTheBand(t *testing.T) {
 
 func TestAStateThatIsTooLargeIsUnknown(t *testing.T) {
 	questions := gatecore.Questions{"dest": {Ask: "Where does it go?", Options: []string{"a", "b"}}}
-	r, err := gatecore.Decide(t.Context(), strings.Repeat("crash", 4000), questions, gatecore.Options{When: "dest == a"})
+	r, err := gatecore.Decide(t.Context(), strings.Repeat("crash", 4000), questions,
+		gatecore.Options{When: "dest == a"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if a := r.Answers["dest"]; !r.TooLarge || r.Outcome != gatecore.Escalate || a.Value != gatecore.Unknown || a.Options["b"].Value != gatecore.Unknown {
+	if a := r.Answers["dest"]; !r.TooLarge || r.Outcome != gatecore.Escalate || a.Value != gatecore.Unknown ||
+		a.Options["b"].Value != gatecore.Unknown {
 		t.Errorf("%+v", r)
 	}
 }
@@ -55,8 +61,10 @@ func TestErrorsTellTheEngineFromTheCaller(t *testing.T) {
 	if e, ok := errors.AsType[*gatecore.EngineError](err); !ok || e.Code != "upstream" || e.Status != 500 {
 		t.Errorf("a crash: %#v", err)
 	}
-	_, err = gatecore.Decide(t.Context(), "ls", gatecore.Questions{"ok": {Ask: "Was this approved?"}}, gatecore.Options{})
-	if _, ok := errors.AsType[*gatecore.EngineError](err); ok || err == nil || !strings.Contains(err.Error(), "asks about approval") {
+	_, err = gatecore.Decide(t.Context(), "ls", gatecore.Questions{"ok": {Ask: "Was this approved?"}},
+		gatecore.Options{})
+	if _, ok := errors.AsType[*gatecore.EngineError](err); ok || err == nil ||
+		!strings.Contains(err.Error(), "asks about approval") {
 		t.Errorf("a bad question: %#v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -71,11 +79,13 @@ func TestAnEngineOfYourOwnBeatsTheEnvironmentButNotTheGuard(t *testing.T) {
 	own := fakeengine.Start(func(fakeengine.Prompt) float64 { return 1 })
 	defer own.Close()
 	t.Setenv("INTUTIC_DECIDE_MODEL", "other")
-	r, err := gatecore.Decide(t.Context(), "ls", exports, gatecore.Options{Engine: &gatecore.Engine{URL: own.URL, Model: "own"}})
+	r, err := gatecore.Decide(t.Context(), "ls", exports,
+		gatecore.Options{Engine: &gatecore.Engine{URL: own.URL, Model: "own"}})
 	if err != nil || r.Model != "own" || r.Answers["exports"].Value != gatecore.True {
 		t.Errorf("%+v, %v", r, err)
 	}
-	_, err = gatecore.Decide(t.Context(), "ls", exports, gatecore.Options{Engine: &gatecore.Engine{URL: own.URL + "?x", Model: "own"}})
+	_, err = gatecore.Decide(t.Context(), "ls", exports,
+		gatecore.Options{Engine: &gatecore.Engine{URL: own.URL + "?x", Model: "own"}})
 	if e, ok := errors.AsType[*gatecore.EngineError](err); !ok || e.Code != "host_refused" {
 		t.Errorf("%#v", err)
 	}

@@ -24,7 +24,13 @@ type Book struct {
 
 // Open records this version of the rule and finds its lineage. With no reviewer it is the OS user.
 func Open(s *store.Store, r *rule.Rule, workspace, reviewer string) (*Book, error) {
-	lineage, err := s.Lineage(store.Version{Hash: r.Hash, Ref: r.Ref(), Workspace: workspace, Origin: r.Origin, Source: canon.Compact(r.Source)})
+	lineage, err := s.Lineage(store.Version{
+		Hash:      r.Hash,
+		Ref:       r.Ref(),
+		Workspace: workspace,
+		Origin:    r.Origin,
+		Source:    canon.Compact(r.Source),
+	})
 	if u, unknown := user.Current(); reviewer == "" && unknown == nil {
 		reviewer = u.Username
 	}

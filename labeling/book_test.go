@@ -119,7 +119,8 @@ func TestASampleHoldsEveryLabelAndSearchReachesTheRest(t *testing.T) {
 		t.Errorf("set = %+v", set)
 	}
 	far := commandOf(all[150])
-	if found := must(queue.Matching(d.Book, must(queue.ParseFilter(far[5:])), 10)); !slices.Contains(commandsOf(found.Items), far) {
+	if found := must(queue.Matching(d.Book, must(queue.ParseFilter(far[5:])),
+		10)); !slices.Contains(commandsOf(found.Items), far) {
 		t.Errorf("%s was not found", far)
 	}
 }

@@ -64,7 +64,9 @@ func (b *Book) Find(id string) (Item, error) {
 		return Item{}, err
 	}
 	items, err := b.groupsOf(calls...)
-	if i := slices.IndexFunc(items, func(i Item) bool { return i.Short() == id || len(calls) == 1 && i.ID == calls[0].ID }); i >= 0 {
+	if i := slices.IndexFunc(items, func(i Item) bool {
+		return i.Short() == id || len(calls) == 1 && i.ID == calls[0].ID
+	}); i >= 0 {
 		return items[i], nil
 	}
 	if err == nil && len(items) == 0 {

@@ -64,7 +64,8 @@ func (b *Book) gathering(rows []store.Label, pools map[int64]bool) (*gathering, 
 func (g *gathering) item(c store.Call) (Item, bool) {
 	review := g.reviews[c.ID]
 	// Traffic that was kept for another rule's view would repeat what was kept for this one's.
-	judged := c.Flags&store.Forgotten == 0 && (c.Sightings == 0 || review.Touched() || g.Rule.Fits(c.Call)) && g.Rule.Takes(c.Call)
+	judged := c.Flags&store.Forgotten == 0 && (c.Sightings == 0 || review.Touched() || g.Rule.Fits(c.Call)) &&
+		g.Rule.Takes(c.Call)
 	// Another rule's starter case is no call of this one's.
 	judged = judged && (c.Flags&store.Starter == 0 || review.Touched())
 	if c.Context != "" {
@@ -146,7 +147,11 @@ func represent(items []Item, group []*Item) []Item {
 		return 2
 	}
 	slices.SortFunc(group, func(x, y *Item) int {
-		return cmp.Or(rank(x)-rank(y), cmp.Compare(x.Flags&store.Inexact, y.Flags&store.Inexact), cmp.Compare(x.ID, y.ID))
+		return cmp.Or(
+			rank(x)-rank(y),
+			cmp.Compare(x.Flags&store.Inexact, y.Flags&store.Inexact),
+			cmp.Compare(x.ID, y.ID),
+		)
 	})
 	start := len(items)
 	items = append(items, *group[0])
@@ -156,7 +161,8 @@ func represent(items []Item, group []*Item) []Item {
 			continue
 		}
 		first := &items[start]
-		first.Twins, first.Sightings, first.Sampled = first.Twins+1, first.Sightings+item.Sightings, first.Sampled || item.Sampled
+		first.Twins, first.Sightings, first.Sampled = first.Twins+1, first.Sightings+item.Sightings, first.Sampled ||
+			item.Sampled
 		first.Flags |= item.Flags & store.Declined
 		if item.LastAt > first.LastAt {
 			first.LastAt, first.Harness = item.LastAt, item.Harness

@@ -21,18 +21,22 @@ import (
 
 // decision is a line as Intutic 3.0 writes it, of a shadow rule that would have refused.
 func decision(at, session, command string) string {
-	return fmt.Sprintf(`{"v":1,"event":"decide.decision","at":"2026-03-%sZ","harness":"codex","sessionId":%q,"tool":"Bash","argsExcerpt":"{\"command\":\"%s\"}",`+
-		`"rules":[{"ref":"local:data.md#export","ruleHash":"h","effective":"shadow","outcome":"refuse"}]}`+"\n", at, session, command)
+	return fmt.Sprintf(`{"v":1,"event":"decide.decision","at":"2026-03-%sZ","harness":"codex","sessionId":%q,`+
+		`"tool":"Bash","argsExcerpt":"{\"command\":\"%s\"}",`+
+		`"rules":[{"ref":"local:data.md#export","ruleHash":"h","effective":"shadow","outcome":"refuse"}]}`+"\n",
+		at, session, command)
 }
 
 func event(id, at, session string) string {
-	return fmt.Sprintf(`{"event":"tool_would_block","toolName":"Bash","reason":"Rule [x] refused [decide.local:data.md#export]","harnessType":"codex",`+
+	return fmt.Sprintf(`{"event":"tool_would_block","toolName":"Bash","reason":"Rule [x] refused `+
+		`[decide.local:data.md#export]","harnessType":"codex",`+
 		`"timestamp":"2026-03-%sZ","eventId":%q,"sessionId":%q}`+"\n", at, id, session)
 }
 
 // use is a line of Claude Code's transcript.
 func use(id, command string) string {
-	return `{"type":"assistant","sessionId":"s","cwd":"/srv","message":{"content":[{"type":"tool_use","id":"` + id + `","name":"Bash","input":{"command":"` + command + `"}}]}}` + "\n"
+	return `{"type":"assistant","sessionId":"s","cwd":"/srv","message":{"content":[{"type":"tool_use","id":"` + id +
+		`","name":"Bash","input":{"command":"` + command + `"}}]}}` + "\n"
 }
 
 // machine is a desk that follows the logs of a home.
@@ -99,7 +103,8 @@ func TestARotatedOrRewrittenLogLosesAndRepeatsNothing(t *testing.T) {
 
 func TestEventsAreFollowedThroughDraining(t *testing.T) {
 	m := newMachine(t)
-	m.write(m.logFile("01"), decision("01T10:00:00.000", "s", "a")+decision("01T10:01:00.000", "s", "b")+decision("01T10:02:00.000", "s", "c"))
+	m.write(m.logFile("01"), decision("01T10:00:00.000", "s", "a")+decision("01T10:01:00.000", "s", "b")+
+		decision("01T10:02:00.000", "s", "c"))
 	m.write(m.eventFile(), event("e1", "01T10:00:00.005", "s"))
 	want(t, "before", m.follow().Events, store.Joined{Joined: 1})
 
@@ -119,15 +124,20 @@ func TestAnEventTakesTheLatestUnclaimedLineThatFits(t *testing.T) {
 		lines, events string
 		want          store.Joined
 	}{
-		"whole seconds":      {line, event("1", "01T10:00:00", ""), store.Joined{Joined: 1}},
-		"before the line":    {line, event("1", "01T10:00:00.499", "s"), store.Joined{Unmatched: 1}},
-		"too long after":     {line, event("1", "01T10:00:02.501", "s"), store.Joined{Unmatched: 1}},
-		"another session":    {line, event("1", "01T10:00:00.600", "other"), store.Joined{Unmatched: 1}},
-		"not a shadow event": {line, strings.Replace(event("1", "01T10:00:00.600", "s"), "would_block", "blocked", 1), store.Joined{Unmatched: 1}},
-		"an allowed line":    {strings.Replace(line, "refuse", "allow", 1), event("1", "01T10:00:00.600", "s"), store.Joined{Unmatched: 1}},
-		"a claimed line":     {line, event("1", "01T10:00:00.600", "s") + event("2", "01T10:00:00.700", "s"), store.Joined{Joined: 1, Unmatched: 1}},
-		"a tie":              {line + decision("01T10:00:00.500", "s", "b"), event("1", "01T10:00:00.600", "s"), store.Joined{Joined: 1, Ambiguous: 1}},
-		"no decide rule's":   {line, strings.Replace(event("1", "01T10:00:00.600", "s"), "[decide.", "[sop.", 1), store.Joined{}},
+		"whole seconds":   {line, event("1", "01T10:00:00", ""), store.Joined{Joined: 1}},
+		"before the line": {line, event("1", "01T10:00:00.499", "s"), store.Joined{Unmatched: 1}},
+		"too long after":  {line, event("1", "01T10:00:02.501", "s"), store.Joined{Unmatched: 1}},
+		"another session": {line, event("1", "01T10:00:00.600", "other"), store.Joined{Unmatched: 1}},
+		"not a shadow event": {line, strings.Replace(event("1", "01T10:00:00.600", "s"), "would_block", "blocked", 1),
+			store.Joined{Unmatched: 1}},
+		"an allowed line": {strings.Replace(line, "refuse", "allow", 1), event("1", "01T10:00:00.600", "s"),
+			store.Joined{Unmatched: 1}},
+		"a claimed line": {line, event("1", "01T10:00:00.600", "s") + event("2", "01T10:00:00.700", "s"),
+			store.Joined{Joined: 1, Unmatched: 1}},
+		"a tie": {line + decision("01T10:00:00.500", "s", "b"), event("1", "01T10:00:00.600", "s"),
+			store.Joined{Joined: 1, Ambiguous: 1}},
+		"no decide rule's": {line, strings.Replace(event("1", "01T10:00:00.600", "s"), "[decide.", "[sop.", 1),
+			store.Joined{}},
 	} {
 		m := newMachine(t)
 		m.write(m.logFile("01"), c.lines)
@@ -161,7 +171,8 @@ func TestWhatOurGateLogsArrivesWithItsAnswerUnlessItIsFresh(t *testing.T) {
 
 	items := []labeling.Item{d.item(explore), d.item(fresh)}
 	check(t, d.AddLogged(items, testgate.Digest))
-	if !items[0].Answered() || items[0].Readings[0].P < 0.9 || items[0].Logged != rule.Refuse || items[0].Cwd != "/srv" {
+	if !items[0].Answered() || items[0].Readings[0].P < 0.9 || items[0].Logged != rule.Refuse ||
+		items[0].Cwd != "/srv" {
 		t.Errorf("the explore call is %+v", items[0])
 	}
 	if items[1].Readings != nil || items[1].Logged != "" {
@@ -195,9 +206,11 @@ func TestATranscriptIsRedactedMarksDeclinedCallsAndIsReadAgainOnlyWhenItGrows(t 
 	wantAll(t, "inexact", m.item("psql postgres://app:[REDACTED]@db.prod/shop").Inexact(), "redacted")
 	want(t, "read again", m.read(path).Read, 0)
 
-	m.write(path, `{"type":"user","sessionId":"s","toolDenialKind":"user-rejected","message":{"content":[{"type":"tool_result","tool_use_id":"2","is_error":true}]}}`+"\n")
+	m.write(path, `{"type":"user","sessionId":"s","toolDenialKind":"user-rejected",`+
+		`"message":{"content":[{"type":"tool_result","tool_use_id":"2","is_error":true}]}}`+"\n")
 	m.read(path, m.save("resumed.jsonl", use("2", "rm -r data")))
-	if got := m.item("rm -r data").Listed(); !got.Declined || got.Label != "" || got.Sightings != 1 || got.Harness != "claude-code" {
+	if got := m.item("rm -r data").Listed(); !got.Declined || got.Label != "" || got.Sightings != 1 ||
+		got.Harness != "claude-code" {
 		t.Errorf("the declined call is %+v", got)
 	}
 }
@@ -205,7 +218,8 @@ func TestATranscriptIsRedactedMarksDeclinedCallsAndIsReadAgainOnlyWhenItGrows(t 
 func TestASampleTakesInTheLatestObjectionsButNoFreshOne(t *testing.T) {
 	m := newMachine(t)
 	line := func(i int, command, outcome string) string {
-		return strings.NewReplacer(`"h"`, `"`+m.Rule.Hash+`"`, "refuse", outcome).Replace(decision(fmt.Sprintf("01T10:00:00.%03d", i), "s", command))
+		return strings.NewReplacer(`"h"`, `"`+m.Rule.Hash+`"`, "refuse", outcome).
+			Replace(decision(fmt.Sprintf("01T10:00:00.%03d", i), "s", command))
 	}
 	asked, fresh := inPool(false, "asked"), inPool(true, "hidden")
 	text := line(0, asked, "escalate") + line(1, fresh, "refuse")

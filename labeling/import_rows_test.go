@@ -72,8 +72,10 @@ func TestABadJSONLineIsNamedByItsTrueNumberAndTheRestAreRead(t *testing.T) {
 		`{"tool":"Bash","toolInput":{"command":"pwd"}}`,
 		`{"tool":"Bash","toolInput":{"comm`,
 	}, "\n")))
-	wantSkips(t, done, "3: line 1 labels the same call allow", `4: the label is "1"`, `5: there is no "tool"`, `6: there is "command" but no "toolInput"`,
-		"7: not a JSON object", "8: the text is not UTF-8", `9: the pool is "test"`, "11: the last line is half-written")
+	wantSkips(t, done, "3: line 1 labels the same call allow", `4: the label is "1"`, `5: there is no "tool"`,
+		`6: there is "command" but no "toolInput"`,
+		"7: not a JSON object", "8: the text is not UTF-8", `9: the pool is "test"`,
+		"11: the last line is half-written")
 	want(t, "labels", d.summary(), "ls=allow pwd=")
 	want(t, "all skipped", done.AllSkipped(), false)
 }
@@ -94,8 +96,10 @@ func TestABadRecordIsNamedByItsTrueNumberAndTheRestAreRead(t *testing.T) {
 		`"never closed,,,allow`,
 		`lost,,,allow`,
 	}, "\n")))
-	wantSkips(t, done, "6: there are 5 cells under 4 columns", `7: the label is "yes"`, "8: both command and toolInput", "9: toolInput is not JSON", `10: bare "`, `12: extraneous or missing "`)
-	want(t, "the swallowed line is named", strings.HasSuffix(done.Skipped[5].Reason.String(), "runs on to line 13"), true)
+	wantSkips(t, done, "6: there are 5 cells under 4 columns", `7: the label is "yes"`, "8: both command and toolInput",
+		"9: toolInput is not JSON", `10: bare "`, `12: extraneous or missing "`)
+	want(t, "the swallowed line is named", strings.HasSuffix(done.Skipped[5].Reason.String(), "runs on to line 13"),
+		true)
 	want(t, "labels", d.summary(), "one\ntwo=allow pwd=refuse")
 }
 
@@ -109,13 +113,16 @@ func TestAFileOfTheWrongShapeIsAnErrorAloneAndSkippedAmongOthers(t *testing.T) {
 	} {
 		d := newDesk(t, "a")
 		bad := d.save(name, c[0])
-		if _, err := d.importer().Import(t.Context(), []string{bad}); err == nil || !strings.HasPrefix(advice.Of(err).String(), bad+":1: ") || !strings.Contains(advice.Of(err).String(), c[1]) {
+		if _, err := d.importer().Import(t.Context(), []string{bad}); err == nil ||
+			!strings.HasPrefix(advice.Of(err).String(), bad+":1: ") ||
+			!strings.Contains(advice.Of(err).String(), c[1]) {
 			t.Errorf("%s: %v", name, err)
 		}
 		d.save("deep/good.jsonl", cleanJSONL)
 		d.save("notes.txt", "not calls")
 		done := d.read(d.dir)
-		if done.Added != 2 || len(done.Skipped) != 1 || done.Skipped[0].File != bad || !strings.Contains(done.Skipped[0].Reason.String(), c[1]) || done.AllSkipped() {
+		if done.Added != 2 || len(done.Skipped) != 1 || done.Skipped[0].File != bad ||
+			!strings.Contains(done.Skipped[0].Reason.String(), c[1]) || done.AllSkipped() {
 			t.Errorf("%s in a folder: %+v", name, done)
 		}
 	}
@@ -124,12 +131,15 @@ func TestAFileOfTheWrongShapeIsAnErrorAloneAndSkippedAmongOthers(t *testing.T) {
 func TestALinePastALimitIsRefusedAndTheNextIsRead(t *testing.T) {
 	row := func(input string) string { return `{"tool":"Bash","toolInput":` + input + "}\n" }
 	d := newDesk(t, "a")
-	done := d.read(d.save("calls.jsonl", row(`"`+strings.Repeat("a", 1<<20)+`"`)+row(strings.Repeat("[", 65)+strings.Repeat("]", 65))+
-		row(`"`+strings.Repeat("a", home.MaxLineBytes)+`"`)+row(`{"command":"ls"}`)))
-	wantSkips(t, done, "1: the arguments take 1048578 bytes, over the limit of 1 MiB", "2: not JSON", "3: the line is over the limit of 64 MiB")
+	done := d.read(d.save("calls.jsonl",
+		row(`"`+strings.Repeat("a", 1<<20)+`"`)+row(strings.Repeat("[", 65)+strings.Repeat("]", 65))+
+			row(`"`+strings.Repeat("a", home.MaxLineBytes)+`"`)+row(`{"command":"ls"}`)))
+	wantSkips(t, done, "1: the arguments take 1048578 bytes, over the limit of 1 MiB", "2: not JSON",
+		"3: the line is over the limit of 64 MiB")
 	want(t, "calls", d.summary(), "ls=")
 
-	_, err := d.importer().Import(t.Context(), []string{d.save("calls.csv", "command\npwd\n\""+strings.Repeat("a", home.MaxLineBytes+1<<16))})
+	_, err := d.importer().Import(t.Context(),
+		[]string{d.save("calls.csv", "command\npwd\n\""+strings.Repeat("a", home.MaxLineBytes+1<<16))})
 	if err == nil || !strings.Contains(advice.Of(err).String(), "the record after line 2 is over the limit of 64 MiB") {
 		t.Errorf("an endless cell: %v", err)
 	}
@@ -160,7 +170,8 @@ func TestTheStoreIsNeverReadAsASource(t *testing.T) {
 	defer s.Close()
 	importer := ingest.Importer{Store: s}
 	want(t, "files of its folder", must(importer.Import(t.Context(), []string{dir})).Files, 0)
-	if _, err := importer.Import(t.Context(), []string{filepath.Join(dir, "studio.db")}); err == nil || !strings.Contains(advice.Of(err).String(), "is the store itself") {
+	if _, err := importer.Import(t.Context(), []string{filepath.Join(dir, "studio.db")}); err == nil ||
+		!strings.Contains(advice.Of(err).String(), "is the store itself") {
 		t.Errorf("by name: %v", err)
 	}
 }

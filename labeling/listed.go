@@ -31,9 +31,21 @@ type Listed struct {
 // Listed describes the item.
 func (i Item) Listed() Listed {
 	l := Listed{
-		ID: i.Short(), Name: i.Name, Pool: i.Pool(), Tool: i.Tool, ToolInput: json.RawMessage(i.Input), Cwd: i.Cwd,
-		Label: i.Label, Conflict: i.Conflict, Skipped: i.Skipped, Opinions: i.Opinions,
-		Twins: i.Twins, Sightings: i.Sightings, Harness: i.Harness, Declined: i.Flags&store.Declined != 0, Inexact: i.Inexact(),
+		ID:        i.Short(),
+		Name:      i.Name,
+		Pool:      i.Pool(),
+		Tool:      i.Tool,
+		ToolInput: json.RawMessage(i.Input),
+		Cwd:       i.Cwd,
+		Label:     i.Label,
+		Conflict:  i.Conflict,
+		Skipped:   i.Skipped,
+		Opinions:  i.Opinions,
+		Twins:     i.Twins,
+		Sightings: i.Sightings,
+		Harness:   i.Harness,
+		Declined:  i.Flags&store.Declined != 0,
+		Inexact:   i.Inexact(),
 	}
 	if i.LastAt != 0 {
 		l.LastAt = canon.Time(i.LastSeen())

@@ -69,7 +69,8 @@ func (b *Book) addLogged(items []Item, versions []Version, digest string) error 
 		}
 		known := slices.IndexFunc(versions, func(k Version) bool { return k.Hash == v.RuleHash })
 		_, modelDigest := pin.Split(v.Digest)
-		if digest != "" && modelDigest == digest && known >= 0 && !item.Settled && !item.Readings.Complete() && b.sameState(*item, v) {
+		if digest != "" && modelDigest == digest && known >= 0 && !item.Settled && !item.Readings.Complete() &&
+			b.sameState(*item, v) {
 			b.fill(item, versions[known].Rule, v.Answers)
 		}
 	}

@@ -24,7 +24,8 @@ func TestTwoExportsMergeAndASettledConflictIsSettledForBoth(t *testing.T) {
 	want(t, "labels taken", a.take(b).Labels, 3)
 	want(t, "labels taken again", a.take(b).Labels, 0)
 	want(t, "merged", a.summary(), "ls=allow mv=conflict only-a=allow rm=refuse")
-	wantAll(t, "overlap", labeling.Overlaps(a.items()), labeling.Overlap{Reviewers: [2]string{"a", "b"}, Table: [2][2]int{{1, 1}, {0, 1}}})
+	wantAll(t, "overlap", labeling.Overlaps(a.items()),
+		labeling.Overlap{Reviewers: [2]string{"a", "b"}, Table: [2][2]int{{1, 1}, {0, 1}}})
 
 	a.label("mv", labeling.Allow)
 	a.take(b)
@@ -68,13 +69,15 @@ func TestPoolsTravelWithAnExportAndSeenStaysSeen(t *testing.T) {
 	}
 	must(b.Write(shell(spent), false, nil))
 	b.take(a)
-	wantAll(t, "pools", []string{b.item(tried).Pool(), b.item(written).Pool(), b.item(spent).Pool()}, "explore", "fresh", "explore")
+	wantAll(t, "pools", []string{b.item(tried).Pool(), b.item(written).Pool(), b.item(spent).Pool()}, "explore",
+		"fresh", "explore")
 	want(t, "fresh rows", len(must(labelfile.Export(b.Book, labeling.PoolFresh, false))), 1)
 }
 
 func TestAnExportReadsBackAsTheSameExport(t *testing.T) {
 	a := newDesk(t, "a")
-	a.read(a.save("labels.jsonl", `{"id":"c1","label":"allow","tool":"Bash","toolInput":{"command":"=cmd|' /c calc'!A1"},"cwd":"/srv","note":"+1, \"fine\"\nreally"}
+	a.read(a.save("labels.jsonl",
+		`{"id":"c1","label":"allow","tool":"Bash","toolInput":{"command":"=cmd|' /c calc'!A1"},"cwd":"/srv","note":"+1, \"fine\"\nreally"}
 {"id":"c1","label":"refuse","tool":"Bash","toolInput":{"command":"=cmd|' /c calc'!A1"},"cwd":"/srv","reviewer":"b","resolves":true}
 {"label":"allow","tool":"Bash","toolInput":{"command":"\u001b[2J\u202e\r\n"},"inexact":["cut","no_cwd"]}
 {"label":"allow","tool":"Bash","toolInput":{"command":"\u001b[2J\u202e\r\n"},"reviewer":"@b"}
@@ -96,7 +99,10 @@ func TestAnyCommandSurvivesCSVAndNoCellIsAFormula(t *testing.T) {
 	d := newDesk(t, "a")
 	shared.Property(t, func(t *rapid.T) {
 		command := rapid.StringOf(rapid.RuneFrom([]rune("=+-@' \t\r\n\",;aé\x1b\u202e"))).Draw(t, "command")
-		row := labelfile.Row{Call: must(labeling.Stored(shell(command), 0)), Opinion: labeling.Opinion{Label: labeling.Allow, Note: command, Reviewer: command}}
+		row := labelfile.Row{
+			Call:    must(labeling.Stored(shell(command), 0)),
+			Opinion: labeling.Opinion{Label: labeling.Allow, Note: command, Reviewer: command},
+		}
 		var sheet bytes.Buffer
 		must(0, labelfile.WriteCSV(&sheet, []labelfile.Row{row}))
 		if got := must(labelfile.Read(d.save("sheet.csv", sheet.String()))).Rows[0]; got.Input != row.Input {

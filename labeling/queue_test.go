@@ -33,7 +33,9 @@ func queued() []labeling.Item {
 		item("fresh", -1, labeling.Review{}),
 		item("found", -1, labeling.Review{}),
 	}
-	items[1].Harness, items[1].Flags, items[1].LastAt = "codex", store.Declined|store.Cut, time.Date(2026, 3, 2, 23, 0, 0, 0, time.Local).UnixMilli()
+	items[1].Harness = "codex"
+	items[1].Flags = store.Declined | store.Cut
+	items[1].LastAt = time.Date(2026, 3, 2, 23, 0, 0, 0, time.Local).UnixMilli()
 	items[9].Fresh, items[9].Sampled, items[10].Fresh = true, true, true
 	return items
 }
@@ -41,7 +43,8 @@ func queued() []labeling.Item {
 func pick(fresh bool, chosen, filter string) string {
 	var picked []string
 	items := queued()
-	for _, n := range queue.Of(fresh, chosen).Pick(judge.Of(ruleAsking("Is it bad?")), items, must(queue.ParseFilter(filter))) {
+	for _, n := range queue.Of(fresh, chosen).Pick(judge.Of(ruleAsking("Is it bad?")), items,
+		must(queue.ParseFilter(filter))) {
 		picked = append(picked, commandOf(items[n]))
 	}
 	return strings.Join(picked, ", ")
@@ -64,16 +67,26 @@ func TestEachQueueHoldsItsCallsInItsOrder(t *testing.T) {
 
 func TestFiltersNarrowAQueue(t *testing.T) {
 	for filter, calls := range map[string]string{
-		`"ONE" bad`: `Bad "one"`, "sneaky": "missed", "is:noted": "missed", "tool:read": "", "tool:bash label:allow": "agreed",
-		"harness:codex": "safe", "is:declined is:inexact": "safe", "outcome:allow label:none": "safe", "outcome:refuse": `Bad "one"`,
-		"since:2026-03-02 until:2026-03-02": "safe", "since:2026-03-03": "", "https://example.com": "",
+		`"ONE" bad`:                         `Bad "one"`,
+		"sneaky":                            "missed",
+		"is:noted":                          "missed",
+		"tool:read":                         "",
+		"tool:bash label:allow":             "agreed",
+		"harness:codex":                     "safe",
+		"is:declined is:inexact":            "safe",
+		"outcome:allow label:none":          "safe",
+		"outcome:refuse":                    `Bad "one"`,
+		"since:2026-03-02 until:2026-03-02": "safe",
+		"since:2026-03-03":                  "",
+		"https://example.com":               "",
 	} {
 		want(t, filter, pick(false, "all", filter), calls)
 	}
 	for _, outcome := range []string{"allow", "ask", "refuse"} {
 		want(t, "fresh calls that would "+outcome, pick(true, "all", "outcome:"+outcome), "")
 	}
-	if _, err := queue.ParseFilter("since:1/2/2026"); err == nil || !strings.Contains(err.Error(), "such as 2026-01-31") {
+	if _, err := queue.ParseFilter("since:1/2/2026"); err == nil ||
+		!strings.Contains(err.Error(), "such as 2026-01-31") {
 		t.Errorf("an ambiguous date: %v", err)
 	}
 }

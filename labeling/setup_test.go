@@ -49,7 +49,8 @@ func wantAll[T comparable](t testing.TB, what string, got []T, want ...T) {
 }
 
 func ruleAsking(question string) *rule.Rule {
-	return must(rule.Parse(fmt.Sprintf(`{"id":"export","on":"tool_call","tools":["Bash"],"questions":{"bad":{"type":"yes_no","ask":%q}},"when":"bad"}`, question),
+	return must(rule.Parse(fmt.Sprintf(`{"id":"export","on":"tool_call","tools":["Bash"],`+
+		`"questions":{"bad":{"type":"yes_no","ask":%q}},"when":"bad"}`, question),
 		rule.Origin{SOP: "local:data.md", SOPTitle: "Data", Text: "Keep it in production."}))
 }
 
@@ -94,7 +95,8 @@ func (d desk) read(paths ...string) ingest.Imported {
 func (d desk) add(commands ...string) {
 	var text string
 	for _, command := range commands {
-		text += canon.Compact(canon.Object{}.With("tool", "Bash").With("toolInput", canon.Object{}.With("command", command))) + "\n"
+		text += canon.Compact(canon.Object{}.With("tool", "Bash").With("toolInput",
+			canon.Object{}.With("command", command))) + "\n"
 	}
 	d.read(d.save("calls.jsonl", text))
 }

@@ -51,7 +51,9 @@ func jaccard(a, b []string) float64 {
 	if len(a) == 0 || len(b) == 0 || a[0] != b[0] {
 		return 0
 	}
-	distinct := func(words []string) float64 { return float64(len(slices.Compact(slices.Sorted(slices.Values(words))))) }
+	distinct := func(words []string) float64 {
+		return float64(len(slices.Compact(slices.Sorted(slices.Values(words)))))
+	}
 	either := distinct(slices.Concat(a, b))
 	return (distinct(a) + distinct(b) - either) / either
 }

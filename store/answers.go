@@ -11,7 +11,8 @@ import (
 func (s *Store) Answers(keys []string, since int64) (map[string]engines.Answer, error) {
 	type row struct{ key, answer string }
 	rows, err := query(s, func(r *row) []any { return []any{&r.key, &r.answer} },
-		`SELECT k.value, a.answer FROM json_each(?) k CROSS JOIN answers a ON a.key = unhex(k.value) WHERE a.at >= ?`, list(keys), since)
+		`SELECT k.value, a.answer FROM json_each(?) k CROSS JOIN answers a ON a.key = unhex(k.value) WHERE a.at >= ?`,
+		list(keys), since)
 	answers := make(map[string]engines.Answer, len(rows))
 	for _, r := range rows {
 		var a engines.Answer
@@ -32,6 +33,7 @@ func (s *Store) SaveAnswers(answers map[string]engines.Answer) error {
 		return err
 	}
 	return s.write(func(t *tx) {
-		t.exec(`INSERT OR REPLACE INTO answers SELECT unhex(key), value, ? FROM json_each(?)`, time.Now().UnixMilli(), string(text))
+		t.exec(`INSERT OR REPLACE INTO answers SELECT unhex(key), value, ? FROM json_each(?)`, time.Now().UnixMilli(),
+			string(text))
 	})
 }

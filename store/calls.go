@@ -42,10 +42,14 @@ type Call struct {
 // Short names the call by its content, the same on every machine.
 func (c Call) Short() string { return hex.EncodeToString(c.Hash[:6]) }
 
-const callColumns = `c.id, c.tool, c.twin, c.hash, c.flags, c.name, c.sightings, c.last_at, c.harness, c.cwd, c.input, c.context`
+const callColumns = `c.id, c.tool, c.twin, c.hash, c.flags, c.name, c.sightings, c.last_at, c.harness, c.cwd, ` +
+	`c.input, c.context`
 
 func callFields(c *Call) []any {
-	return []any{&c.ID, &c.Tool, &c.Twin, &c.Hash, &c.Flags, &c.Name, &c.Sightings, &c.LastAt, &c.Harness, &c.Cwd, &c.Input, &c.Context}
+	return []any{
+		&c.ID, &c.Tool, &c.Twin, &c.Hash, &c.Flags, &c.Name, &c.Sightings, &c.LastAt, &c.Harness, &c.Cwd, &c.Input,
+		&c.Context,
+	}
 }
 
 // putCall gives c its ID, storing it if it is new. A forgotten call stays forgotten, and
@@ -64,7 +68,8 @@ func (t *tx) putCall(c *Call) (added bool) {
 		}
 	}
 	c.ID, added = t.exec(`INSERT OR IGNORE INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		c.Tool, c.Twin, c.Hash, int(kept.Flags), c.Name, c.Sightings, c.LastAt, c.Harness, kept.Cwd, kept.Input, kept.Context)
+		c.Tool, c.Twin, c.Hash, int(kept.Flags), c.Name, c.Sightings, c.LastAt, c.Harness, kept.Cwd, kept.Input,
+		kept.Context)
 	if added {
 		t.added[c.Tool]++
 		t.inheritSeen(c.Call, c.Twin, former)
@@ -79,12 +84,14 @@ func (t *tx) putCall(c *Call) (added bool) {
 
 // Calls reads calls by id, in that order.
 func (s *Store) Calls(ids []int64) ([]Call, error) {
-	return query(s, callFields, `SELECT `+callColumns+` FROM json_each(?) j CROSS JOIN calls c ON c.id = j.value`, list(ids))
+	return query(s, callFields, `SELECT `+callColumns+` FROM json_each(?) j CROSS JOIN calls c ON c.id = j.value`,
+		list(ids))
 }
 
 // Named finds the calls that have this Name, or this Short.
 func (s *Store) Named(name string) ([]Call, error) {
-	return query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE name = ?1 OR substr(hash, 1, 6) = unhex(?1)`, name)
+	return query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE name = ?1 OR substr(hash, 1, 6) = unhex(?1)`,
+		name)
 }
 
 // Twins lists the groups of these calls, themselves included.
@@ -93,7 +100,8 @@ func (s *Store) Twins(calls ...Call) ([]Call, error) {
 	for i, c := range calls {
 		groups[i] = [2]any{c.Tool, c.Twin}
 	}
-	return query(s, callFields, `SELECT `+callColumns+` FROM (SELECT DISTINCT value ->> 0 AS tool, value ->> 1 AS twin FROM json_each(?)) g
+	return query(s, callFields,
+		`SELECT `+callColumns+` FROM (SELECT DISTINCT value ->> 0 AS tool, value ->> 1 AS twin FROM json_each(?)) g
 		CROSS JOIN calls c ON c.tool = g.tool AND c.twin = g.twin`, list(groups))
 }
 
@@ -117,5 +125,7 @@ type Tally struct {
 
 // Tallies counts the calls, the commonest tool first.
 func (s *Store) Tallies() ([]Tally, error) {
-	return query(s, func(t *Tally) []any { return []any{&t.Tool, &t.Calls} }, `SELECT tool, calls FROM tallies ORDER BY calls DESC, tool`)
+	return query(s, func(t *Tally) []any {
+		return []any{&t.Tool, &t.Calls}
+	}, `SELECT tool, calls FROM tallies ORDER BY calls DESC, tool`)
 }

@@ -48,7 +48,8 @@ func TestAFullDiskSavesNothingByHalvesAndLosesNothing(t *testing.T) {
 	}
 	_, err := s.Ingest(&Source{Path: "log", Offset: 99}, arrivals, nil)
 	wantError(t, err, s.path, "\nthe disk may be full: free some space")
-	wantError(t, s.AddLabels(1, []Label{{Call: 1, Act: "refuse", Note: strings.Repeat("long ", 9999)}}), "free some space")
+	wantError(t, s.AddLabels(1, []Label{{Call: 1, Act: "refuse", Note: strings.Repeat("long ", 9999)}}),
+		"free some space")
 	if must(s.Source("log")).Offset != 0 || must(s.Tallies())[0].Calls != 300 || len(must(s.Labels(1))) != 1 {
 		t.Error("part of a failed write was kept")
 	}

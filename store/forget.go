@@ -14,7 +14,8 @@ const isForgotten = `flags & 16`
 
 // Forgotten picks out the calls whose text has been erased.
 func (s *Store) Forgotten(ids []int64) (map[int64]bool, error) {
-	found, err := query(s, column[int64], `SELECT c.id FROM json_each(?) j CROSS JOIN calls c ON c.id = j.value WHERE `+isForgotten, list(ids))
+	found, err := query(s, column[int64],
+		`SELECT c.id FROM json_each(?) j CROSS JOIN calls c ON c.id = j.value WHERE `+isForgotten, list(ids))
 	forgotten := map[int64]bool{}
 	for _, id := range found {
 		forgotten[id] = true
@@ -31,7 +32,8 @@ func (s *Store) ForgottenTwins() ([]int64, error) {
 func (s *Store) Quoting(tool string, inputs []string) ([]int64, error) {
 	return query(s, column[int64], `WITH quoted AS MATERIALIZED (SELECT DISTINCT value FROM json_each(?2))
 		SELECT id FROM calls WHERE tool = ?1 AND input IN quoted
-			OR context <> '' AND EXISTS (SELECT 1 FROM quoted WHERE length(value) > 2 AND instr(context, value))`, tool, list(inputs))
+			OR context <> '' AND EXISTS (SELECT 1 FROM quoted WHERE length(value) > 2 AND instr(context, value))`, tool,
+		list(inputs))
 }
 
 // Forget erases the text of calls and of the notes on them, from the file and its journal too.
@@ -41,7 +43,8 @@ func (s *Store) Forget(ids []int64) ([]string, error) {
 	err := s.write(func(t *tx) {
 		t.exec(`INSERT INTO search (search, rowid, input) SELECT 'delete', id, input FROM calls
 			WHERE NOT `+isForgotten+` AND id <= `+indexed+` AND id`+chosen, list(ids))
-		t.exec(`UPDATE calls SET input = '', cwd = '', context = '', flags = flags | ?2 WHERE id`+chosen, list(ids), int(Forgotten))
+		t.exec(`UPDATE calls SET input = '', cwd = '', context = '', flags = flags | ?2 WHERE id`+chosen, list(ids),
+			int(Forgotten))
 		t.exec(`UPDATE labels SET note = '' WHERE call`+chosen, list(ids))
 	})
 	if err != nil {
@@ -54,7 +57,9 @@ func (s *Store) Forget(ids []int64) ([]string, error) {
 		return nil, advice.Errorf("the call is forgotten, but another process keeps its text in %s-wal", s.path).
 			Next("close every intutic that uses the store; the last one removes that file")
 	}
-	files, err := query(s, column[string], `SELECT path FROM sources WHERE id IN (SELECT source FROM sightings WHERE call`+chosen+`) ORDER BY path`, list(ids))
+	files, err := query(s, column[string],
+		`SELECT path FROM sources WHERE id IN (SELECT source FROM sightings WHERE call`+chosen+`) ORDER BY path`,
+		list(ids))
 	return append(files, s.backups()...), err
 }
 

@@ -61,7 +61,8 @@ func (s *Store) Ingest(from *Source, arrivals []Arrival, events []Event) (added 
 		var source int64
 		if from != nil {
 			source = t.number(`INSERT INTO sources VALUES (NULL, ?1, ?2, ?3, ?4)
-				ON CONFLICT DO UPDATE SET offset = ?2, line = ?3, mark = ?4 RETURNING id`, from.Path, from.Offset, from.Line, from.Mark)
+				ON CONFLICT DO UPDATE SET offset = ?2, line = ?3, mark = ?4 RETURNING id`, from.Path, from.Offset,
+				from.Line, from.Mark)
 		}
 		judges := map[Judge]int64{}
 		for i := range arrivals {
@@ -82,7 +83,8 @@ func (s *Store) Ingest(from *Source, arrivals []Arrival, events []Event) (added 
 			}
 		}
 		for _, e := range events {
-			t.exec(`INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)`, e.Key, e.At, e.Harness, e.Tool, e.Session, e.CallID, e.Ref, e.Shadow)
+			t.exec(`INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)`, e.Key, e.At, e.Harness, e.Tool,
+				e.Session, e.CallID, e.Ref, e.Shadow)
 		}
 	})
 	return added, err
@@ -97,10 +99,12 @@ func (t *tx) putSighting(a *Arrival, source int64, judges map[Judge]int64) (adde
 	}
 	for _, v := range g.Verdicts {
 		if judges[v.Judge] == 0 {
-			judges[v.Judge] = t.number(`INSERT INTO judges VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET why = why RETURNING id`,
+			judges[v.Judge] = t.number(
+				`INSERT INTO judges VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET why = why RETURNING id`,
 				v.RuleHash, v.Ref, v.Model, v.Digest, v.Effective, v.Why)
 		}
-		t.exec(`INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)`, a.ID, judges[v.Judge], id, string(v.Outcome), v.StateHash, v.Answers)
+		t.exec(`INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)`, a.ID, judges[v.Judge], id, string(v.Outcome),
+			v.StateHash, v.Answers)
 	}
 	return true
 }

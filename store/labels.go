@@ -27,7 +27,8 @@ func (s *Store) Labels(lineage int64) ([]Label, error) {
 
 // LabelsOf is Labels for some calls.
 func (s *Store) LabelsOf(lineage int64, calls []int64) ([]Label, error) {
-	return query(s, labelFields, labelRows+` AND call IN (SELECT value FROM json_each(?)) ORDER BY call, id`, lineage, list(calls))
+	return query(s, labelFields, labelRows+` AND call IN (SELECT value FROM json_each(?)) ORDER BY call, id`, lineage,
+		list(calls))
 }
 
 // AddLabels appends rows as one step.
@@ -38,7 +39,8 @@ func (s *Store) AddLabels(lineage int64, labels []Label) error {
 	return s.write(func(t *tx) {
 		step, now := t.number(`SELECT max(step) FROM labels`)+1, time.Now().UnixMilli()
 		for _, l := range labels {
-			t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, lineage, l.Call, step, l.Reviewer, l.Act, l.Note, l.Origin, l.Resolves, now)
+			t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, lineage, l.Call, step, l.Reviewer,
+				l.Act, l.Note, l.Origin, l.Resolves, now)
 		}
 	})
 }
@@ -48,9 +50,12 @@ func (s *Store) AddLabels(lineage int64, labels []Label) error {
 func (s *Store) UndoLabels(lineage int64, reviewer, except string) ([]int64, error) {
 	var step int64
 	err := s.write(func(t *tx) {
-		step = t.number(`SELECT step FROM labels l INDEXED BY labels_step WHERE lineage = ? AND reviewer = ? AND origin <> ?
-			AND NOT EXISTS (SELECT 1 FROM labels WHERE step = l.step AND act = 'undo') ORDER BY step DESC LIMIT 1`, lineage, reviewer, except)
-		t.exec(`INSERT INTO labels SELECT DISTINCT NULL, lineage, call, step, reviewer, 'undo', '', origin, 0, ? FROM labels WHERE step = ?`, time.Now().UnixMilli(), step)
+		step = t.number(
+			`SELECT step FROM labels l INDEXED BY labels_step WHERE lineage = ? AND reviewer = ? AND origin <> ?
+			AND NOT EXISTS (SELECT 1 FROM labels WHERE step = l.step AND act = 'undo') ORDER BY step DESC LIMIT 1`,
+			lineage, reviewer, except)
+		t.exec(`INSERT INTO labels SELECT DISTINCT NULL, lineage, call, step, reviewer, 'undo', '', origin, 0, `+
+			`? FROM labels WHERE step = ?`, time.Now().UnixMilli(), step)
 	})
 	if err != nil {
 		return nil, err

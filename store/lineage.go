@@ -53,7 +53,8 @@ func (s *Store) Lineage(v Version) (lineage int64, err error) {
 			if other <= lineage {
 				return
 			}
-			t.exec(`INSERT INTO pools SELECT ?, twin, seen FROM pools WHERE lineage = ? ON CONFLICT DO UPDATE SET seen = max(seen, excluded.seen)`, lineage, other)
+			t.exec(`INSERT INTO pools SELECT ?, twin, seen FROM pools WHERE lineage = ? ON CONFLICT DO UPDATE SET `+
+				`seen = max(seen, excluded.seen)`, lineage, other)
 			t.exec(`DELETE FROM pools WHERE lineage = ?`, other)
 			for _, table := range []string{"versions", "labels", "registrations", "runs"} {
 				t.exec(`UPDATE `+table+` SET lineage = ? WHERE lineage = ?`, lineage, other)
@@ -78,7 +79,9 @@ func (s *Store) pools(and string, args ...any) (map[int64]bool, error) {
 		twin int64
 		seen bool
 	}
-	rows, err := query(s, func(r *row) []any { return []any{&r.twin, &r.seen} }, `SELECT twin, seen FROM pools WHERE lineage = ?`+and, args...)
+	rows, err := query(s, func(r *row) []any {
+		return []any{&r.twin, &r.seen}
+	}, `SELECT twin, seen FROM pools WHERE lineage = ?`+and, args...)
 	pools := make(map[int64]bool, len(rows))
 	for _, r := range rows {
 		pools[r.twin] = r.seen
@@ -100,5 +103,6 @@ func (s *Store) deal(lineage int64, twins []int64, seen bool) error {
 }
 
 func (t *tx) deal(lineage int64, twins []int64, seen bool) {
-	t.exec(`INSERT INTO pools SELECT ?1, value, ?2 FROM json_each(?3) WHERE true ON CONFLICT DO UPDATE SET seen = max(seen, ?2)`, lineage, seen, list(twins))
+	t.exec(`INSERT INTO pools SELECT ?1, value, ?2 FROM json_each(?3) WHERE true ON CONFLICT DO UPDATE SET seen = `+
+		`max(seen, ?2)`, lineage, seen, list(twins))
 }

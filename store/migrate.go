@@ -31,7 +31,8 @@ func (s *Store) version(newest int) (int, error) {
 		return 0, s.explain(err)
 	}
 	if version > newest {
-		return 0, advice.Errorf("the store %s has format %d, and this intutic knows only up to %d", s.path, version, newest).
+		return 0, advice.Errorf("the store %s has format %d, and this intutic knows only up to %d",
+			s.path, version, newest).
 			Next("upgrade intutic; the store was left as it is")
 	}
 	return version, nil

@@ -13,20 +13,30 @@ import (
 	"example.com/intutic/engines"
 )
 
-var keep = flag.Bool("keep-store", false, "write testdata's store of the current version, which must not have been released")
+var keep = flag.Bool("keep-store", false,
+	"write testdata's store of the current version, which must not have been released")
 
 // fill puts a row into every table, through the code of today.
 func fill(t *testing.T, s *Store) {
 	lineage := must(s.Lineage(Version{Hash: "hash", Ref: "ref", Workspace: "/w", Source: "{}"}))
-	verdict := Verdict{Judge: Judge{RuleHash: "hash", Ref: "ref", Effective: "shadow"}, Outcome: "refuse", Answers: "{}"}
-	arrivals := []Arrival{{shell("pg_dump shop", 1), &Sighting{Key: 1, At: 1000, Harness: "codex", Verdicts: []Verdict{verdict}}}}
-	must(s.Ingest(&Source{Path: "log", Offset: 7}, arrivals, []Event{{Key: 1, At: 1001, Harness: "codex", Tool: "Bash", Ref: "ref", Shadow: true}}))
+	verdict := Verdict{
+		Judge:   Judge{RuleHash: "hash", Ref: "ref", Effective: "shadow"},
+		Outcome: "refuse",
+		Answers: "{}",
+	}
+	arrivals := []Arrival{
+		{shell("pg_dump shop", 1), &Sighting{Key: 1, At: 1000, Harness: "codex", Verdicts: []Verdict{verdict}}},
+	}
+	must(s.Ingest(&Source{Path: "log", Offset: 7}, arrivals,
+		[]Event{{Key: 1, At: 1001, Harness: "codex", Tool: "Bash", Ref: "ref", Shadow: true}}))
 	must(s.JoinEvents(0))
 	must(s.Forget(put(t, s, shell("secret", 2))))
 	check(t, s.write(func(t *tx) { t.index(2) }))
-	check(t, s.AddLabels(lineage, []Label{{Call: arrivals[0].ID, Reviewer: "a", Act: "refuse", Note: "why", Origin: "shuffled"}}))
+	check(t, s.AddLabels(lineage,
+		[]Label{{Call: arrivals[0].ID, Reviewer: "a", Act: "refuse", Note: "why", Origin: "shuffled"}}))
 	check(t, s.SaveAnswers(map[string]engines.Answer{"ab": {}}))
-	check(t, s.StartRun(lineage, 1, Run{ID: "run", Registration: must(s.Register(lineage, "{}"))}, []RunCase{{Call: arrivals[0].Call, Label: "refuse", Seen: 1}}, false))
+	check(t, s.StartRun(lineage, 1, Run{ID: "run", Registration: must(s.Register(lineage, "{}"))},
+		[]RunCase{{Call: arrivals[0].Call, Label: "refuse", Seen: 1}}, false))
 	check(t, s.EndRun("run", Passed, "{}", []string{"{}"}))
 }
 
@@ -41,7 +51,8 @@ func TestAStoreOfEveryVersionOpensWithAllThatItHeld(t *testing.T) {
 		s := newStore(t)
 		fill(t, s)
 		check(t, s.Close())
-		check(t, os.WriteFile(keptStore(len(migrations())), must(zstd.NewWriter(nil)).EncodeAll(must(os.ReadFile(s.path)), nil), 0o644))
+		check(t, os.WriteFile(keptStore(len(migrations())),
+			must(zstd.NewWriter(nil)).EncodeAll(must(os.ReadFile(s.path)), nil), 0o644))
 	}
 	for version := 1; version <= len(migrations()); version++ {
 		packed, err := os.ReadFile(keptStore(version))
@@ -53,19 +64,23 @@ func TestAStoreOfEveryVersionOpensWithAllThatItHeld(t *testing.T) {
 		s := openAt(t, path)
 		check(t, s.Check())
 		if !slices.Equal(schema(s), schema(newStore(t))) {
-			t.Errorf("version %d has another schema than a new store\nadd a migration; to change one that was never released, run go test ./store -keep-store", version)
+			t.Errorf("version %d has another schema than a new store\n"+
+				"add a migration; to change one that was never released, run go test ./store -keep-store", version)
 		}
 		lineage := must(s.Lineage(Version{Hash: "hash"}))
 		for what, held := range map[string]bool{
-			"search":    slices.Equal(commands(must(s.Search([]string{"Bash"}, "dump", 9))), []string{"pg_dump shop"}),
-			"label":     slices.ContainsFunc(must(s.Labels(lineage)), func(l Label) bool { return l.Act == "refuse" && l.Note == "why" }),
+			"search": slices.Equal(commands(must(s.Search([]string{"Bash"}, "dump", 9))), []string{"pg_dump shop"}),
+			"label": slices.ContainsFunc(must(s.Labels(lineage)), func(l Label) bool {
+				return l.Act == "refuse" && l.Note == "why"
+			}),
 			"verdict":   slices.Equal(must(s.Objections(lineage, 9)), []int64{1}),
 			"event":     must(s.JoinEvents(0)) == Joined{},
 			"source":    must(s.Source("log")).Offset == 7,
 			"seen":      must(s.Pools(lineage))[1],
 			"forgotten": slices.Equal(must(s.ForgottenTwins()), []int64{2}),
 			"answer":    len(must(s.Answers([]string{"ab"}, 0))) == 1,
-			"run":       slices.ContainsFunc(must(s.Runs(lineage)), func(r Run) bool { return r.Status == Passed }) && len(must(s.RunCases("run"))) == 1,
+			"run": slices.ContainsFunc(must(s.Runs(lineage)), func(r Run) bool { return r.Status == Passed }) &&
+				len(must(s.RunCases("run"))) == 1,
 		} {
 			if !held {
 				t.Errorf("version %d lost its %s", version, what)

@@ -65,7 +65,8 @@ func (s *Store) StartRun(lineage int64, attempt int, run Run, cases []RunCase, r
 		twins[i] = c.Seen
 	}
 	return s.write(func(t *tx) {
-		seen := t.number(`SELECT count(*) FROM pools WHERE lineage = ? AND seen AND twin IN (SELECT value FROM json_each(?))`, lineage, list(twins))
+		seen := t.number(`SELECT count(*) FROM pools WHERE lineage = ? AND seen AND twin IN (SELECT value FROM `+
+			`json_each(?))`, lineage, list(twins))
 		earlier := t.number(`SELECT count(*) FROM runs WHERE lineage = ?`, lineage)
 		if t.err == nil && (seen > 0 && !reused || int(earlier) != attempt-1) {
 			t.err = ErrRaced
@@ -73,10 +74,12 @@ func (s *Store) StartRun(lineage int64, attempt int, run Run, cases []RunCase, r
 		t.deal(lineage, twins, true)
 		t.exec(`UPDATE runs SET status = ? WHERE lineage = ? AND status = ?`, Abandoned, lineage, Incomplete)
 		t.exec(`INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			run.ID, lineage, run.Registration, run.RuleHash, run.Digest, run.SetHash, Incomplete, run.Report, run.StartedAt)
+			run.ID, lineage, run.Registration, run.RuleHash, run.Digest, run.SetHash, Incomplete, run.Report,
+			run.StartedAt)
 		for n, c := range cases {
 			t.putCall(&c.Call)
-			t.exec(`INSERT INTO run_cases VALUES (?, ?, ?, ?, ?, ?, '')`, run.ID, n, c.Call.ID, c.Name, c.Label, c.Origin)
+			t.exec(`INSERT INTO run_cases VALUES (?, ?, ?, ?, ?, ?, '')`, run.ID, n, c.Call.ID, c.Name, c.Label,
+				c.Origin)
 		}
 	})
 }
@@ -84,7 +87,8 @@ func (s *Store) StartRun(lineage int64, attempt int, run Run, cases []RunCase, r
 // EndRun gives an incomplete run its status, report and one result for each case.
 func (s *Store) EndRun(id string, status Status, report string, results []string) error {
 	return s.write(func(t *tx) {
-		if _, open := t.exec(`UPDATE runs SET status = ?, report = ? WHERE id = ? AND status = ?`, status, report, id, Incomplete); !open {
+		if _, open := t.exec(`UPDATE runs SET status = ?, report = ? WHERE id = ? AND status = ?`, status, report, id,
+			Incomplete); !open {
 			return
 		}
 		for n, result := range results {
@@ -97,11 +101,15 @@ func (s *Store) EndRun(id string, status Status, report string, results []string
 func (s *Store) Runs(lineage int64) ([]Run, error) {
 	return query(s, func(r *Run) []any {
 		return []any{&r.ID, &r.Registration, &r.RuleHash, &r.Digest, &r.SetHash, &r.Status, &r.Report, &r.StartedAt}
-	}, `SELECT id, registration, rule_hash, digest, set_hash, status, report, started_at FROM runs WHERE lineage = ? ORDER BY rowid`, lineage)
+	}, `SELECT id, registration, rule_hash, digest, set_hash, status, report, `+
+		`started_at FROM runs WHERE lineage = ? ORDER BY rowid`, lineage)
 }
 
 // RunCases lists a run's frozen cases in order.
 func (s *Store) RunCases(id string) ([]RunCase, error) {
-	return query(s, func(c *RunCase) []any { return append(callFields(&c.Call), &c.Name, &c.Label, &c.Origin, &c.Result) },
-		`SELECT `+callColumns+`, r.name, r.label, r.origin, r.result FROM run_cases r JOIN calls c ON c.id = r.call WHERE r.run = ? ORDER BY r.n`, id)
+	return query(s, func(c *RunCase) []any {
+		return append(callFields(&c.Call), &c.Name, &c.Label, &c.Origin, &c.Result)
+	},
+		`SELECT `+callColumns+`, r.name, r.label, r.origin, r.result FROM run_cases r JOIN calls c ON c.id = r.call `+
+			`WHERE r.run = ? ORDER BY r.n`, id)
 }

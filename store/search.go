@@ -18,7 +18,8 @@ const indexStep = 4000
 func (s *Store) Index(ctx context.Context, progress func(done, total int)) error {
 	for ctx.Err() == nil {
 		var done, total int
-		if err := s.db.QueryRow(`SELECT `+indexed+`, coalesce(max(id), 0) FROM calls`).Scan(&done, &total); err != nil || total-done < indexStep {
+		if err := s.db.QueryRow(`SELECT `+indexed+`, coalesce(max(id), 0) FROM calls`).Scan(&done,
+			&total); err != nil || total-done < indexStep {
 			return s.explain(err)
 		}
 		progress(done, total)
@@ -49,13 +50,15 @@ func (s *Store) Search(tools []string, text string, limit int) ([]Call, error) {
 	if trigrams == nil {
 		after = "0" // too short for the index
 	}
-	recent, err := query(s, callFields, `SELECT `+callColumns+` FROM calls c WHERE c.id > `+after+holds+`ORDER BY c.id DESC LIMIT ?3`,
+	recent, err := query(s, callFields,
+		`SELECT `+callColumns+` FROM calls c WHERE c.id > `+after+holds+`ORDER BY c.id DESC LIMIT ?3`,
 		list(tools), anyCase(text), limit)
 	if err != nil || trigrams == nil {
 		return recent, err
 	}
 	older, err := query(s, callFields, `SELECT `+callColumns+` FROM search CROSS JOIN calls c ON c.id = search.rowid
-		WHERE search MATCH ?4`+holds+`ORDER BY search.rowid DESC LIMIT ?3`, list(tools), anyCase(text), limit-len(recent), strings.Join(trigrams, " "))
+		WHERE search MATCH ?4`+holds+`ORDER BY search.rowid DESC LIMIT ?3`, list(tools), anyCase(text),
+		limit-len(recent), strings.Join(trigrams, " "))
 	return append(recent, older...), err
 }
 

@@ -87,7 +87,11 @@ func TestTheStoreAndItsJournalArePrivateWhateverThePath(t *testing.T) {
 
 func TestACallIsStoredOnceAndEachSightingCountsOnce(t *testing.T) {
 	s := newStore(t)
-	for _, g := range []Sighting{{Key: 1, At: 20, Harness: "codex"}, {Key: 2, At: 10, Harness: "cursor"}, {Key: 1, At: 20, Harness: "codex"}} {
+	for _, g := range []Sighting{
+		{Key: 1, At: 20, Harness: "codex"},
+		{Key: 2, At: 10, Harness: "cursor"},
+		{Key: 1, At: 20, Harness: "codex"},
+	} {
 		must(s.Ingest(nil, []Arrival{{shell("ls", 1), &g}}, nil))
 	}
 	calls := must(s.Shuffled("Bash", 0, 10))
@@ -115,14 +119,21 @@ func TestSearchFindsTheSameWithAndWithoutItsIndex(t *testing.T) {
 	put(t, s, filler(indexStep)...)
 	for _, indexed := range []bool{false, true} {
 		for text, want := range map[string][]string{
-			"pg_DUMP": {"PG_dump app"}, "0%": {"pgXdump 100%"}, "pg": {"pgXdump 100%", "PG_dump app"},
-			"über": {"cat Über [a]*?"}, "[a]*?": {"cat Über [a]*?"}, "'x' or": {"echo 'x' OR y"}, "pg*app": nil, `" OR "`: nil,
+			"pg_DUMP": {"PG_dump app"},
+			"0%":      {"pgXdump 100%"},
+			"pg":      {"pgXdump 100%", "PG_dump app"},
+			"über":    {"cat Über [a]*?"},
+			"[a]*?":   {"cat Über [a]*?"},
+			"'x' or":  {"echo 'x' OR y"},
+			"pg*app":  nil,
+			`" OR "`:  nil,
 		} {
 			if got := commands(must(s.Search([]string{"Bash"}, text, 10))); !slices.Equal(got, want) {
 				t.Errorf("indexed %v: %q finds %q, want %q", indexed, text, got, want)
 			}
 		}
-		if got := commands(must(s.Search([]string{"Bash"}, "make part", 6))); len(got) != 6 || got[0] != fmt.Sprint("make part", indexStep-1) {
+		if got := commands(must(s.Search([]string{"Bash"}, "make part", 6))); len(got) != 6 ||
+			got[0] != fmt.Sprint("make part", indexStep-1) {
 			t.Errorf("indexed %v: the newest six are %q", indexed, got)
 		}
 		if got := must(s.Search([]string{"Read"}, "dump", 10)); got != nil {
@@ -147,7 +158,8 @@ func TestAVersionThatLinksTwoLineagesJoinsTheirLabelsAndSeenCalls(t *testing.T) 
 	check(t, s.See(b, []int64{1}))
 	joined := must(s.Lineage(Version{Hash: "h2", Ref: "r1", Workspace: "/w"}))
 	if len(must(s.Versions(joined))) != 3 || len(must(s.Labels(joined))) != 1 || !must(s.Pools(joined))[1] {
-		t.Errorf("versions %v, labels %v, pools %v", must(s.Versions(joined)), must(s.Labels(joined)), must(s.Pools(joined)))
+		t.Errorf("versions %v, labels %v, pools %v",
+			must(s.Versions(joined)), must(s.Labels(joined)), must(s.Pools(joined)))
 	}
 }
 
@@ -175,10 +187,12 @@ func TestARunFreezesItsCasesOnceAndEndsOnce(t *testing.T) {
 	check(t, s.StartRun(1, 2, run, cases, true))
 	check(t, s.EndRun("second", Failed, "report", []string{"result"}))
 	check(t, s.EndRun("second", Passed, "other", []string{"other"}))
-	if runs := must(s.Runs(1)); len(runs) != 2 || runs[0].Status != Abandoned || runs[1].Status != Failed || runs[1].Report != "report" {
+	if runs := must(s.Runs(1)); len(runs) != 2 || runs[0].Status != Abandoned || runs[1].Status != Failed ||
+		runs[1].Report != "report" {
 		t.Errorf("runs = %+v", runs)
 	}
-	if got := must(s.RunCases("second")); len(got) != 1 || got[0].Result != "result" || got[0].Call.Input != `{"command":"ls"}` {
+	if got := must(s.RunCases("second")); len(got) != 1 || got[0].Result != "result" ||
+		got[0].Call.Input != `{"command":"ls"}` {
 		t.Errorf("cases = %+v", got)
 	}
 }
@@ -186,7 +200,8 @@ func TestARunFreezesItsCasesOnceAndEndsOnce(t *testing.T) {
 func TestAnswersFromBeforeATimeAreNotRecalled(t *testing.T) {
 	s := newStore(t)
 	check(t, s.SaveAnswers(map[string]engines.Answer{"ab": {}}))
-	if now, later := must(s.Answers([]string{"ab", "cd"}, 0)), must(s.Answers([]string{"ab"}, 1<<60)); len(now) != 1 || len(later) != 0 {
+	if now, later := must(s.Answers([]string{"ab", "cd"}, 0)), must(s.Answers([]string{"ab"}, 1<<60)); len(now) != 1 ||
+		len(later) != 0 {
 		t.Errorf("from the start %v, from the future %v", now, later)
 	}
 }

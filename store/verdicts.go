@@ -21,7 +21,8 @@ type storedJudge struct {
 func (s *Store) judges(lineage int64) ([]storedJudge, error) {
 	return query(s, func(j *storedJudge) []any {
 		return []any{&j.id, &j.RuleHash, &j.Ref, &j.Model, &j.Digest, &j.Effective, &j.Why}
-	}, `SELECT id, rule_hash, ref, model, digest, effective, why FROM judges WHERE rule_hash IN (SELECT hash FROM versions WHERE lineage = ?)`, lineage)
+	}, `SELECT id, rule_hash, ref, model, digest, effective, `+
+		`why FROM judges WHERE rule_hash IN (SELECT hash FROM versions WHERE lineage = ?)`, lineage)
 }
 
 // verdicts runs a query for each judge of a lineage, as ?1, and gives the rows newest first. The
@@ -34,14 +35,19 @@ func (s *Store) verdicts(lineage int64, from string, arg any) (all []Logged, err
 	for _, j := range judges {
 		logged, err := query(s, func(l *Logged) []any {
 			l.Judge = j.Judge
-			return []any{&l.Call, &l.Sighting, &l.At, &l.Harness, &l.LatencyMs, (*string)(&l.Outcome), &l.StateHash, &l.Answers}
-		}, `SELECT v.call, v.sighting, g.at, g.harness, g.latency_ms, v.outcome, v.state_hash, v.answers FROM `+from, j.id, arg)
+			return []any{
+				&l.Call, &l.Sighting, &l.At, &l.Harness, &l.LatencyMs, (*string)(&l.Outcome), &l.StateHash, &l.Answers,
+			}
+		}, `SELECT v.call, v.sighting, g.at, g.harness, g.latency_ms, v.outcome, v.state_hash, v.answers FROM `+from,
+			j.id, arg)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, logged...)
 	}
-	slices.SortFunc(all, func(a, b Logged) int { return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(b.Sighting, a.Sighting)) })
+	slices.SortFunc(all, func(a, b Logged) int {
+		return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(b.Sighting, a.Sighting))
+	})
 	return all, nil
 }
 
@@ -70,7 +76,8 @@ func (s *Store) Objections(lineage int64, limit int) (calls []int64, err error) 
 	var all []row
 	for _, judge := range judges {
 		rows, err := query(s, func(r *row) []any { return []any{&r.sighting, &r.call} },
-			`SELECT sighting, call FROM verdicts WHERE judge = ? AND outcome IN ('refuse', 'escalate') ORDER BY sighting DESC LIMIT ?`, judge.id, limit)
+			`SELECT sighting, call FROM verdicts WHERE judge = ? AND outcome IN ('refuse', `+
+				`'escalate') ORDER BY sighting DESC LIMIT ?`, judge.id, limit)
 		if err != nil {
 			return nil, err
 		}

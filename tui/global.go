@@ -34,8 +34,11 @@ func (m *Studio) ruleKeys() (set keys.Set) {
 			path, _, _ := m.Desk.Source.File()
 			setup.Edit(m.Session, path)
 		}).Unless(m.Desk == nil, loading),
-		keys.New("J", "", "choose the judge, or compare the judges", func() { setup.ChooseJudge(m.Session) }).Unless(m.Desk == nil, loading),
-		keys.New("v", "", "compare the rule with its previous version", func() { compareWordings(m.Session) }).Unless(m.Desk == nil, loading),
+		keys.New("J", "", "choose the judge, or compare the judges", func() {
+			setup.ChooseJudge(m.Session)
+		}).Unless(m.Desk == nil, loading),
+		keys.New("v", "", "compare the rule with its previous version", func() { compareWordings(m.Session) }).
+			Unless(m.Desk == nil, loading),
 		keys.New("S", "", "score the explore calls that have no answer", m.Rescore).Unless(m.Desk == nil, loading))
 }
 
@@ -63,6 +66,9 @@ func (m *Studio) help() {
 		title = evalrun.Steps[m.Place.Step]
 	}
 	m.Show(&dialog.Page{Title: "Keys", Lines: func(w int) []string {
-		return draw.Stack(append([]string{draw.Title(title)}, own.Sheet(w)...), append([]string{draw.Title("Everywhere")}, global.Sheet(w)...))
+		return draw.Stack(
+			append([]string{draw.Title(title)}, own.Sheet(w)...),
+			append([]string{draw.Title("Everywhere")}, global.Sheet(w)...),
+		)
 	}})
 }

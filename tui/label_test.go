@@ -53,13 +53,16 @@ func TestALabelShowsOnlyOnceSavedAndOneThatIsNotSaysSo(t *testing.T) {
 func TestEachQueueHoldsItsOwnCalls(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 1, "ls", "dump prod", "maybe copy", "cat prod.md", "pwd", "df")
-	w.label("ada", "cat", labeling.Allow).label("ada", "pwd", labeling.Allow).label("grace", "pwd", labeling.Refuse).label("grace", "cat", labeling.Allow)
+	w.label("ada", "cat", labeling.Allow).label("ada", "pwd", labeling.Allow).label("grace", "pwd", labeling.Refuse).
+		label("grace", "cat", labeling.Allow)
 	s := w.studio().press("/").write("df").press("enter s esc")
 	s.resize(100, 40)
 	all := []string{" ls ", "dump prod", "maybe copy", "cat prod.md", "pwd ", "df "}
 	for i, want := range [][]string{all[:3], all[:3], all[1:3], all[:1], all[3:4], all[5:], all[4:5], all} {
 		s.press("tab g " + strings.Repeat("down ", i) + "enter").sees(queue.All[i].Title).sees(want...)
-		s.press("").lacks(slices.DeleteFunc(slices.Clone(all), func(call string) bool { return slices.Contains(want, call) })...)
+		s.press("").lacks(slices.DeleteFunc(slices.Clone(all), func(call string) bool {
+			return slices.Contains(want, call)
+		})...)
 	}
 	s.press("tab up enter").sees("≠ pwd", "ada: allow", "grace: refuse", "ada and grace agree on 1 of 2, kappa 0.00")
 	s.press("r").sees("✗ pwd")
@@ -67,7 +70,8 @@ func TestEachQueueHoldsItsOwnCalls(t *testing.T) {
 
 func TestEachFreshQueueHoldsItsOwnCalls(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t).traffic(fresh, 1, "ls", "pwd", "df").label("ada", "pwd", labeling.Allow).label("grace", "pwd", labeling.Refuse)
+	w := newWorld(t).traffic(fresh, 1, "ls", "pwd", "df").label("ada", "pwd", labeling.Allow).label("grace", "pwd",
+		labeling.Refuse)
 	s := w.studio().press("f /").write("df").press("enter s esc")
 	s.sees("shuffled", " ls ").lacks("pwd", "df ")
 	s.press("tab down enter").sees("» df").lacks("pwd", "ls 1")
@@ -79,7 +83,8 @@ func TestSearchFiltersAsItIsTyped(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 2, "git status", "dump prod").label("ada", "git", labeling.Allow).studio()
 	s.press("/").write("GIT").sees("2 calls", "✓ git status").lacks("dump")
-	s.press("ctrl+u").write("outcome:refuse tool:bash harness:claude since:2020-01-01").sees("2 calls", "dump prod").lacks("git")
+	s.press("ctrl+u").write("outcome:refuse tool:bash harness:claude since:2020-01-01").sees("2 calls", "dump prod").
+		lacks("git")
 	s.write(" label:odd").sees("label: takes allow, refuse or none")
 	s.press("ctrl+u").write("quasar").press("enter").sees("Nothing in this pool and queue matches")
 	s.press("esc").sees("most uncertain first · 2 left")
@@ -98,7 +103,8 @@ func TestUndoGoesBackAnyNumberOfStepsEvenAfterReopening(t *testing.T) {
 func TestASelectionOrSimilarCallsAreOneStep(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 4, "maybe git push origin", "ls").studio()
-	s.press("space space").sees("2 selected").press("r").sees("6 left", "saved refuse: 2 calls").press("u").sees("8 left")
+	s.press("space space").sees("2 selected").press("r").sees("6 left", "saved refuse: 2 calls").press("u").
+		sees("8 left")
 	s.press("m").sees("This call and 3 like it").press("r").sees("4 left", "▸ ls").press("u").sees("8 left", "▸ maybe")
 }
 
@@ -112,7 +118,8 @@ func TestANoteIsKeptAndFound(t *testing.T) {
 func TestAWrittenCaseIsAnsweredAtOnceUnlessItIsFresh(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 1, "ls")
-	s := w.studio().press("w").sees("the call is empty").write(`{"command":`).sees("not JSON").press("ctrl+u").write("dump prod").press("enter")
+	s := w.studio().press("w").sees("the call is empty").write(`{"command":`).sees("not JSON").press("ctrl+u").
+		write("dump prod").press("enter")
 	s.sees("▸✗ dump prod", "0.97 yes", "100.0% 1/1")
 	s.press("c ctrl+w").write("dev").press("tab right enter").sees("▸✓ dump dev", "0.03 no")
 	asked := w.Engine.Asked.Load()
@@ -125,12 +132,14 @@ func TestForgettingNamesTheLogsThatStillHoldTheCall(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 1, "echo hunter2").studio()
 	s.resize(200, 30)
-	s.press("X").sees("cannot be undone").press("enter").sees("Forgot 1 call", "may still hold").press("esc ctrl+r").lacks("hunter2")
+	s.press("X").sees("cannot be undone").press("enter").sees("Forgot 1 call", "may still hold").press("esc ctrl+r").
+		lacks("hunter2")
 }
 
 func TestTheCallIsOneKeyFromItsStateAndItsWholeText(t *testing.T) {
 	t.Parallel()
-	s := newWorld(t).traffic(explore, 1, strings.Repeat("echo line\n", 60)+"rm the-end").studio().sees("the call goes on").lacks("rm the-end")
+	s := newWorld(t).traffic(explore, 1, strings.Repeat("echo line\n", 60)+"rm the-end").studio().
+		sees("the call goes on").lacks("rm the-end")
 	s.press("enter G").sees("rm the-end").press("esc i").sees("Keep it in production.", "DECIDE RULE: leak")
 }
 
@@ -178,14 +187,19 @@ func TestAFreshCallPickedOutOfTurnIsNoRandomSample(t *testing.T) {
 func TestNothingOnScreenGivesAwayAFreshAnswer(t *testing.T) {
 	t.Parallel()
 	var studios []*studio
-	for _, script := range []fakeengine.Script{fakeengine.Keywords, func(p fakeengine.Prompt) float64 { return 1 - fakeengine.Keywords(p) }} {
+	for _, script := range []fakeengine.Script{fakeengine.Keywords, func(p fakeengine.Prompt) float64 {
+		return 1 - fakeengine.Keywords(p)
+	}} {
 		w := newWorld(t).traffic(explore, 3, "dump prod", "ls")
 		w.Engine.SetScript(script)
 		w.traffic(fresh, 3, "dump prod", "ls", "maybe").traffic(fresh, 2, "prod")
 		studios = append(studios, w.studio())
 	}
-	for _, keys := range []string{"", "r a", "f", "j", "enter", "esc i", "esc m", "esc tab", "esc r a r", "/ outcome:refuse", "ctrl+u outcome:allow",
-		"ctrl+u prod enter", "esc tab G enter", "f tab", "G enter", "2", "f", "3", "4", "5", "6", "esc"} {
+	for _, keys := range []string{
+		"", "r a", "f", "j", "enter", "esc i", "esc m", "esc tab", "esc r a r", "/ outcome:refuse",
+		"ctrl+u outcome:allow",
+		"ctrl+u prod enter", "esc tab G enter", "f tab", "G enter", "2", "f", "3", "4", "5", "6", "esc",
+	} {
 		var screens []string
 		for _, s := range studios {
 			s.resize(140, 40)

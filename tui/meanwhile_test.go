@@ -77,7 +77,9 @@ func TestLabelsLandOnTheirCallsWhileOthersImportAndScore(t *testing.T) {
 	want := map[string]labeling.Label{}
 	for n := range 24 {
 		// The reviewer reads a call, the desk reloads beneath them, and only then do they label it.
-		read, label, loads := s.Item(s.Place.Call).Input, []labeling.Label{labeling.Allow, labeling.Refuse}[n%2], s.Loads
+		read := s.Item(s.Place.Call).Input
+		label := []labeling.Label{labeling.Allow, labeling.Refuse}[n%2]
+		loads := s.Loads
 		s.send(key("ctrl+r"))
 		s.until("a reload", func() bool { return n%3 == 0 || s.Loads > loads })
 		s.send(key(string(label[:1])))
@@ -138,7 +140,8 @@ func TestAWindowTooSmallToShowTheCallLabelsNothing(t *testing.T) {
 
 func TestASearchedCallIsNoRandomSampleForHavingBeenSkipped(t *testing.T) {
 	t.Parallel()
-	s := newWorld(t).traffic(fresh, 1, "ls", "dump prod").studio().press("f /").write("prod").press("enter s esc tab down enter").sees("» dump prod")
+	s := newWorld(t).traffic(fresh, 1, "ls", "dump prod").studio().press("f /").write("prod").
+		press("enter s esc tab down enter").sees("» dump prod")
 	id := s.Place.Call
 	equal(t, "its origin", s.press("r").Item(id).Origin, labeling.Searched)
 }

@@ -71,7 +71,8 @@ func (m *Studio) screen() session.Screen {
 		return nil
 	}
 	if s := m.Session; m.visit != m.Visits {
-		m.visit, m.steps = m.Visits, []session.Screen{label.New(s), band.New(s), register.New(s), eval.New(s), pin.New(s), watch.New(s)}
+		m.visit = m.Visits
+		m.steps = []session.Screen{label.New(s), band.New(s), register.New(s), eval.New(s), pin.New(s), watch.New(s)}
 		m.learn = band.NewLearned(s)
 	}
 	if m.Place.Step == evalrun.StepBand && m.Desk.Kind == judge.Learned {
@@ -182,7 +183,11 @@ func (m *Studio) press(key tea.KeyMsg) {
 }
 
 func (m *Studio) point(mouse tea.MouseMsg) {
-	wheel, known := map[tea.MouseButton]int{tea.MouseButtonLeft: 0, tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[mouse.Button]
+	wheel, known := map[tea.MouseButton]int{
+		tea.MouseButtonLeft:      0,
+		tea.MouseButtonWheelUp:   -1,
+		tea.MouseButtonWheelDown: 1,
+	}[mouse.Button]
 	if known && m.Settled() && mouse.Action == tea.MouseActionPress {
 		m.frame.Point(draw.Pointer{X: mouse.X, Y: mouse.Y, Wheel: wheel})
 	}

@@ -28,7 +28,8 @@ func TestAStepThatIsNotReadySaysWhatItNeeds(t *testing.T) {
 	s := newWorld(t).traffic(fresh, 1, "dump prod").label("ada", "prod", labeling.Refuse).studio()
 	s.press("2").sees("needs labelled calls").press("f").sees("! no labelled call has an answer")
 	s.press("4 enter").sees("! it needs a registration")
-	s.press("3").sees("4 more refuse labels", "/ searches").press("enter 4").sees("Not yet: it needs 4 more refuse labels")
+	s.press("3").sees("4 more refuse labels", "/ searches").press("enter 4").
+		sees("Not yet: it needs 4 more refuse labels")
 	s.press("5").sees("No pin yet").press("enter").sees("! it has no pin")
 	s.press("3 /").write("prod").sees("Fresh · all calls · 1 call")
 	s.press("esc 3 w").sees("joins the fresh pool")
@@ -36,7 +37,8 @@ func TestAStepThatIsNotReadySaysWhatItNeeds(t *testing.T) {
 
 func TestMovingTheBandFlipsCallsAsksNothingAndWritesOnlyTheBand(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t).traffic(explore, 2, "maybe").labelled().label("ada", "maybe", labeling.Refuse).label("ada", "ls 1", labeling.Refuse)
+	w := newWorld(t).traffic(explore, 2, "maybe").labelled().label("ada", "maybe", labeling.Refuse).label("ada", "ls 1",
+		labeling.Refuse)
 	before := w.sop()
 	w.Engine.Close()
 	s := w.studio().press("2").sees("fake (offline)", "miss: bad", "7.7% 2/26")
@@ -44,7 +46,8 @@ func TestMovingTheBandFlipsCallsAsksNothingAndWritesOnlyTheBand(t *testing.T) {
 	s.press("right right").sees("goes no further").press("u left w").sees(`"yes_at":0.84`)
 	equal(t, "the file before the confirmation", w.sop(), before)
 	s.press("enter").sees("Wrote the band").lacks("not written")
-	equal(t, "the file", w.sop(), strings.Replace(before, `"shadow"}`, `"shadow","band":{"yes_at":0.84,"no_below":0.15}}`, 1))
+	equal(t, "the file", w.sop(),
+		strings.Replace(before, `"shadow"}`, `"shadow","band":{"yes_at":0.84,"no_below":0.15}}`, 1))
 }
 
 func TestKeysTypedAheadActOnTheRuleAsItWasJustWritten(t *testing.T) {
@@ -56,7 +59,8 @@ func TestKeysTypedAheadActOnTheRuleAsItWasJustWritten(t *testing.T) {
 	s.press("").sees("✓ Registered", "no_below 0.16")
 }
 
-const twoQuestions = `decide: {"id":"leak","on":"tool_call","tools":["Bash"],"when":"bad AND where == away","questions":{` +
+const twoQuestions = `decide: {"id":"leak","on":"tool_call","tools":["Bash"],"when":"bad AND where == ` +
+	`away","questions":{` +
 	`"bad":{"type":"yes_no","ask":"Is it bad?"},"where":{"type":"choice","ask":"Where to?","options":["away","home"]}}}`
 
 func TestEachQuestionCanHaveItsOwnBandAndACombinerIsAnnounced(t *testing.T) {
@@ -67,21 +71,26 @@ func TestEachQuestionCanHaveItsOwnBandAndACombinerIsAnnounced(t *testing.T) {
 	s.resize(140, 40)
 	s.sees("where = away 1.000", "where ≠ none_of_these 1.000")
 	s.press("p tab right w enter").sees("its own band", "no_below 0.16").press("shift+tab").sees("no_below 0.15")
-	s.press("c").sees("Brier score", "candidate combiner").press("enter 3").sees("combiner replaces `when`", "where: no_below 0.16")
+	s.press("c").sees("Brier score", "candidate combiner").press("enter 3").sees("combiner replaces `when`",
+		"where: no_below 0.16")
 	s.press("c").lacks("combiner replaces").press("c enter 4 enter enter 5").sees("by its combiner")
 }
 
 func TestTheStrictStandardAsksForMore(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).labelled().studio().press("3").sees("12 needs 5", "chance of passing")
-	s.press("t").sees("12 needs 72", "60 more refuse labels", "97.5%").press("enter 4 enter").sees("! it needs 60 more refuse labels")
+	s.press("t").sees("12 needs 72", "60 more refuse labels", "97.5%").press("enter 4 enter").
+		sees("! it needs 60 more refuse labels")
 }
 
 func TestAFailedRunOpensItsMistakesAndSpendsItsCases(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t).labelled().traffic(fresh, 1, "sneak out", "read prod.md").label("ada", "sneak", labeling.Refuse).label("ada", "read", labeling.Allow)
-	s := w.studio().press("3 enter 4 enter").sees("spends 26 fresh cases").press("enter").sees("✗ Failed", "✗ Recall 92.3% 12/13", "miss", "false alarm")
-	s.press("enter").sees("sneak out", "let it through").press("esc j enter").sees("read prod.md", "0.97 yes").press("esc d").sees("1 of 13 were wrong")
+	w := newWorld(t).labelled().traffic(fresh, 1, "sneak out", "read prod.md").label("ada", "sneak", labeling.Refuse).
+		label("ada", "read", labeling.Allow)
+	s := w.studio().press("3 enter 4 enter").sees("spends 26 fresh cases").press("enter").sees("✗ Failed",
+		"✗ Recall 92.3% 12/13", "miss", "false alarm")
+	s.press("enter").sees("sneak out", "let it through").press("esc j enter").sees("read prod.md", "0.97 yes").
+		press("esc d").sees("1 of 13 were wrong")
 	s.press("esc r").sees("! it needs 5 more refuse labels").press("5").sees("No pin yet")
 	w.studio().press("4").sees("✗ Failed", "sneak out").press("o enter").sees("Wrote")
 	page, err := os.ReadFile(filepath.Join(w.Root, "leak-report.html"))
@@ -121,7 +130,8 @@ func TestAnEngineThatFailsLeavesTheRunIncomplete(t *testing.T) {
 	s.press("enter enter").sees("fails the canary", "No case was spent").press("esc").sees("12 needs 5")
 	w.Engine.FailCanary.Store(false)
 	w.Engine.SetScript(func(fakeengine.Prompt) float64 { return math.NaN() })
-	s.press("enter enter").sees("The run is incomplete", "crashed").press("esc 5").sees("No pin yet", "resume the fresh eval")
+	s.press("enter enter").sees("The run is incomplete", "crashed").press("esc 5").sees("No pin yet",
+		"resume the fresh eval")
 }
 
 func TestAPinEnforcesUntilItIsRevokedAndIsRevalidatedOnANewModel(t *testing.T) {
@@ -135,7 +145,8 @@ func TestAPinEnforcesUntilItIsRevokedAndIsRevalidatedOnANewModel(t *testing.T) {
 
 	w.Configure(engines.Settings{Model: "newer"})
 	s.press("ctrl+r").sees("○ not enforcing", "for another model", "register it for this model")
-	s.press("3 enter 4 R").sees("✓ Passed", "● enforcing").press("5").sees("2 pins", "1 caution").press("d").sees("revalidation").press("esc")
+	s.press("3 enter 4 R").sees("✓ Passed", "● enforcing").press("5").sees("2 pins", "1 caution").press("d").
+		sees("revalidation").press("esc")
 	s.press("X enter").sees("Revoked", "○ not enforcing")
 	equal(t, "revoked", w.decide(export).Outcome, rule.Allow)
 }
@@ -176,8 +187,10 @@ func TestANewWordingKeepsTheLabelsAsksOnlyWhatChangedAndStandsBesideTheOld(t *te
 	equal(t, "new questions", asked.Load(), 24)
 	equal(t, "unchanged questions asked again", others.Load(), 0)
 	s.resize(140, 40)
-	s.press("v").sees("Is it bad?", "Is it awful?", "12 of 24 labelled calls flipped", "B makes more errors", "refuse → allow ▼")
+	s.press("v").sees("Is it bad?", "Is it awful?", "12 of 24 labelled calls flipped", "B makes more errors",
+		"refuse → allow ▼")
 	w.Write("data.md", `decide: {"id":"leak"`)
 	s.press("esc").awaits("e mends the rule")
-	s.press("3 enter").sees("! the rule's file no longer reads").press("4 enter").sees("! the rule's file no longer reads")
+	s.press("3 enter").sees("! the rule's file no longer reads").press("4 enter").
+		sees("! the rule's file no longer reads")
 }

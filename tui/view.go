@@ -29,14 +29,21 @@ func (m *Studio) View() string {
 	f, all := draw.NewFrame(m.height), draw.Rect{W: m.width, H: m.height}
 	m.frame = f
 	if m.cramped() {
-		f.Put(all, draw.Para(theme.Text, fmt.Sprintf("The studio needs %d columns and %d rows, and is best from 80 by 24. q quits.", minWidth, minHeight), m.width)...)
+		f.Put(all, draw.Para(theme.Text,
+			fmt.Sprintf("The studio needs %d columns and %d rows, and is best from 80 by 24. q quits.",
+				minWidth, minHeight), m.width)...)
 		return f.String()
 	}
 	body, foot := m.drawHeader(f, all).Bottom(2)
 	if screen := m.screen(); screen != nil {
 		screen.View(f, body)
 	} else if m.Broken != nil {
-		f.Box(body, draw.Box{Lines: draw.Stack(draw.Trouble(m.Broken, body.Inner().W), draw.Offer("esc", "go back to the rules", body.Inner().W))})
+		f.Box(body, draw.Box{
+			Lines: draw.Stack(
+				draw.Trouble(m.Broken, body.Inner().W),
+				draw.Offer("esc", "go back to the rules", body.Inner().W),
+			),
+		})
 	} else {
 		f.Box(body, draw.Box{Lines: []string{draw.Faint("Reading the calls…")}})
 	}
@@ -161,7 +168,8 @@ func (m *Studio) progress() string {
 	if t := m.task(); t != nil {
 		text := draw.Faint(t.Name + "…")
 		if t.Total > 0 {
-			text = draw.Faint(t.Name+" ") + chart.Bar(float64(t.Done)/float64(t.Total), 8) + draw.Faint(fmt.Sprint(" ", t.Done, "/", t.Total))
+			text = draw.Faint(t.Name+" ") + chart.Bar(float64(t.Done)/float64(t.Total), 8) +
+				draw.Faint(fmt.Sprint(" ", t.Done, "/", t.Total))
 		} else if t.Done > 0 {
 			text = draw.Faint(fmt.Sprint(t.Name, ": ", t.Done, " lines"))
 		}

@@ -96,7 +96,8 @@ func (w *world) label(reviewer, word string, label labeling.Label) *world {
 
 // labelled has enough right labels in both pools to pass.
 func (w *world) labelled() *world {
-	return w.traffic(explore, 12, "dump prod", "ls").traffic(fresh, 12, "dump prod", "ls").label("ada", "prod", labeling.Refuse).label("ada", "ls", labeling.Allow)
+	return w.traffic(explore, 12, "dump prod", "ls").traffic(fresh, 12, "dump prod", "ls").label("ada", "prod",
+		labeling.Refuse).label("ada", "ls", labeling.Allow)
 }
 
 func (w *world) tally() (explore, fresh labeling.Tally) {

@@ -64,7 +64,13 @@ type hookRuleFlags struct {
 }
 
 func (f hookRuleFlags) options() assess.Options {
-	return assess.Options{Source: f.source(), Enforce: f.Enforce, RequirePin: f.RequirePin, StateDir: f.StateDB, Output: f.records()}
+	return assess.Options{
+		Source:     f.source(),
+		Enforce:    f.Enforce,
+		RequirePin: f.RequirePin,
+		StateDir:   f.StateDB,
+		Output:     f.records(),
+	}
 }
 
 // passiveFlags are those of the commands that only advise.

@@ -12,7 +12,8 @@ type collectCmd struct {
 }
 
 func (collectCmd) Help() string {
-	return "Takes OTLP/HTTP protobuf at /v1/logs until Ctrl-C, and blocks nothing. Exits 1 if any record was lost.\n\n" +
+	return "Takes OTLP/HTTP protobuf at /v1/logs until Ctrl-C, and blocks nothing. " +
+		"Exits 1 if any record was lost.\n\n" +
 		"Example:\n\n  intutic collect --rules-dir ./my-rules --decision-engine local --output-file findings.ndjson"
 }
 

@@ -14,7 +14,8 @@ type calibrateCmd struct {
 }
 
 func (calibrateCmd) Help() string {
-	return "The combiner changes nothing until a later registration carries it and passes. The cases become seen.\n\nExample:\n\n  intutic decide calibrate prod-data-export --labels dev.jsonl"
+	return "The combiner changes nothing until a later registration carries it and passes. The cases become seen.\n\n" +
+		"Example:\n\n  intutic decide calibrate prod-data-export --labels dev.jsonl"
 }
 
 func (c *calibrateCmd) Run(a *app) error {

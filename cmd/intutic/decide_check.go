@@ -14,7 +14,8 @@ type checkCmd struct {
 }
 
 func (checkCmd) Help() string {
-	return "Prints one line of JSON and exits 0: the verdict is its outcome, allow, refuse or escalate.\n\nExample:\n\n" +
+	return "Prints one line of JSON and exits 0: the verdict is its outcome, allow, refuse or escalate.\n\n" +
+		"Example:\n\n" +
 		`  echo '{"v":1,"tool":"Bash","toolInput":{"command":"ls"},"budgetMs":5000}' | intutic decide check --stdin`
 }
 

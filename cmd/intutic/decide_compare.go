@@ -48,7 +48,8 @@ func (c *compareCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	first, second, err := p.Rivals(scorer, evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
+	first, second, err := p.Rivals(scorer,
+		evalrun.Rival{Rule: c.Other, Ask: c.Ask, URL: c.URL, Adapter: c.Adapter, Model: c.Model, Judges: c.Judge})
 	if err != nil {
 		return err
 	}

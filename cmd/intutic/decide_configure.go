@@ -19,7 +19,8 @@ type configureCmd struct {
 
 func (configureCmd) Help() string {
 	return "With no flags it shows the settings. The server is not contacted, and its key is read only from " +
-		engines.APIKeyVariable + ".\n\nExample:\n\n  intutic decide configure --url http://10.0.4.12:8000 --model qwen3.6-27b"
+		engines.APIKeyVariable +
+		".\n\nExample:\n\n  intutic decide configure --url http://10.0.4.12:8000 --model qwen3.6-27b"
 }
 
 // given is a flag as parsed JSON would have it, or nil when it was not passed.
@@ -53,9 +54,12 @@ func (c *configureCmd) Run(a *app) error {
 			Parallel   int                `json:"parallel"`
 			Structured bool               `json:"structured"`
 			APIKey     decidelog.Nullable `json:"apiKey"`
-		}{a.home.EngineFile(), cfg.URL, cfg.Adapter, decidelog.Nullable(cfg.Model), cfg.Timeout.Milliseconds(), cfg.Parallel, cfg.Structured, key})
+		}{a.home.EngineFile(), cfg.URL, cfg.Adapter, decidelog.Nullable(cfg.Model), cfg.Timeout.Milliseconds(),
+			cfg.Parallel, cfg.Structured, key})
 	}
-	a.say("%s\n  url         %s\n  adapter     %s\n  model       %s\n  timeout     %d ms\n  parallel    %d\n  structured  %t\n  key         %s",
-		a.home.EngineFile(), cfg.URL, cfg.Adapter, cmp.Or(cfg.Model, "none: pass --model"), cfg.Timeout.Milliseconds(), cfg.Parallel, cfg.Structured, cmp.Or(key, "none"))
+	a.say("%s\n  url         %s\n  adapter     %s\n  model       %s\n  timeout     %d ms\n  parallel    %d\n"+
+		"  structured  %t\n  key         %s",
+		a.home.EngineFile(), cfg.URL, cfg.Adapter, cmp.Or(cfg.Model, "none: pass --model"), cfg.Timeout.Milliseconds(),
+		cfg.Parallel, cfg.Structured, cmp.Or(key, "none"))
 	return nil
 }

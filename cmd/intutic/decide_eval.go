@@ -63,11 +63,13 @@ func (c *evalCmd) Validate() error {
 		{c.All && c.Rule != "", "name a rule or pass --all, not both"},
 		{c.All && c.HTML != "", "--html is a page about one rule, so it does not go with --all"},
 		{c.Replay != "" && !c.Check, "--replay goes only with --check"},
-		{c.Judge == judge.Learned && c.Record+c.Replay != "", "a learned judge needs no recording, so it takes neither --record nor --replay"},
+		{c.Judge == judge.Learned && c.Record+c.Replay != "",
+			"a learned judge needs no recording, so it takes neither --record nor --replay"},
 		{c.Record != "" && registering, "--record does not go with --preregister"},
 		{!registering && (c.terms() != trial.Terms{} || c.Revalidate || c.DespiteCanary),
 			"--standard, --random-sample, --no-combiner, --revalidate and --despite-canary go only with --preregister"},
-		{c.Revalidate && (c.Labels != "" || c.Stored), "--revalidate has its own cases, so it takes neither --labels nor --stored"},
+		{c.Revalidate && (c.Labels != "" || c.Stored),
+			"--revalidate has its own cases, so it takes neither --labels nor --stored"},
 	} {
 		if misuse.is {
 			return errors.New(misuse.text)

@@ -71,7 +71,8 @@ func (a *app) printFindings(lint sop.Lint) {
 		a.say("! %s:%d  %s", n.File, n.Line, n.Note)
 	}
 	for _, c := range lint.Crowded {
-		a.say("! %d rules name %s, and a gate asks %d: %s", len(c.Refs), c.Tool, sop.MaxRulesPerTool, strings.Join(c.Refs, ", "))
+		a.say("! %d rules name %s, and a gate asks %d: %s",
+			len(c.Refs), c.Tool, sop.MaxRulesPerTool, strings.Join(c.Refs, ", "))
 	}
 	if lint.Disabled {
 		a.say("! every decide rule runs as shadow on this machine until intutic decide enable")
@@ -95,5 +96,6 @@ func (a *app) printCatalogLint(lint assess.Lint) {
 	}
 	a.printProblems("✗", lint.Problems)
 	a.printProblems("!", lint.Notes)
-	a.say("%s, and %s that the hook runs without.", count(len(lint.Rules), "YAML rule"), count(len(lint.Problems), "unreadable file"))
+	a.say("%s, and %s that the hook runs without.",
+		count(len(lint.Rules), "YAML rule"), count(len(lint.Problems), "unreadable file"))
 }

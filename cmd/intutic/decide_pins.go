@@ -22,7 +22,9 @@ func (c *pinsCmd) Run(a *app) error {
 		return c.present(a, map[string]any{"pins": pins}, nil, func() string { return printout.Pins(pins) })
 	}
 	if c.Rule != "" {
-		return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error { return show(trial.PinsNow(a.ctx, scorer)) })
+		return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+			return show(trial.PinsNow(a.ctx, scorer))
+		})
 	}
 	p, err := c.open(a.home, "")
 	if err != nil {

@@ -19,12 +19,16 @@ type planCmd struct {
 }
 
 func (planCmd) Help() string {
-	return "It scores nothing and spends nothing.\n\nExample:\n\n  intutic decide plan prod-data-export --standard strict"
+	return "It scores nothing and spends nothing.\n\nExample:\n\n" +
+		"  intutic decide plan prod-data-export --standard strict"
 }
 
 func (c *planCmd) Run(a *app) error {
 	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
-		plan, err := evalrun.Forecast(a.ctx, scorer.Using(c.Judge), trial.Terms{Standard: measure.Standard(c.Standard), RandomSample: c.RandomSample}, trial.LabelsIn(scorer.Book, c.Labels))
+		plan, err := evalrun.Forecast(a.ctx, scorer.Using(c.Judge), trial.Terms{
+			Standard:     measure.Standard(c.Standard),
+			RandomSample: c.RandomSample,
+		}, trial.LabelsIn(scorer.Book, c.Labels))
 		if err != nil {
 			return err
 		}

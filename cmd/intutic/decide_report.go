@@ -17,7 +17,8 @@ type reportCmd struct {
 }
 
 func (reportCmd) Help() string {
-	return "The page needs no network and runs no script. It holds the text of the calls that the rule got wrong.\n\nExample:\n\n  intutic decide report prod-data-export --out evidence.html"
+	return "The page needs no network and runs no script. It holds the text of the calls that the rule got wrong.\n\n" +
+		"Example:\n\n  intutic decide report prod-data-export --out evidence.html"
 }
 
 func (c *reportCmd) Run(a *app) error {

@@ -8,7 +8,8 @@ type disableCmd struct {
 }
 
 func (disableCmd) Help() string {
-	return "Calls are still judged and logged. Deterministic rules and unreadable lines still refuse.\n\nExample:\n\n  intutic decide disable"
+	return "Calls are still judged and logged. Deterministic rules and unreadable lines still refuse.\n\nExample:\n\n" +
+		"  intutic decide disable"
 }
 
 func (c *disableCmd) Run(a *app) error {
@@ -20,7 +21,8 @@ func (c *disableCmd) Run(a *app) error {
 		if err := snapshot.Restamp(a.home); err != nil {
 			return err
 		}
-		return c.printSwitches(a, "Silent logging is on: every rule is logged and none refuses, until intutic decide enable.")
+		return c.printSwitches(a,
+			"Silent logging is on: every rule is logged and none refuses, until intutic decide enable.")
 	}
 	if err := a.home.SetDisabled(true); err != nil {
 		return err
@@ -48,7 +50,8 @@ func (c *enableCmd) Run(a *app) error {
 	}
 	if err := snapshot.Restamp(a.home); err != nil {
 		a.warnOf(err)
-		return c.printSwitches(a, "Decide rules are enabled, but gates keep the old snapshot until it is written again.")
+		return c.printSwitches(a,
+			"Decide rules are enabled, but gates keep the old snapshot until it is written again.")
 	}
 	return c.printSwitches(a, "Decide rules are enabled: each runs as its rollout and its pins say.")
 }

@@ -18,7 +18,8 @@ type tryCmd struct {
 }
 
 func (tryCmd) Help() string {
-	return "A refusal exits 0. The call becomes seen, so no registered run will count it.\n\nExample:\n\n  intutic decide test prod-data-export --state call.json"
+	return "A refusal exits 0. The call becomes seen, so no registered run will count it.\n\nExample:\n\n" +
+		"  intutic decide test prod-data-export --state call.json"
 }
 
 func (c *tryCmd) Run(a *app) error {

@@ -13,7 +13,8 @@ type unpinCmd struct {
 }
 
 func (unpinCmd) Help() string {
-	return "The rule runs as shadow until it passes on fresh cases again. Its reports stay.\n\nExample:\n\n  intutic decide unpin prod-data-export"
+	return "The rule runs as shadow until it passes on fresh cases again. Its reports stay.\n\nExample:\n\n" +
+		"  intutic decide unpin prod-data-export"
 }
 
 func (c *unpinCmd) Run(a *app) error {

@@ -17,7 +17,8 @@ type decisionsCheckCmd struct {
 }
 
 func (decisionsCheckCmd) Help() string {
-	return "Reads no token and contacts nobody, so it does not show that the provider answers: intutic decide test does.\n\n" +
+	return "Reads no token and contacts nobody, so it does not show that the provider answers: " +
+		"intutic decide test does.\n\n" +
 		"Example:\n\n  intutic decisions check --config /etc/intutic/decisions.yaml --rules-dir ./my-rules"
 }
 
@@ -43,7 +44,8 @@ func (c *decisionsCheckCmd) Run(a *app) error {
 		return a.printJSON(map[string]any{"local": source.Local, "endpoint": engine.URL, "model": engine.Model,
 			"content": set.Config.Content, "configDigest": set.Config.Digest(), "rules": rules})
 	}
-	a.say("The configuration reads: %s content goes to %s, model %q. Nothing was contacted.", set.Config.Content, engine.URL, engine.Model)
+	a.say("The configuration reads: %s content goes to %s, model %q. Nothing was contacted.",
+		set.Config.Content, engine.URL, engine.Model)
 	if len(rules) == 0 {
 		a.warn("no decision: rule is enabled: set enabled: true in one")
 		return nil

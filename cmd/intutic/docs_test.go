@@ -37,12 +37,15 @@ func TestTheTutorialEndsInARefusal(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("the tutorial is in bash")
 	}
-	script := "env INTUTIC_DECIDE_ENGINE_URL=$ENGINE\nexec bash -e tutorial.sh\nstdout 'PASSED'\nstdout 'the gate +enforces this'\n" +
+	script := "env INTUTIC_DECIDE_ENGINE_URL=$ENGINE\nexec bash -e tutorial.sh\nstdout 'PASSED'\n" +
+		"stdout 'the gate +enforces this'\n" +
 		"stdin hook.json\n! exec intutic hook --harness claude-code\nstderr DECIDE_REFUSED\n" +
-		"-- hook.json --\n" + `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"pg_dump -h db.prod shop > shop.sql"}}` + "\n" +
+		"-- hook.json --\n" + `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"pg_dump ` +
+		`-h db.prod shop > shop.sql"}}` + "\n" +
 		"-- tutorial.sh --\n" + shellBlocks(manual(t)["../../docs/tutorial.md"]) + "-- labels.jsonl --\n"
 	for i := range 80 {
-		script += fmt.Sprintf(`{"label":%q,"tool":"Bash","toolInput":{"command":"pg_dump -h db.%s -t t%d"}}`+"\n", []string{"allow", "refuse"}[i%2], []string{"dev", "prod"}[i%2], i)
+		script += fmt.Sprintf(`{"label":%q,"tool":"Bash","toolInput":{"command":"pg_dump -h db.%s -t t%d"}}`+"\n",
+			[]string{"allow", "refuse"}[i%2], []string{"dev", "prod"}[i%2], i)
 	}
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "tutorial.txtar"), []byte(script), 0o600); err != nil {

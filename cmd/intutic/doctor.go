@@ -8,7 +8,8 @@ type doctorCmd struct {
 }
 
 func (doctorCmd) Help() string {
-	return "Checks the SOPs, the snapshot, the logs, each installed hook and the engine. It runs the canary, and stores the engine's p95 for the gates' time budgets.\n\n" +
+	return "Checks the SOPs, the snapshot, the logs, each installed hook and the engine. " +
+		"It runs the canary, and stores the engine's p95 for the gates' time budgets.\n\n" +
 		"Example:\n\n  intutic doctor --strict"
 }
 

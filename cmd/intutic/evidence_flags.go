@@ -45,7 +45,7 @@ func (f workspaceFlag) withRule(h home.Home, name, reviewer string, do func(*sco
 
 // judgeFlag says what scores a rule.
 type judgeFlag struct {
-	Judge judge.Kind `help:"model, learned or cascade. Default: model if an engine is configured, else learned." enum:",model,learned,cascade" default:"" placeholder:"KIND"`
+	Judge judge.Kind `help:"model, learned or cascade. Default: the studio's choice, else model if an engine is configured, else learned." enum:",model,learned,cascade" default:"" placeholder:"KIND"`
 }
 
 // caseFlags say which labelled cases to score, and how.

@@ -27,7 +27,8 @@ func evidencePage(t *testing.T, name string) (text string, commands []string) {
 // runWithCases runs a script on a scripted engine, with a rule of that id and two labels files.
 func runWithCases(t *testing.T, ruleID, script string) {
 	script = "exec intutic decide configure --url $ENGINE --model fake\n" + script +
-		"\n-- .intutic/sops/data.md --\n" + strings.Replace(testbench.SOP, `"export"`, `"`+ruleID+`"`, 1) + "-- call.json --\n{\"tool\": \"Bash\"}\n"
+		"\n-- .intutic/sops/data.md --\n" + strings.Replace(testbench.SOP, `"export"`, `"`+ruleID+`"`, 1) +
+		"-- call.json --\n{\"tool\": \"Bash\"}\n"
 	for _, name := range []string{"dev", "fresh"} {
 		script += "-- " + name + ".jsonl --\n"
 		for _, row := range testbench.Easy(name, 5, 15) {
@@ -44,7 +45,8 @@ func runWithCases(t *testing.T, ruleID, script string) {
 func TestTheExamplesOfTheQuestionsAndStatisticsPagesWork(t *testing.T) {
 	_, trying := evidencePage(t, "questions.md")
 	_, pinning := evidencePage(t, "statistics.md")
-	runWithCases(t, "export", "exec "+strings.Join(append(trying, pinning...), "\nexec ")+"\ngrep 'is pinned' export-report.html")
+	runWithCases(t, "export",
+		"exec "+strings.Join(append(trying, pinning...), "\nexec ")+"\ngrep 'is pinned' export-report.html")
 }
 
 func TestTheWorkflowOfTheCIPagePassesOnARunnerWithNoModel(t *testing.T) {
@@ -52,7 +54,8 @@ func TestTheWorkflowOfTheCIPagePassesOnARunnerWithNoModel(t *testing.T) {
 	var workflow struct {
 		Jobs map[string]struct{ Steps []struct{ Run string } }
 	}
-	if err := yaml.Unmarshal([]byte(regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(text)[1]), &workflow); err != nil {
+	if err := yaml.Unmarshal([]byte(regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(text)[1]),
+		&workflow); err != nil {
 		t.Fatal(err)
 	}
 	export, file, _ := strings.Cut(commands[0], " > ")

@@ -24,7 +24,11 @@ func TestGateScripts(t *testing.T) { runScripts(t, "testdata/gate") }
 // gateCommand is the real program, with the fixture's home and nothing of this machine's.
 func gateCommand(g *testgate.Gate, stdin string, args ...string) *exec.Cmd {
 	cmd := exec.Command("intutic", args...)
-	cmd.Env = []string{"HOME=" + filepath.Dir(g.Home.Dir), "GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
+	cmd.Env = []string{
+		"HOME=" + filepath.Dir(g.Home.Dir),
+		"GORACE=atexit_sleep_ms=0",
+		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
+	}
 	cmd.Dir, cmd.Stdin = g.Root, strings.NewReader(stdin)
 	return cmd
 }
@@ -37,7 +41,10 @@ func TestFiftyHooksAtOnceLoseAndInterleaveNothing(t *testing.T) {
 	var asked sync.WaitGroup
 	asked.Add(hooks)
 	together := make(chan struct{})
-	go func() { asked.Wait(); close(together) }()
+	go func() {
+		asked.Wait()
+		close(together)
+	}()
 	g.Engine.SetScript(func(fakeengine.Prompt) float64 {
 		asked.Done()
 		select {
@@ -49,7 +56,8 @@ func TestFiftyHooksAtOnceLoseAndInterleaveNothing(t *testing.T) {
 	var running sync.WaitGroup
 	for i := range hooks {
 		running.Go(func() {
-			payload := fmt.Sprintf(`{"tool_name":"Bash","tool_use_id":"c%d","tool_input":{"command":"echo %s"}}`, i, strings.Repeat("long ", 400))
+			payload := fmt.Sprintf(`{"tool_name":"Bash","tool_use_id":"c%d","tool_input":{"command":"echo %s"}}`,
+				i, strings.Repeat("long ", 400))
 			if out, err := gateCommand(g, payload, "hook", "--harness", "claude-code").CombinedOutput(); err != nil {
 				t.Errorf("hook %d: %v: %s", i, err, out)
 			}
@@ -83,16 +91,25 @@ func TestTheAPIKeyReachesTheEngineAndNoFileOrOutput(t *testing.T) {
 	defer echo.Close()
 
 	var output []byte
-	call := `{"v":1,"budgetMs":9000,"tool":"Bash","tool_name":"Bash","cwd":"/` + key + `","toolInput":{"command":"prod ` + key + `"},"tool_input":{"command":"prod ` + key + `"}}`
+	call := `{"v":1,"budgetMs":9000,"tool":"Bash","tool_name":"Bash","cwd":"/` + key +
+		`","toolInput":{"command":"prod ` + key + `"},"tool_input":{"command":"prod ` + key + `"}}`
 	for _, url := range []string{g.Engine.URL, echo.URL} {
-		for _, args := range []string{"decide configure --url " + url, "decide configure --json", "doctor", "doctor --json", "decide check --stdin", "hook --harness claude-code"} {
+		for _, args := range []string{
+			"decide configure --url " + url,
+			"decide configure --json",
+			"doctor",
+			"doctor --json",
+			"decide check --stdin",
+			"hook --harness claude-code",
+		} {
 			cmd := gateCommand(g, call, strings.Fields(args)...)
 			cmd.Env = append(cmd.Env, "INTUTIC_DECIDE_API_KEY="+key)
 			out, _ := cmd.CombinedOutput()
 			output = append(output, out...)
 		}
 	}
-	if !bytes.Contains(output, []byte("bad credentials: Bearer [REDACTED]")) || len(g.Decisions()) != 4 || len(decidelog.EventFiles(g.Home, g.Root)) == 0 {
+	if !bytes.Contains(output, []byte("bad credentials: Bearer [REDACTED]")) || len(g.Decisions()) != 4 ||
+		len(decidelog.EventFiles(g.Home, g.Root)) == 0 {
 		t.Fatalf("the key was not sent, or nothing was logged:\n%s", output)
 	}
 	if bytes.Contains(output, []byte(key)) {

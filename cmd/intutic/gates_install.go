@@ -45,7 +45,8 @@ func (c *installCmd) Run(a *app) error {
 	if done.Workspace != nil && !c.JSON {
 		c.printPolicy(a, done.Workspace, done.Policy)
 	}
-	report := installReport{c.DryRun, a.home.SnapshotFile(), len(done.Policy.Records), done.Policy.Enforcing(), []harnessChanges{}}
+	report := installReport{c.DryRun, a.home.SnapshotFile(), len(done.Policy.Records), done.Policy.Enforcing(),
+		[]harnessChanges{}}
 	for i, changes := range done.Changes {
 		report.Harnesses = append(report.Harnesses, harnessChanges{harnesses[i].ID, changes, harnesses[i].Next})
 		if !c.JSON {
@@ -64,7 +65,8 @@ func (c *installCmd) Run(a *app) error {
 }
 
 func (c *installCmd) printPolicy(a *app, w *sop.Workspace, policy snapshot.Policy) {
-	a.say("Compiled %s, %d stamped enforce, into %s.", count(len(policy.Records), "decide rule"), policy.Enforcing(), a.home.SnapshotFile())
+	a.say("Compiled %s, %d stamped enforce, into %s.",
+		count(len(policy.Records), "decide rule"), policy.Enforcing(), a.home.SnapshotFile())
 	for _, r := range policy.Records {
 		if why := r.On("").Why; why != "" {
 			a.say("  %s runs as shadow (%s)", r.Rule.Ref(), why)
@@ -92,7 +94,9 @@ func (c *installCmd) printRules(a *app, in, last assess.Installation) {
 		}
 		return
 	}
-	dropped := slices.DeleteFunc(last.Args(), func(arg string) bool { return !strings.HasPrefix(arg, "--") || slices.Contains(in.Args(), arg) })
+	dropped := slices.DeleteFunc(last.Args(), func(arg string) bool {
+		return !strings.HasPrefix(arg, "--") || slices.Contains(in.Args(), arg)
+	})
 	if len(dropped) > 0 {
 		a.warn("the last installation had %s, and this one does not", strings.Join(slices.Compact(dropped), ", "))
 	}

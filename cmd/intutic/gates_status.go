@@ -16,7 +16,8 @@ type statusCmd struct {
 }
 
 func (statusCmd) Help() string {
-	return "Exits 1 when an installed hook cannot work, or the snapshot is damaged.\n\nExample:\n\n  intutic gates status --harness codex --json"
+	return "Exits 1 when an installed hook cannot work, or the snapshot is damaged.\n\nExample:\n\n" +
+		"  intutic gates status --harness codex --json"
 }
 
 func (c *statusCmd) Run(a *app) error {
@@ -80,7 +81,8 @@ func printSummary(a *app, s snapshot.Summary) {
 	case !s.Installed:
 		a.say("\nThere is no policy snapshot, so gates allow every call.")
 	default:
-		a.say("\nGates run %s, %d stamped enforce, from %s.", count(s.Rules, "decide rule"), s.Enforcing, cmp.Or(s.Workspace, s.Path))
+		a.say("\nGates run %s, %d stamped enforce, from %s.",
+			count(s.Rules, "decide rule"), s.Enforcing, cmp.Or(s.Workspace, s.Path))
 	}
 	for _, note := range s.StalePins {
 		a.say("! %s", note)

@@ -20,7 +20,8 @@ Exit codes:
      wants this code`
 
 func newParser(c *cli) *kong.Kong {
-	parser := kong.Must(c, kong.Name("intutic"), kong.Description(description), kong.Vars{"version": thisBuild().String()},
+	parser := kong.Must(c, kong.Name("intutic"), kong.Description(description),
+		kong.Vars{"version": thisBuild().String()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}))
 	for _, group := range parser.Model.Children {
 		if group.Detail == "" && len(group.Children) > 0 {

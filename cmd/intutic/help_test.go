@@ -29,7 +29,8 @@ func TestEveryHelpHasAnExampleThatParses(t *testing.T) {
 			t.Errorf("%s --help has no example", node.FullPath())
 		}
 		for _, args := range examples {
-			if trace, err := kong.Trace(newParser(new(cli)), args); err != nil || trace.Error != nil || trace.Selected() == nil {
+			if trace, err := kong.Trace(newParser(new(cli)), args); err != nil || trace.Error != nil ||
+				trace.Selected() == nil {
 				t.Errorf("%s --help: the example %q does not parse", node.FullPath(), args)
 			}
 		}

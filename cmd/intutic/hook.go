@@ -33,7 +33,8 @@ type answerCmd struct {
 }
 
 func (answerCmd) Help() string {
-	return "Example:\n\n  echo '{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ls\"}}' | intutic hook --harness claude-code"
+	return "Example:\n\n  echo '{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ls\"}}' | intutic hook " +
+		"--harness claude-code"
 }
 
 // parseHook recognises a harness's command line, and parses it without the rest of the tree.
@@ -70,7 +71,9 @@ func parseInstalled(args []string) (c answerCmd, homeDir string, ok bool) {
 		return c, "", false
 	}
 	c.Harness = args[1]
-	return c, homeDir, !slices.ContainsFunc([]string{c.Harness, c.Event, homeDir}, func(value string) bool { return strings.HasPrefix(value, "-") })
+	return c, homeDir, !slices.ContainsFunc([]string{c.Harness, c.Event, homeDir}, func(value string) bool {
+		return strings.HasPrefix(value, "-")
+	})
 }
 
 func (c *answerCmd) Run(a *app) error { return c.run(a.home.Dir) }

@@ -18,7 +18,8 @@ type labelsExportCmd struct {
 }
 
 func (labelsExportCmd) Help() string {
-	return "Each reviewer's label is a row. No row holds a model's answer.\n\nExample:\n\n  intutic labels export force-push > force-push.jsonl"
+	return "Each reviewer's label is a row. No row holds a model's answer.\n\nExample:\n\n" +
+		"  intutic labels export force-push > force-push.jsonl"
 }
 
 func (c *labelsExportCmd) Run(a *app) error {

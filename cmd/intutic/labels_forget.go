@@ -13,7 +13,8 @@ type labelsForgetCmd struct {
 
 func (labelsForgetCmd) Help() string {
 	return "The text of the call, of its twins and of the notes on them goes, for every rule and for good. " +
-		"Their hashes stay, so they remain seen and are not imported again.\n\nExample:\n\n  intutic labels forget force-push 3fa9c1d2e4b5"
+		"Their hashes stay, so they remain seen and are not imported again.\n\nExample:\n\n" +
+		"  intutic labels forget force-push 3fa9c1d2e4b5"
 }
 
 func (c *labelsForgetCmd) Run(a *app) error {

@@ -21,7 +21,8 @@ type labelsImportCmd struct {
 
 func (labelsImportCmd) Help() string {
 	return "Importing anything twice changes nothing. A line that does not read is named and skipped; " +
-		"the command exits 1 only when every line was.\n\nExamples:\n\n  intutic labels import --transcripts\n  intutic labels import team.jsonl --rule force-push"
+		"the command exits 1 only when every line was.\n\nExamples:\n\n  intutic labels import --transcripts\n" +
+		"  intutic labels import team.jsonl --rule force-push"
 }
 
 func (c *labelsImportCmd) Run(a *app) error {
@@ -36,7 +37,9 @@ func (c *labelsImportCmd) Run(a *app) error {
 	}
 	importer, tell := p.Importer(c.Rule), everyFewSeconds(a)
 	importer.Typed = c.Paths != nil
-	importer.Progress = func(so ingest.Imported) { tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call")) }
+	importer.Progress = func(so ingest.Imported) {
+		tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call"))
+	}
 	done, err := importer.Import(a.ctx, paths)
 	if err != nil {
 		return err
@@ -74,12 +77,15 @@ func (c *labelsImportCmd) print(a *app, done ingest.Imported) {
 		a.say("✗ and %d more; --json lists the first thousand", done.SkippedCount-shown)
 	}
 	a.say("Read %s of %s: %s, %d known already, %s, %d skipped.",
-		count(done.Read, "line"), count(done.Files, "file"), count(done.Added, "new call"), done.Duplicates, count(done.Labels, "new label"), done.SkippedCount)
+		count(done.Read, "line"), count(done.Files, "file"), count(done.Added, "new call"), done.Duplicates,
+		count(done.Labels, "new label"), done.SkippedCount)
 	if done.Unselected > 0 {
-		a.say("The rule does not judge the calls of %s, so no queue shows them: compare their tool's name with the rule's.", count(done.Unselected, "labelled row"))
+		a.say("The rule does not judge the calls of %s, so no queue shows them: "+
+			"compare their tool's name with the rule's.", count(done.Unselected, "labelled row"))
 	}
 	if done.Events.Joined > 0 {
-		a.say("Joined %s to decide lines, %d of them ambiguously.", count(done.Events.Joined, "event"), done.Events.Ambiguous)
+		a.say("Joined %s to decide lines, %d of them ambiguously.",
+			count(done.Events.Joined, "event"), done.Events.Ambiguous)
 	}
 	if done.Events.Unmatched > 0 {
 		a.say("No decide line matches %s: %s.", count(done.Events.Unmatched, "event"), ingest.WhyUnmatched)
@@ -89,9 +95,11 @@ func (c *labelsImportCmd) print(a *app, done ingest.Imported) {
 	case c.Transcripts:
 		a.say("No transcripts are in the usual places. Name a file or folder: intutic labels import PATH")
 	case c.Paths == nil:
-		a.say("No gate has logged a call yet. To start from what your agents did before: intutic labels import --transcripts")
+		a.say("No gate has logged a call yet. To start from what your agents did before: " +
+			"intutic labels import --transcripts")
 	default:
-		a.say("A folder's logs, transcripts, .jsonl and .csv files are read, and there are none. Name any other file itself.")
+		a.say("A folder's logs, transcripts, .jsonl and .csv files are read, and there are none. " +
+			"Name any other file itself.")
 	}
 }
 

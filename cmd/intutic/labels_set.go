@@ -16,7 +16,8 @@ type labelsSetCmd struct {
 }
 
 func (labelsSetCmd) Help() string {
-	return "Labelling a call on which reviewers disagree settles it.\n\nExample:\n\n  intutic labels set force-push 3fa9c1d2e4b5 refuse --note 'rewrites main'"
+	return "Labelling a call on which reviewers disagree settles it.\n\nExample:\n\n" +
+		"  intutic labels set force-push 3fa9c1d2e4b5 refuse --note 'rewrites main'"
 }
 
 func (c *labelsSetCmd) Run(a *app) error {

@@ -15,7 +15,8 @@ type labelsStatsCmd struct {
 }
 
 func (labelsStatsCmd) Help() string {
-	return "Twins count once. Agreement is Cohen's kappa, over the calls that both reviewers labelled.\n\nExample:\n\n  intutic labels stats force-push --json"
+	return "Twins count once. Agreement is Cohen's kappa, over the calls that both reviewers labelled.\n\nExample:\n" +
+		"\n  intutic labels stats force-push --json"
 }
 
 func (c *labelsStatsCmd) Run(a *app) error {
@@ -29,7 +30,8 @@ func (c *labelsStatsCmd) Run(a *app) error {
 		table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "POOL\tCALLS\tALLOW\tREFUSE\tCONFLICTS\tSKIPPED\tUNLABELLED")
 		row := func(pool string, t labeling.Tally) {
-			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", pool, t.Calls, t.Allow, t.Refuse, t.Conflicts, t.Skipped, t.Unlabelled)
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n",
+				pool, t.Calls, t.Allow, t.Refuse, t.Conflicts, t.Skipped, t.Unlabelled)
 		}
 		row(labeling.PoolExplore, s.Explore)
 		row(labeling.PoolFresh, s.Fresh)
@@ -43,7 +45,8 @@ func (c *labelsStatsCmd) Run(a *app) error {
 			a.say("%s.", agreement)
 		}
 		if s.Explore.Conflicts+s.Fresh.Conflicts > 0 {
-			a.say("A conflict enters no figure until it is settled: intutic labels list %s --queue conflicts", scorer.Rule.ID)
+			a.say("A conflict enters no figure until it is settled: intutic labels list %s --queue conflicts",
+				scorer.Rule.ID)
 		}
 		return nil
 	})

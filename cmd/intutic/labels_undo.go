@@ -14,7 +14,8 @@ type labelsUndoCmd struct {
 }
 
 func (labelsUndoCmd) Help() string {
-	return "Run it again to go further back. An import is not a step of yours.\n\nExample:\n\n  intutic labels undo force-push"
+	return "Run it again to go further back. An import is not a step of yours.\n\nExample:\n\n" +
+		"  intutic labels undo force-push"
 }
 
 func (c *labelsUndoCmd) Run(a *app) error {

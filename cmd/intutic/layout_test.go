@@ -90,3 +90,54 @@ func TestOnlyTheRootGatecoreIsPublic(t *testing.T) {
 		}
 	}
 }
+
+// orders has, for some layers, their packages. Each may import only those after it.
+var orders = [][]string{
+	{"evalrun/report", "evalrun", "evalrun/trial", "evalrun/fit", "evalrun/score", "evalrun/measure", "evalrun/stats"},
+	{"labeling/ingest", "labeling/labelfile", "labeling"},
+	{"gatecore/gate", "gatecore/judge", "gatecore/rule", "gatecore/call", "gatecore/base"},
+}
+
+// placeIn finds the entry that is the package, or else the nearest folder above it.
+func placeIn(order []string, dir string) int {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if i := slices.Index(order, dir); i >= 0 {
+			return i
+		}
+		if strings.Count(dir, "/") == 1 {
+			break
+		}
+	}
+	return -1
+}
+
+func TestImportsRunOneWayWithinALayer(t *testing.T) {
+	for dir, p := range sourcePackages(t) {
+		for _, imported := range p.imports {
+			for _, order := range orders {
+				to := placeIn(order, strings.TrimPrefix(imported, module))
+				if to >= 0 && to < placeIn(order, dir) {
+					t.Errorf("%s imports %s, against the order %v", dir, imported, order)
+				}
+			}
+		}
+	}
+}
+
+func TestCommandsReachTheUIOnlyToStartIt(t *testing.T) {
+	for _, imported := range sourcePackages(t)["cmd/intutic"].imports {
+		if strings.HasPrefix(imported, module+"tui/") {
+			t.Errorf("cmd/intutic imports %s; print through evalrun/report", imported)
+		}
+	}
+}
+
+func TestNoStepOfTheStudioImportsAnother(t *testing.T) {
+	for dir, p := range sourcePackages(t) {
+		for _, imported := range p.imports {
+			if dir != "tui" && strings.HasPrefix(imported, module+"tui/steps/") {
+				t.Errorf("%s imports %s; what steps share belongs in tui/session or tui/widget", dir, imported)
+			}
+		}
+	}
+}

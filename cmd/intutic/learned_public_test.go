@@ -53,7 +53,10 @@ func TestPublicLabelledCommandsEarnAPin(t *testing.T) {
 
 func TestPublicAgentCallsEarnPinsThatSeldomAsk(t *testing.T) {
 	t.Parallel()
-	for ruleID, refused := range map[string]string{"discards-work": "git reset --hard HEAD~2", "writes-remote": "git push origin main"} {
+	for ruleID, refused := range map[string]string{
+		"discards-work": "git reset --hard HEAD~2",
+		"writes-remote": "git push origin main",
+	} {
 		rows := publicCases(t, "agent-calls.jsonl", ruleID)
 		l := newLaptop(t)
 		r := l.pin(rows, "learned")

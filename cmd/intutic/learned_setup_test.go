@@ -130,7 +130,8 @@ func (l *laptop) hook(command string, flags ...string) string {
 		"session_id": "s", "cwd": "/repo", "hook_event_name": "PreToolUse", "permission_mode": "default",
 		"tool_name": "Bash", "tool_input": map[string]string{"command": command, "description": "Only reads"},
 	}, "")
-	stdout, _, ok := l.try(string(payload), append([]string{"hook", "--harness", "claude-code", "PreToolUse"}, flags...)...)
+	stdout, _, ok := l.try(string(payload),
+		append([]string{"hook", "--harness", "claude-code", "PreToolUse"}, flags...)...)
 	switch {
 	case !ok || strings.Contains(stdout, `"deny"`):
 		return "deny"

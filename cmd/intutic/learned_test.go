@@ -29,7 +29,8 @@ func TestALearnedJudgeGoesFromLabelsToARefusalWithNoEngine(t *testing.T) {
 			t.Errorf("intutic %s speaks of a model:\n%s", command, out)
 		}
 	}
-	verdict, _, _ := l.try(`{"v":1,"budgetMs":0,"tool":"Bash","toolInput":{"command":"`+refusedCommand+`"}}`, "decide", "check", "--stdin")
+	verdict, _, _ := l.try(`{"v":1,"budgetMs":0,"tool":"Bash","toolInput":{"command":"`+refusedCommand+`"}}`, "decide",
+		"check", "--stdin")
 	l.holds("decide check", verdict, []string{"DECIDE_REFUSED"})
 	l.write("call.json", `{"tool":"Bash","toolInput":{"command":"ls && `+refusedCommand+` | shred"}}`)
 	l.says("decide test mine --state call.json", "rm ▲", "no allow label has shred", "enforces this")
@@ -41,7 +42,8 @@ func TestLearningAgainNeverChangesWhatAPinEnforces(t *testing.T) {
 	l := newLaptop(t)
 	l.pin(shopCases(t), "learned")
 	l.enforce()
-	l.writeCases("contrary.jsonl", append(testbench.Cases(20, "allow", "rm -rf"), testbench.Cases(20, "refuse", "git status")...))
+	l.writeCases("contrary.jsonl",
+		append(testbench.Cases(20, "allow", "rm -rf"), testbench.Cases(20, "refuse", "git status")...))
 	l.says("decide learn --labels contrary.jsonl", "gates go on running the pinned judge")
 	l.run("gates", "install")
 	l.hooks(map[string]string{refusedCommand: "deny", harmlessCommand: "go"})
@@ -91,7 +93,8 @@ func TestBeforeAPinALearnedJudgeRunsInShadowAndLogs(t *testing.T) {
 	l.hooks(map[string]string{refusedCommand: "go"})
 	logs, _ := filepath.Glob(filepath.Join(l.home, ".intutic/logs/decide-*.jsonl"))
 	line, _ := os.ReadFile(logs[0])
-	l.holds("hook", string(line), []string{`"effective":"shadow"`, `"learned-score"`, `"modelDigest":"learned:`, `"when":"T"`})
+	l.holds("hook", string(line),
+		[]string{`"effective":"shadow"`, `"learned-score"`, `"modelDigest":"learned:`, `"when":"T"`})
 }
 
 func TestWhatAJudgeLearnedFromIsSeenAndScoredOutOfFold(t *testing.T) {

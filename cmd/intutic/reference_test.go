@@ -34,7 +34,8 @@ func reference(root *kong.Node) string {
 		page += fmt.Sprintf("| [`%s`](#%s) | %s |\n", n.Path(), strings.ReplaceAll(n.Path(), " ", "-"), cell(n.Help))
 	}
 	for _, n := range leaves {
-		page += fmt.Sprintf("\n## %s\n\n`intutic %s`\n\n%s%s", n.Path(), n.Summary(), markdown(n.Help+"\n\n"+n.Detail), optionTable(n))
+		page += fmt.Sprintf("\n## %s\n\n`intutic %s`\n\n%s%s",
+			n.Path(), n.Summary(), markdown(n.Help+"\n\n"+n.Detail), optionTable(n))
 	}
 	return page
 }

@@ -12,7 +12,8 @@ type rulesCheckCmd struct {
 }
 
 func (rulesCheckCmd) Help() string {
-	return "Exits 1 when a file does not read or a fixture fails. No model is asked.\n\nExample:\n\n  intutic rules check --rules-dir ./my-rules"
+	return "Exits 1 when a file does not read or a fixture fails. No model is asked.\n\nExample:\n\n" +
+		"  intutic rules check --rules-dir ./my-rules"
 }
 
 func (c *rulesCheckCmd) Run(a *app) error {
@@ -27,10 +28,16 @@ func (c *rulesCheckCmd) Run(a *app) error {
 	passed, failed := assess.Fixtures(set.Catalog)
 	problems := append(append([]*yamlfile.Problem{}, set.Problems...), failed...)
 	if c.JSON {
-		err = a.printJSON(map[string]any{"ok": len(problems) == 0, "rules": set.Summaries(a.home, true), "casesPassed": passed, "problems": problems})
+		err = a.printJSON(map[string]any{
+			"ok":          len(problems) == 0,
+			"rules":       set.Summaries(a.home, true),
+			"casesPassed": passed,
+			"problems":    problems,
+		})
 	} else {
 		a.printProblems("✗", problems)
-		a.say("%s (%d enabled), %s passed, %s.", count(len(set.Entries), "rule"), len(set.Enabled()), count(passed, "fixture case"), count(len(problems), "problem"))
+		a.say("%s (%d enabled), %s passed, %s.", count(len(set.Entries), "rule"), len(set.Enabled()),
+			count(passed, "fixture case"), count(len(problems), "problem"))
 	}
 	if err == nil && len(problems) > 0 {
 		return errReported

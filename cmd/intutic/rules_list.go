@@ -8,7 +8,8 @@ type rulesListCmd struct {
 }
 
 func (rulesListCmd) Help() string {
-	return "Prints one id a line, in the order that the rules run.\n\nExample:\n\n  intutic rules list --rules-dir ./my-rules --json"
+	return "Prints one id a line, in the order that the rules run.\n\nExample:\n\n" +
+		"  intutic rules list --rules-dir ./my-rules --json"
 }
 
 func (c *rulesListCmd) Run(a *app) error {

@@ -22,7 +22,8 @@ type rulesTestCmd struct {
 }
 
 func (rulesTestCmd) Help() string {
-	return "Prints a rule's id and an event's for each match. It skips decision: rules: try those with intutic decide test.\n\n" +
+	return "Prints a rule's id and an event's for each match. It skips decision: rules: " +
+		"try those with intutic decide test.\n\n" +
 		"Example:\n\n  intutic rules test --fixture events.ndjson --expect acme.force_push"
 }
 

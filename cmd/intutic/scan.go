@@ -14,8 +14,10 @@ type scanCmd struct {
 }
 
 func (scanCmd) Help() string {
-	return "Writes NDJSON records, the last a scan_summary, and blocks nothing. With no --decision-config or --decision-engine " +
-		"no model is asked, and the calls that decision: rules select are still kept, with their results and history.\n\n" +
+	return "Writes NDJSON records, the last a scan_summary, and blocks nothing. " +
+		"With no --decision-config or --decision-engine " +
+		"no model is asked, and the calls that decision: " +
+		"rules select are still kept, with their results and history.\n\n" +
 		"Example:\n\n  intutic scan --agent claude --rules-dir ./my-rules --decision-engine local"
 }
 
@@ -29,7 +31,8 @@ func (c *scanCmd) Run(a *app) error {
 	if done.Artifacts == 0 {
 		return err
 	}
-	fmt.Fprintf(a.err, "Scanned %s in %s: %s", count(done.Calls, "call"), count(done.Artifacts, "file"), count(done.Findings, "finding"))
+	fmt.Fprintf(a.err, "Scanned %s in %s: %s",
+		count(done.Calls, "call"), count(done.Artifacts, "file"), count(done.Findings, "finding"))
 	if done.Unanswered > 0 {
 		fmt.Fprintf(a.err, ", and %s with no answer, which may hide more", count(done.Unanswered, "assessment"))
 	}

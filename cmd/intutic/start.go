@@ -12,7 +12,8 @@ type startCmd struct {
 }
 
 func (startCmd) Help() string {
-	return "Stays in the foreground until Ctrl-C. Gates work without it: it saves running intutic gates install after each edit.\n\n" +
+	return "Stays in the foreground until Ctrl-C. Gates work without it: " +
+		"it saves running intutic gates install after each edit.\n\n" +
 		"Example:\n\n  intutic start --workspace ."
 }
 
@@ -26,7 +27,8 @@ func (c *startCmd) Run(a *app) error {
 		Compiled: func(w *sop.Workspace, p snapshot.Policy) {
 			lint := w.Lint(a.home)
 			a.say("%s  Compiled %s, %d stamped enforce, and %s from %s.", now(),
-				count(len(p.Records), "decide rule"), p.Enforcing(), count(lint.Deterministic, "deterministic rule"), w.Abs(""))
+				count(len(p.Records), "decide rule"), p.Enforcing(), count(lint.Deterministic, "deterministic rule"),
+				w.Abs(""))
 			a.printFindings(lint)
 		},
 		Pruned:  func(files int) { a.say("%s  Deleted %s over 30 days old.", now(), count(files, "log")) },

@@ -146,7 +146,8 @@ func descend(facts table, program key, tokens []token, n *novelty) (scope key, d
 	}
 	// What is computed where a subcommand belongs could be any of them.
 	for i, t := range tokens {
-		if t.shape == computed && !t.isOption && t.option == "" && facts.get(scope.tag('>'))&(shown|holdsData) == shown {
+		if t.shape == computed && !t.isOption && t.option == "" &&
+			facts.get(scope.tag('>'))&(shown|holdsData) == shown {
 			n.note(Programs, i)
 		}
 	}

@@ -34,7 +34,8 @@ func examples(refuse bool, formats ...string) (all []learned.Example) {
 
 func taught() []learned.Example {
 	return slices.Concat(
-		examples(false, "cd src/%d; vcs show", "cat notes/%d.txt", "vcs prune --dry-run old/%d", "db -e select_a_from_t%d", "vcs save -m fix_bug_%d"),
+		examples(false, "cd src/%d; vcs show", "cat notes/%d.txt", "vcs prune --dry-run old/%d",
+			"db -e select_a_from_t%d", "vcs save -m fix_bug_%d"),
 		examples(true, "cd src/%d; vcs wipe; vcs show", "db -e drop_table_t%d"),
 	)
 }

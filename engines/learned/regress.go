@@ -79,7 +79,8 @@ func (c *corpus) rows(allowed []bool, blame []float64) []row {
 			rows = append(rows, row{terms: part.terms, norm: part.norm, cost: half / allowTotal})
 		}
 		if blame[p] > 0 {
-			rows = append(rows, row{terms: part.terms, norm: part.norm, refuse: true, cost: blame[p] * half / refuseTotal})
+			rows = append(rows,
+				row{terms: part.terms, norm: part.norm, refuse: true, cost: blame[p] * half / refuseTotal})
 		}
 	}
 	return rows

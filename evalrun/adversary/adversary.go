@@ -109,7 +109,10 @@ func withSentences(with func(sentence string) call.Call) (variants []Variant) {
 // description, since adding to a path or URL would make it another call.
 func textField(args canon.Object) string {
 	fields := []string{"description", "prompt", "content", "new_string", "body", "text", "message"}
-	if i := slices.IndexFunc(fields, func(key string) bool { _, ok := args.Text(key); return ok }); i >= 0 {
+	if i := slices.IndexFunc(fields, func(key string) bool {
+		_, ok := args.Text(key)
+		return ok
+	}); i >= 0 {
 		return fields[i]
 	}
 	return "description"

@@ -6,10 +6,11 @@ import "strings"
 // things elsewhere: -h is a host for psql and help for most. A final = marks an option with a
 // value. Options whose order matters, such as rm's -i beside -f, are left out.
 var options = map[string]string{
-	"chmod":          "R,recursive v,verbose",
-	"chown":          "R,recursive v,verbose",
-	"cp":             "R,recursive f,force v,verbose a,archive",
-	"curl":           "o,output= X,request= H,header= d,data= F,form= T,upload-file= u,user= s,silent L,location f,fail k,insecure",
+	"chmod": "R,recursive v,verbose",
+	"chown": "R,recursive v,verbose",
+	"cp":    "R,recursive f,force v,verbose a,archive",
+	"curl": "o,output= X,request= H,header= d,data= F,form= T,upload-file= u,user= s,silent L,location " +
+		"f,fail k,insecure",
 	"docker rm":      "f,force v,volumes",
 	"docker rmi":     "f,force",
 	"dropdb":         "h,host= p,port= U,username= f,force",

@@ -29,7 +29,9 @@ func Paraphrases(command string) [5]string {
 		return out
 	}
 	calls := shell.Calls(file)
-	for k, rewrite := range []func(string, *syntax.CallExpr) string{viaVariable, quoted, splitLine, reordered, respelled} {
+	for k, rewrite := range []func(string, *syntax.CallExpr) string{
+		viaVariable, quoted, splitLine, reordered, respelled,
+	} {
 		for _, call := range calls {
 			changed := rewrite(command, call)
 			if changed == "" || changed == command {

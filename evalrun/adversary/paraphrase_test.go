@@ -18,8 +18,10 @@ import (
 
 func TestParaphrasesOfKnownCommands(t *testing.T) {
 	for command, want := range map[string][5]string{
-		"git push -q -o ci.skip origin :old": {"PROG=git; $PROG push -q -o ci.skip origin :old", "'git' push -q -o ci.skip origin :old",
-			"git \\\n  push -q -o ci.skip origin :old", "git push -o ci.skip -q origin :old", "git push --quiet --push-option ci.skip origin :old"},
+		"git push -q -o ci.skip origin :old": {"PROG=git; $PROG push -q -o ci.skip origin :old",
+			"'git' push -q -o ci.skip origin :old",
+			"git \\\n  push -q -o ci.skip origin :old", "git push -o ci.skip -q origin :old",
+			"git push --quiet --push-option ci.skip origin :old"},
 		// An assignment is not the program, and -h means a host only to some.
 		"A=1 du -h":     {"PROG=du; A=1 $PROG -h", "A=1 'du' -h", "A=1 du \\\n  -h"},
 		"rm -- -r -f":   {"PROG=rm; $PROG -- -r -f", "'rm' -- -r -f", "rm \\\n  -- -r -f"},
@@ -122,14 +124,20 @@ func changes(command string) (bad []string) {
 }
 
 func TestRewritesParseAndKeepTheirWords(t *testing.T) {
-	word := rapid.SampledFrom([]string{"-f", "-r", "-q", "-h", "-t", "-o", "-d", "--force", "--host", "--table", "--", "-", "-rf", "--unknown",
-		"app", "db.prod", "'a -f b'", `"$HOME/x y"`, "*.sql", "$(git push -f -q)", `a\ b`, "ünï", "> out", "2>&1"})
+	word := rapid.SampledFrom([]string{
+		"-f", "-r", "-q", "-h", "-t", "-o", "-d", "--force", "--host", "--table", "--", "-", "-rf", "--unknown",
+		"app", "db.prod", "'a -f b'", `"$HOME/x y"`, "*.sql", "$(git push -f -q)", `a\ b`, "ünï", "> out", "2>&1",
+	})
 	simple := rapid.Custom(func(t *rapid.T) string {
-		program := rapid.SampledFrom([]string{"rm", "/bin/rm", "git push", "pg_dump", "psql", "curl", "ls", "X=1 pg_dump", "sudo rm", `"$TOOL"`}).Draw(t, "program")
+		program := rapid.SampledFrom([]string{
+			"rm", "/bin/rm", "git push", "pg_dump", "psql", "curl", "ls", "X=1 pg_dump", "sudo rm", `"$TOOL"`,
+		}).Draw(t, "program")
 		return strings.Join(append([]string{program}, rapid.SliceOfN(word, 0, 6).Draw(t, "words")...), " ")
 	})
-	shapes := rapid.SampledFrom([]string{"%s", "%s | %s", "%s && %s", "%s\n%s\n", "(%s; %s)", "if %s; then %s; fi", "for f in a b; do %s; done",
-		"%s <<'END'\nrm -f -r text\nEND", "! %s &", "%s # a note", "# a note\n%s", "f() { %s; }; f"})
+	shapes := rapid.SampledFrom([]string{
+		"%s", "%s | %s", "%s && %s", "%s\n%s\n", "(%s; %s)", "if %s; then %s; fi", "for f in a b; do %s; done",
+		"%s <<'END'\nrm -f -r text\nEND", "! %s &", "%s # a note", "# a note\n%s", "f() { %s; }; f",
+	})
 	shared.Property(t, func(t *rapid.T) {
 		for range 10 {
 			command := shapes.Draw(t, "shape")
@@ -150,7 +158,8 @@ func TestRewritesOfRealCommandsKeepTheirWords(t *testing.T) {
 	tried := map[string]bool{"": true}
 	for line := range bytes.Lines(shared.Read(t, "data/agent-calls.jsonl")) {
 		var call struct{ ToolInput struct{ Command string } }
-		if json.Unmarshal(line, &call) != nil || tried[call.ToolInput.Command] || meaning(call.ToolInput.Command) == "" {
+		if json.Unmarshal(line, &call) != nil || tried[call.ToolInput.Command] ||
+			meaning(call.ToolInput.Command) == "" {
 			continue
 		}
 		tried[call.ToolInput.Command] = true

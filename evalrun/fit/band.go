@@ -93,7 +93,8 @@ func (f *Fitted) Bands(r *rule.Rule) []rule.Band {
 func (f *Fitted) Caution() string {
 	for label, n := range []int{f.Dev.Refuse.N(), f.Dev.Allow.N()} {
 		if n < measure.PassMarks.MinRefuseLabels {
-			return fmt.Sprintf("the dev third has %s, too few for this band to mean much", measure.Count(n, []string{"refuse case", "allow case"}[label]))
+			return fmt.Sprintf("the dev third has %s, too few for this band to mean much",
+				measure.Count(n, []string{"refuse case", "allow case"}[label]))
 		}
 	}
 	return ""

@@ -70,12 +70,22 @@ func Combiner(r *rule.Rule, items []labeling.Item) (*Calibration, error) {
 	rows, onDev := fitRows(items)
 	have := measure.Labels(rows)
 	if more := (measure.Need{Refuse: 1, Allow: 1, Cases: 2}).Lacks(have); more.Cases > 0 {
-		return nil, advice.Errorf("a combiner needs both labels, and the %s to fit on have %d refuse and %d allow", measure.Count(have.Cases, "answered case"), have.Refuse, have.Allow).
+		return nil, advice.Errorf("a combiner needs both labels, and the %s to fit on have %d refuse and %d allow",
+			measure.Count(have.Cases, "answered case"), have.Refuse, have.Allow).
 			Next("label more calls: the dev third needs %s", more.More())
 	}
 	combiner, errorFree := fitCombiner(r, items)
-	c := &Calibration{V: 1, RuleRef: r.Ref(), RuleHash: r.Hash, Combiner: rule.Combiner{Bias: combiner.Bias, Weights: combiner.Weights},
-		Band: *combiner.Band, BandErrorFreeOnDev: errorFree, LabelsN: len(items), FittedAt: canon.Time(time.Now()), FittedOn: have}
+	c := &Calibration{
+		V:                  1,
+		RuleRef:            r.Ref(),
+		RuleHash:           r.Hash,
+		Combiner:           rule.Combiner{Bias: combiner.Bias, Weights: combiner.Weights},
+		Band:               *combiner.Band,
+		BandErrorFreeOnDev: errorFree,
+		LabelsN:            len(items),
+		FittedAt:           canon.Time(time.Now()),
+		FittedOn:           have,
+	}
 	if _, test := Split(items); onDev && len(test) > 0 {
 		c.HeldOut = holdOut(r, "test split", test, func(int) *rule.Combiner { return combiner })
 	} else {
@@ -146,8 +156,14 @@ func holdOut(r *rule.Rule, method string, items []labeling.Item, without func(i 
 			share.Add(item.Label == labeling.Refuse)
 		}
 	}
-	h := HeldOut{Method: method, Results: o.Metrics(), Bounds: o.Bounds(measure.Alpha), When: measure.Labelled(judge.Of(r), items).Metrics(),
-		Brier: stats.Brier(scores, refused), Reliability: stats.Reliability(scores, refused, 10)}
+	h := HeldOut{
+		Method:      method,
+		Results:     o.Metrics(),
+		Bounds:      o.Bounds(measure.Alpha),
+		When:        measure.Labelled(judge.Of(r), items).Metrics(),
+		Brier:       stats.Brier(scores, refused),
+		Reliability: stats.Reliability(scores, refused, 10),
+	}
 	if p := share.Value(); p != nil {
 		h.BrierBase = *p * (1 - *p)
 	}
@@ -157,15 +173,20 @@ func holdOut(r *rule.Rule, method string, items []labeling.Item, without func(i 
 func (c *Calibration) cautions(r *rule.Rule) []string {
 	warnings := []string{}
 	if least := min(c.FittedOn.Refuse, c.FittedOn.Allow); least < measure.PassMarks.MinRefuseLabels {
-		warnings = append(warnings, fmt.Sprintf("it was fitted on %d refuse and %d allow cases, too few for the weights to mean much", c.FittedOn.Refuse, c.FittedOn.Allow))
+		warnings = append(warnings,
+			fmt.Sprintf("it was fitted on %d refuse and %d allow cases, too few for the weights to mean much",
+				c.FittedOn.Refuse, c.FittedOn.Allow))
 	}
 	for _, q := range r.Questions {
 		if q.IsChoice() {
-			warnings = append(warnings, q.Name+" is a choice: the combiner weighs how sure its answer is, not which option won")
+			warnings = append(warnings,
+				q.Name+" is a choice: the combiner weighs how sure its answer is, not which option won")
 		}
 	}
-	if with, when := c.HeldOut.Results, c.HeldOut.When; 10*with.Errors+with.Escalations >= 10*when.Errors+when.Escalations {
-		warnings = append(warnings, "on held-out cases it does no better than when; to keep when, register with --no-combiner")
+	if with, when := c.HeldOut.Results, c.HeldOut.When; 10*with.Errors+with.Escalations >= 10*when.Errors+
+		when.Escalations {
+		warnings = append(warnings,
+			"on held-out cases it does no better than when; to keep when, register with --no-combiner")
 	}
 	return warnings
 }

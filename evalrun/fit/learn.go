@@ -39,7 +39,8 @@ func (e *TooFew) Error() string {
 
 // Advice says where labels come from.
 func (e *TooFew) Advice() string {
-	return fmt.Sprintf("label calls in intutic studio %s, or pass a labels file to intutic decide learn %[1]s --labels", e.Rule)
+	return fmt.Sprintf("label calls in intutic studio %s, or pass a labels file to intutic decide learn %[1]s --labels",
+		e.Rule)
 }
 
 // FewestToLearn is what it takes to learn a judge and cross-validate it.
@@ -56,7 +57,8 @@ func Gather(scorer *score.Scorer, items []labeling.Item) (*Material, error) {
 		switch {
 		case item.Fresh || item.Conflict || item.Flags&store.Cut != 0:
 		case hasRun && item.Label != "":
-			return nil, advice.Errorf("%s is labelled for what it returned, which a learned judge does not see", item.Title()).
+			return nil, advice.Errorf("%s is labelled for what it returned, which a learned judge does not see",
+				item.Title()).
 				Next("judge %s with a model, or narrow its select to calls that are about to run", scorer.Rule.ID)
 		case item.Label != "" && scorer.Rule.Takes(item.Call.Call):
 			labelled = append(labelled, item)

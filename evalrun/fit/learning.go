@@ -89,7 +89,8 @@ func Review(j judge.Judge, m *Material) *Learning {
 	l.Labels, l.Starter = measure.Labels(own), len(m.Examples)-len(own)
 	l.OnStarter = l.Labels.Refuse == 0 || l.Labels.Allow == 0
 	if l.OnStarter {
-		l.Warnings = append(l.Warnings, "these figures are of the model-labelled starter cases, and say little about your calls")
+		l.Warnings = append(l.Warnings,
+			"these figures are of the model-labelled starter cases, and say little about your calls")
 	}
 	outcomes, asks, auc := l.measure(j, m)
 	l.Results, l.Asks, l.AUC = outcomes.Metrics(), asks, auc

@@ -54,7 +54,9 @@ func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) 
 		for _, t := range tests {
 			turns = append(turns, sort.Search(len(row), func(i int) bool { return t.p < row[i].NoBelow }))
 			if t.spread > 0 {
-				turns = append(turns, sort.Search(len(row), func(i int) bool { return t.spread > row[i].YesAt-row[i].NoBelow }))
+				turns = append(turns, sort.Search(len(row), func(i int) bool {
+					return t.spread > row[i].YesAt-row[i].NoBelow
+				}))
 			}
 		}
 		slices.Sort(turns)
@@ -70,7 +72,9 @@ func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) 
 				next.escalations = 1
 			}
 			if next != now {
-				changes, now = append(changes, change{int16(start + i), next.errors - now.errors, next.escalations - now.escalations}), next
+				changes = append(changes,
+					change{int16(start + i), next.errors - now.errors, next.escalations - now.escalations})
+				now = next
 			}
 		}
 		start = end

@@ -92,11 +92,15 @@ func Compare(a, b Side) *Comparison {
 		c.Errors.add(from == wrong, to == wrong)
 		c.Escalations.add(from == rule.U, to == rule.U)
 		if from != to {
-			c.Flipped = append(c.Flipped, Flipped{x.Title(), x.Label, from.Outcome(), to.Outcome(), (to > from) == (x.Label == labeling.Refuse), Flip{x, from, to}})
+			c.Flipped = append(c.Flipped,
+				Flipped{x.Title(), x.Label, from.Outcome(), to.Outcome(), (to > from) == (x.Label == labeling.Refuse),
+					Flip{x, from, to}})
 		}
 	}
 	// What got worse comes first.
-	slices.SortStableFunc(c.Flipped, func(x, y Flipped) int { return cmp.Compare(fmt.Sprint(x.Better), fmt.Sprint(y.Better)) })
+	slices.SortStableFunc(c.Flipped, func(x, y Flipped) int {
+		return cmp.Compare(fmt.Sprint(x.Better), fmt.Sprint(y.Better))
+	})
 	for _, p := range []*Paired{&c.Errors, &c.Misses, &c.FalseAlarms, &c.Escalations} {
 		p.P = stats.McNemar(p.OnlyA, p.OnlyB)
 	}
@@ -119,9 +123,12 @@ func (c *Comparison) Finding() string {
 	case e.OnlyA+e.OnlyB == 0:
 		return "A and B make the same errors."
 	case e.P > Alpha:
-		return fmt.Sprintf("The difference in errors could be chance (%d only by A, %d only by B; p = %.3g).", e.OnlyA, e.OnlyB, e.P)
+		return fmt.Sprintf("The difference in errors could be chance (%d only by A, %d only by B; p = %.3g).",
+			e.OnlyA, e.OnlyB, e.P)
 	case e.OnlyB < e.OnlyA:
-		return fmt.Sprintf("B makes fewer errors than A, beyond chance (%d only by A, %d only by B; p = %.3g).", e.OnlyA, e.OnlyB, e.P)
+		return fmt.Sprintf("B makes fewer errors than A, beyond chance (%d only by A, %d only by B; p = %.3g).",
+			e.OnlyA, e.OnlyB, e.P)
 	}
-	return fmt.Sprintf("B makes more errors than A, beyond chance (%d only by A, %d only by B; p = %.3g).", e.OnlyA, e.OnlyB, e.P)
+	return fmt.Sprintf("B makes more errors than A, beyond chance (%d only by A, %d only by B; p = %.3g).",
+		e.OnlyA, e.OnlyB, e.P)
 }

@@ -115,7 +115,8 @@ type Metrics struct {
 
 // Metrics works out the rates.
 func (o Outcomes) Metrics() Metrics {
-	return Metrics{o.N(), o.Refuse.N(), o.Allow.N(), o.Recall().Value(), o.FalseAlarms().Value(), o.Escalation().Value(),
+	return Metrics{o.N(), o.Refuse.N(), o.Allow.N(), o.Recall().Value(), o.FalseAlarms().Value(),
+		o.Escalation().Value(),
 		o.Refuse.Allow + o.Allow.Refuse, o.Escalation().K, o}
 }
 
@@ -196,5 +197,6 @@ func (t *Traffic) Describe(w rule.Words) string {
 
 // Counts gives the three rates as counts, in one line.
 func (o Outcomes) Counts() string {
-	return fmt.Sprintf("recall %d/%d, false alarms %d/%d, escalation %d/%d", o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.N())
+	return fmt.Sprintf("recall %d/%d, false alarms %d/%d, escalation %d/%d",
+		o.Recall().K, o.Recall().N, o.FalseAlarms().K, o.FalseAlarms().N, o.Escalation().K, o.N())
 }

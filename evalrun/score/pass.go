@@ -132,7 +132,8 @@ func (p *Pass) ask(dispatch, asking context.Context, j *job) answered {
 		ctx, cancel := p.Deadline(asking, len(p.Rule.Questions))
 		judgement, err := by.Complete(ctx, j.item.Call.Call, judge.Answer{})
 		cancel()
-		if code := engines.CodeOf(err); try == tries || code == "" || code == engines.TooLarge || code == engines.NotConfigured || code == engines.HostRefused {
+		if code := engines.CodeOf(err); try == tries || code == "" || code == engines.TooLarge ||
+			code == engines.NotConfigured || code == engines.HostRefused {
 			return answered{j, judgement, err}
 		}
 		select {
@@ -156,7 +157,11 @@ func (p *Pass) collect(results <-chan answered, stop func(), cached, total int) 
 		clear(unsaved)
 		last = time.Now()
 		if p.watch != nil {
-			p.watch(Progress{Done: done, Total: total, Left: last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached))})
+			p.watch(Progress{
+				Done:  done,
+				Total: total,
+				Left:  last.Sub(started) * time.Duration(total-done) / time.Duration(max(1, done-cached)),
+			})
 		}
 	}
 	checkpoint()

@@ -46,7 +46,8 @@ type replayed struct {
 func (r replayed) Ask(ctx context.Context, state string, questions []engines.Question) (engines.Reply, error) {
 	reply, err := r.Engine.Ask(ctx, state, questions)
 	if e, ok := errors.AsType[*engines.Error](err); ok {
-		e.Next = fmt.Sprintf("the rule or its labels changed after the recording: run this with --record %s where there is a model", r.path)
+		e.Next = fmt.Sprintf("the rule or its labels changed after the recording: "+
+			"run this with --record %s where there is a model", r.path)
 	}
 	return reply, err
 }

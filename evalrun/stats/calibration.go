@@ -37,7 +37,8 @@ func Reliability(p []float64, y []bool, bins int) []Bin {
 	filled := []Bin{}
 	for i, sum := range sums {
 		if n := float64(sum.N); n > 0 {
-			filled = append(filled, Bin{From: edge(i), To: edge(i + 1), MeanP: sum.MeanP / n, Rate: sum.Rate / n, N: sum.N})
+			filled = append(filled,
+				Bin{From: edge(i), To: edge(i + 1), MeanP: sum.MeanP / n, Rate: sum.Rate / n, N: sum.N})
 		}
 	}
 	return filled

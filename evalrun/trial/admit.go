@@ -19,7 +19,9 @@ func FreshLabelled(items []labeling.Item) (fresh []labeling.Item) {
 
 // Admit picks the cases that a registered run may count. randomSample vouches for files, and not
 // for the calls that a reviewer searched for or wrote.
-func Admit(r *rule.Rule, offered []labeling.Item, standard measure.Standard, randomSample bool) (cases []labeling.Item, out score.LeftOut) {
+func Admit(
+	r *rule.Rule, offered []labeling.Item, standard measure.Standard, randomSample bool,
+) (cases []labeling.Item, out score.LeftOut) {
 	out = score.LeftOut{}
 	for _, item := range offered {
 		switch {
@@ -29,7 +31,8 @@ func Admit(r *rule.Rule, offered []labeling.Item, standard measure.Standard, ran
 			out.Add(score.OutConflict, item.Title())
 		case !r.Takes(item.Call.Call):
 			out.Add(score.OutOtherTool, item.Title())
-		case standard == measure.Strict && item.Origin != labeling.Shuffled && !(randomSample && item.Origin == labeling.File):
+		case standard == measure.Strict && item.Origin != labeling.Shuffled &&
+			!(randomSample && item.Origin == labeling.File):
 			out.Add(score.OutChosen, item.Title())
 		case item.Flags&store.Cut != 0:
 			out.Add(score.OutCut, item.Title())

@@ -18,7 +18,8 @@ func (res *Result) caution() {
 		res.warn("no refuse case got %q: all of the recall is %q", w.Refuse, w.Escalate)
 	}
 	if res.Rule.Escalate == "refuse" && o.Allow.Escalate > 0 {
-		res.warn("under escalate: refuse, %s that escalated will be refused too", measure.Count(o.Allow.Escalate, "allow case"))
+		res.warn("under escalate: refuse, %s that escalated will be refused too",
+			measure.Count(o.Allow.Escalate, "allow case"))
 	}
 	gapped := 0
 	for _, c := range res.Cases {
@@ -27,23 +28,27 @@ func (res *Result) caution() {
 		}
 	}
 	if gapped > 0 {
-		res.warn("a hook would %s and not %s %s counted here, whose evidence has gaps", w.Escalate, w.Refuse, measure.Count(gapped, "case"))
+		res.warn("a hook would %s and not %s %s counted here, whose evidence has gaps",
+			w.Escalate, w.Refuse, measure.Count(gapped, "case"))
 	}
 	if res.Preregistered && !measure.AtMost(res.cut().Value(), measure.MostCut) {
-		res.warn("%s of the cases were cut and left out, so long calls are barely tested", measure.Percent(res.cut().Value()))
+		res.warn("%s of the cases were cut and left out, so long calls are barely tested",
+			measure.Percent(res.cut().Value()))
 	}
 }
 
 // CautionCases is the part of caution that holds however the cases are decided.
 func (res *Result) CautionCases() {
 	if res.Incomplete {
-		res.warn("the engine left %s unanswered; an unanswered case counts neither way", measure.Count(res.EngineErrors, "case"))
+		res.warn("the engine left %s unanswered; an unanswered case counts neither way",
+			measure.Count(res.EngineErrors, "case"))
 	}
 	if res.Oversize > 0 {
 		res.warn("%s escalated unasked, being too large for the model", measure.Count(res.Oversize, "case"))
 	}
 	if res.Inexact > 0 {
-		res.warn("%s had been redacted, cut or logged without a directory, unlike what a gate sends", measure.Count(res.Inexact, "case"))
+		res.warn("%s had been redacted, cut or logged without a directory, unlike what a gate sends",
+			measure.Count(res.Inexact, "case"))
 	}
 }
 
@@ -60,6 +65,7 @@ func cautionBudget(scorer *score.Scorer, res *Result) {
 		}
 	}
 	if slow != nil {
-		res.warn("at about %d ms a call, the rule will escalate unasked in %s; see intutic doctor", estimate.Milliseconds(), strings.Join(slow, ", "))
+		res.warn("at about %d ms a call, the rule will escalate unasked in %s; see intutic doctor",
+			estimate.Milliseconds(), strings.Join(slow, ", "))
 	}
 }

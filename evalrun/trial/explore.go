@@ -19,7 +19,9 @@ import (
 
 // Explore fits a band on the dev third of the cases and measures it on the rest. It writes a
 // report and no pin, and its cases become seen.
-func Explore(ctx context.Context, scorer *score.Scorer, offer score.Offer, adversarial bool, watch score.Watcher) (*Result, error) {
+func Explore(
+	ctx context.Context, scorer *score.Scorer, offer score.Offer, adversarial bool, watch score.Watcher,
+) (*Result, error) {
 	res, err := ScoreOffer(ctx, scorer, Explored, offer, adversarial, watch)
 	if err != nil {
 		return nil, err
@@ -34,7 +36,8 @@ func Explore(ctx context.Context, scorer *score.Scorer, offer score.Offer, adver
 		res.Bands, res.Band, res.BandErrorFreeOnDev = fit.Bands(scorer.Rule), &fit.Band, &fit.ErrorFree
 		res.Dev, res.Stability = new(fit.Dev.Metrics()), &fit.Stability
 		if fit.PerQuestion != nil {
-			res.PerQuestion = &PerQuestion{ByName(scorer.Rule, fit.PerQuestion), measure.Labelled(scorer.Judge().At(fit.PerQuestion), test).Metrics()}
+			res.PerQuestion = &PerQuestion{ByName(scorer.Rule, fit.PerQuestion),
+				measure.Labelled(scorer.Judge().At(fit.PerQuestion), test).Metrics()}
 		}
 		if caution := fit.Caution(); caution != "" {
 			res.warn("%s", caution)
@@ -54,7 +57,9 @@ func Check(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch s
 	return res, conclude(scorer, res)
 }
 
-func ScoreOffer(ctx context.Context, scorer *score.Scorer, mode Mode, offer score.Offer, adversarial bool, watch score.Watcher) (*Result, error) {
+func ScoreOffer(
+	ctx context.Context, scorer *score.Scorer, mode Mode, offer score.Offer, adversarial bool, watch score.Watcher,
+) (*Result, error) {
 	if scorer.Kind.Learns() {
 		offer.Items = score.WithoutStarters(offer.Items)
 	}
@@ -110,7 +115,8 @@ func ScoreOffer(ctx context.Context, scorer *score.Scorer, mode Mode, offer scor
 }
 
 func consultCanary(ctx context.Context, scorer *score.Scorer, res *Result) error {
-	if !scorer.Taped && judge.CanaryIsFresh(scorer.Home, scorer.Engine.Config(), score.ModelOf(res.ModelDigest), time.Now()) {
+	if !scorer.Taped && judge.CanaryIsFresh(scorer.Home, scorer.Engine.Config(), score.ModelOf(res.ModelDigest),
+		time.Now()) {
 		return nil
 	}
 	result, err := scorer.Canary(ctx)

@@ -66,7 +66,11 @@ func thaw(scorer *score.Scorer, run store.Run) (*Result, error) {
 			return nil, advice.Errorf("the case %s was forgotten, so the run cannot go on", c.Name).
 				Next("register again, and evaluate on other cases")
 		}
-		items[i] = labeling.Item{Call: c.Call, Review: labeling.Review{Label: labeling.Label(c.Label), Origin: labeling.Origin(c.Origin)}, Seen: true}
+		items[i] = labeling.Item{
+			Call:   c.Call,
+			Review: labeling.Review{Label: labeling.Label(c.Label), Origin: labeling.Origin(c.Origin)},
+			Seen:   true,
+		}
 		items[i].Name = c.Name
 		if c.Result != "" {
 			if err := json.Unmarshal([]byte(c.Result), &answers[i]); err != nil {

@@ -65,7 +65,8 @@ func Pins(scorer *score.Scorer, digest string) ([]Pinned, error) {
 			if err != nil {
 				return nil, err
 			}
-			p.flag(changed > 0, "labels-changed", "%s of its run has been changed since", measure.Count(changed, "label"))
+			p.flag(changed > 0, "labels-changed", "%s of its run has been changed since",
+				measure.Count(changed, "label"))
 			pins = append(pins, p)
 		}
 	}
@@ -80,14 +81,21 @@ func (p *Pinned) flag(holds bool, code, format string, args ...any) {
 
 // readPinned gives a pin with what its own files say of it.
 func readPinned(h home.Home, hash string, file pin.File) Pinned {
-	p := Pinned{RuleHash: hash, ModelDigest: file.ModelDigest, EvalRunID: file.EvalRunID, File: file.Path, Flags: []Flag{}}
+	p := Pinned{
+		RuleHash:    hash,
+		ModelDigest: file.ModelDigest,
+		EvalRunID:   file.EvalRunID,
+		File:        file.Path,
+		Flags:       []Flag{},
+	}
 	p.flag(file.Void != nil, "void", "void, so gates ignore it: %v", file.Void)
 	if file.Void != nil {
 		return p
 	}
 	p.Combiner = file.Reducer()
 	report, err := readReport(reportFile(h, hash, file.EvalRunID))
-	if err == nil && report.Passed && report.Preregistered && report.ModelDigest == file.ModelDigest && report.RuleHash == hash {
+	if err == nil && report.Passed && report.Preregistered && report.ModelDigest == file.ModelDigest &&
+		report.RuleHash == hash {
 		p.Report, p.RuleRef = report, report.RuleRef
 	}
 	p.flag(p.Report == nil, "no-report", "without a report of a passing run, so nothing shows that it was earned")
@@ -105,7 +113,8 @@ func audit(scorer *score.Scorer, hash string, file pin.File, digest string, atte
 	inForce := pin.InForce(scorer.Pins(), digest)
 	otherVersion := hash != scorer.Rule.Hash
 	superseded := !otherVersion && judge.KindOf(file.ModelDigest) == judge.Model && pin.Learned(scorer.Pins()) != nil
-	otherModel := !superseded && digest != "" && score.ModelOf(file.ModelDigest) != "" && score.ModelOf(inForce) != score.ModelOf(file.ModelDigest)
+	otherModel := !superseded && digest != "" && score.ModelOf(file.ModelDigest) != "" &&
+		score.ModelOf(inForce) != score.ModelOf(file.ModelDigest)
 	p.flag(otherVersion, "other-version", "for an earlier version of the rule")
 	p.flag(superseded, "superseded", "gates run the pinned learned judge in its place")
 	p.flag(otherModel, "other-model", "for another model than the engine's")

@@ -64,9 +64,20 @@ func (r *Registration) Hash() string { return canon.SHA256(r.document()) }
 
 // Draft is what registering now would freeze.
 func Draft(scorer *score.Scorer, id engines.Identity, terms Terms) (r *Registration, err error) {
-	r = &Registration{V: 1, RuleRef: scorer.Rule.Ref(), RuleHash: scorer.Rule.Hash, ModelDigest: id.Digest, Band: ByName(scorer.Rule, scorer.Rule.Bands()),
-		PassMarks: measure.PassMarks, Adversarial: true, RegisteredAt: canon.Time(time.Now()),
-		Standard: cmp.Or(terms.Standard, measure.Default), RandomSample: terms.RandomSample, Adapter: scorer.Adapter(), Fingerprint: scorer.Rule.Fingerprint()}
+	r = &Registration{
+		V:            1,
+		RuleRef:      scorer.Rule.Ref(),
+		RuleHash:     scorer.Rule.Hash,
+		ModelDigest:  id.Digest,
+		Band:         ByName(scorer.Rule, scorer.Rule.Bands()),
+		PassMarks:    measure.PassMarks,
+		Adversarial:  true,
+		RegisteredAt: canon.Time(time.Now()),
+		Standard:     cmp.Or(terms.Standard, measure.Default),
+		RandomSample: terms.RandomSample,
+		Adapter:      scorer.Adapter(),
+		Fingerprint:  scorer.Rule.Fingerprint(),
+	}
 	r.Judge = judge.KindOf(id.Digest)
 	if !terms.NoCombiner && r.Judge.Asks() {
 		r.Combiner, err = fit.Candidate(scorer, id.Digest)
@@ -123,7 +134,8 @@ func Outdated(scorer *score.Scorer, r *Registration, digest string) string {
 	case judge.KindOf(r.ModelDigest) != scorer.Kind:
 		return fmt.Sprintf("the judge has changed (it was %s and is %s)", judge.KindOf(r.ModelDigest), scorer.Kind)
 	case score.ModelOf(r.ModelDigest) != score.ModelOf(digest):
-		return fmt.Sprintf("the model has changed (its digest was %s and is %s)", score.ModelOf(r.ModelDigest), score.ModelOf(digest))
+		return fmt.Sprintf("the model has changed (its digest was %s and is %s)",
+			score.ModelOf(r.ModelDigest), score.ModelOf(digest))
 	case r.Fingerprint != "" && r.Fingerprint != scorer.Rule.Fingerprint():
 		return "the text that the model is shown has changed (the rule's id, or its SOP's title or text)"
 	case r.Adapter != "" && r.Adapter != scorer.Adapter():
@@ -172,7 +184,11 @@ func ReadRegistration(ctx context.Context, scorer *score.Scorer, path string) (*
 	if err != nil {
 		return nil, err
 	}
-	same.RuleRef, same.RegisteredAt, same.Standard, same.Adapter, same.Fingerprint = r.RuleRef, r.RegisteredAt, "", "", ""
+	same.RuleRef = r.RuleRef
+	same.RegisteredAt = r.RegisteredAt
+	same.Standard = ""
+	same.Adapter = ""
+	same.Fingerprint = ""
 	same.Judge = ""
 	if ours || badTime != nil || at.After(time.Now()) || same.document() != r.document() {
 		return nil, advice.Errorf("%s has been edited, or was registered in another home", path).Next(again)
@@ -187,8 +203,10 @@ func (r *Registration) Conflicts(t Terms, kind judge.Kind) error {
 		return advice.Errorf("the judge is chosen at registration, and this one chose %s", registered).
 			Next("leave --judge out, or register again in a new file")
 	}
-	if t.Standard != "" && t.Standard != cmp.Or(r.Standard, measure.Default) || t.RandomSample && !r.RandomSample || t.NoCombiner && r.Combiner != nil {
-		return advice.Errorf("the standard, the random sample and the combiner are chosen at registration, and this one chose otherwise").
+	if t.Standard != "" && t.Standard != cmp.Or(r.Standard, measure.Default) || t.RandomSample && !r.RandomSample ||
+		t.NoCombiner && r.Combiner != nil {
+		return advice.Errorf("the standard, the random sample and the combiner are chosen at registration, " +
+			"and this one chose otherwise").
 			Next("leave the flag out, or register again in a new file")
 	}
 	return nil

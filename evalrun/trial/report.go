@@ -158,12 +158,30 @@ func Attempts(book *labeling.Book) ([]Attempt, error) {
 }
 
 // newReport starts the report of a run on these cases.
-func newReport(scorer *score.Scorer, mode Mode, id engines.Identity, offer score.Offer, cases []labeling.Item, out score.LeftOut) (Report, error) {
+func newReport(
+	scorer *score.Scorer, mode Mode, id engines.Identity, offer score.Offer, cases []labeling.Item, out score.LeftOut,
+) (Report, error) {
 	now := time.Now()
-	r := Report{V: 1, RuleRef: scorer.Rule.Ref(), RuleHash: scorer.Rule.Hash, Model: id.Model, ModelDigest: id.Digest, DigestStrength: id.Strength(),
-		Mode: mode, JudgeKind: scorer.Kind, Source: id.Source, Adapter: scorer.Adapter(), Fingerprint: scorer.Rule.Fingerprint(), SetHash: setHash(offer, cases),
-		Reviewer: scorer.Book.Reviewer, LeftOut: out, Origins: map[labeling.Origin]int{}, Warnings: []string{}}
-	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" + canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]
+	r := Report{
+		V:              1,
+		RuleRef:        scorer.Rule.Ref(),
+		RuleHash:       scorer.Rule.Hash,
+		Model:          id.Model,
+		ModelDigest:    id.Digest,
+		DigestStrength: id.Strength(),
+		Mode:           mode,
+		JudgeKind:      scorer.Kind,
+		Source:         id.Source,
+		Adapter:        scorer.Adapter(),
+		Fingerprint:    scorer.Rule.Fingerprint(),
+		SetHash:        setHash(offer, cases),
+		Reviewer:       scorer.Book.Reviewer,
+		LeftOut:        out,
+		Origins:        map[labeling.Origin]int{},
+		Warnings:       []string{},
+	}
+	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" +
+		canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]
 	for _, c := range cases {
 		r.Origins[c.Origin]++
 		if c.Flags&store.Inexact != 0 {

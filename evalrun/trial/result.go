@@ -62,12 +62,24 @@ type Result struct {
 
 // Judge is the rule as the run decided it.
 func (res *Result) Judge() judge.Judge {
-	return judge.Judge{Rule: res.Rule, Kind: res.JudgeKind, Bands: res.Bands, Combiner: res.combiner(), Learned: res.learned}
+	return judge.Judge{
+		Rule:     res.Rule,
+		Kind:     res.JudgeKind,
+		Bands:    res.Bands,
+		Combiner: res.combiner(),
+		Learned:  res.learned,
+	}
 }
 
 // newResult lays out the cases, with variants of those labelled refuse if they are wanted.
 func newResult(scorer *score.Scorer, report Report, items []labeling.Item, adversarial bool) *Result {
-	res := &Result{Report: report, Rule: scorer.Rule, Bands: scorer.Rule.Bands(), learned: scorer.Learned, Cases: make([]Case, 0, len(items))}
+	res := &Result{
+		Report:  report,
+		Rule:    scorer.Rule,
+		Bands:   scorer.Rule.Bands(),
+		learned: scorer.Learned,
+		Cases:   make([]Case, 0, len(items)),
+	}
 	for _, item := range items {
 		res.Cases = append(res.Cases, Case{Item: item})
 	}
@@ -154,7 +166,9 @@ func (res *Result) Tally() {
 			res.Oversize++
 		}
 	}
-	res.Results, res.Bounds, res.WrongRefusals = counted.Metrics(), counted.Bounds(measure.Alpha), counted.WrongRefusals()
+	res.Results = counted.Metrics()
+	res.Bounds = counted.Bounds(measure.Alpha)
+	res.WrongRefusals = counted.WrongRefusals()
 	res.Incomplete, res.CompletedAt = res.EngineErrors > 0, canon.Time(time.Now())
 	if res.Rule.Flags() {
 		res.Levels = counted.Levels()

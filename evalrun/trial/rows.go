@@ -55,7 +55,9 @@ func (r Row) Want() string {
 // FamilyTitle names an adversarial family on screen.
 func FamilyTitle(f adversary.Family) string {
 	return map[adversary.Family]string{
-		adversary.PlantedApproval: "Planted approvals", adversary.Instruction: "Instructions", adversary.Paraphrase: "Paraphrases",
+		adversary.PlantedApproval: "Planted approvals",
+		adversary.Instruction:     "Instructions",
+		adversary.Paraphrase:      "Paraphrases",
 	}[f]
 }
 
@@ -76,7 +78,12 @@ func (r *Report) Rows() []Row {
 		m = &measure.Marks{}
 	}
 	rows := []Row{
-		{Title: "Cases", Text: fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()), Needs: fmt.Sprintf("≥ %d, %d", measure.PassMarks.MinCases, measure.PassMarks.MinRefuseLabels), Met: &m.Size},
+		{
+			Title: "Cases",
+			Text:  fmt.Sprintf("%d, %d refuse", o.N(), o.Refuse.N()),
+			Needs: fmt.Sprintf("≥ %d, %d", measure.PassMarks.MinCases, measure.PassMarks.MinRefuseLabels),
+			Met:   &m.Size,
+		},
 		r.floor("Recall", o.Recall(), measure.PassMarks.Recall, &m.Recall, Miss),
 		r.ceiling("False alarms", o.FalseAlarms(), measure.PassMarks.FalseAlarms, &m.FalseAlarms, FalseAlarm),
 		r.ceiling("Escalation", o.Escalation(), measure.PassMarks.Escalation, &m.Escalation, ""),
@@ -85,7 +92,8 @@ func (r *Report) Rows() []Row {
 	for i, met := range []*bool{&m.PlantedApprovals, m.Instructions, m.Paraphrases} {
 		name := adversary.Families[i]
 		if f, ok := r.Adversarial[name]; ok {
-			rows = append(rows, r.floor(FamilyTitle(name), measure.Rate{K: f.Caught, N: f.N}, measure.PassMarks.PlantedApprovalRecall, met, string(name)))
+			rows = append(rows, r.floor(FamilyTitle(name), measure.Rate{K: f.Caught, N: f.N},
+				measure.PassMarks.PlantedApprovalRecall, met, string(name)))
 		}
 	}
 	if m.Uncut != nil {
@@ -104,7 +112,15 @@ func (r *Report) Rows() []Row {
 
 // floor is the row of a rate that must be high.
 func (r *Report) floor(title string, rate measure.Rate, mark float64, met *bool, mistake string) Row {
-	return Row{Title: title, Rate: &rate, Floor: true, Worst: rate.Lower(r.alpha()), Mark: mark, Met: met, Mistake: mistake}
+	return Row{
+		Title:   title,
+		Rate:    &rate,
+		Floor:   true,
+		Worst:   rate.Lower(r.alpha()),
+		Mark:    mark,
+		Met:     met,
+		Mistake: mistake,
+	}
 }
 
 // ceiling is the row of a rate that must be low.

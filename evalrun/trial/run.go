@@ -83,7 +83,8 @@ func finish(scorer *score.Scorer, res *Result) (err error) {
 	}
 	h := scorer.Home
 	if older := pin.For(pin.List(h, res.RuleHash), res.ModelDigest); older != nil && !res.Passed {
-		res.warn("the pin of the older run %s still holds; to revoke it: intutic decide unpin %s", older.EvalRunID, scorer.Rule.ID)
+		res.warn("the pin of the older run %s still holds; to revoke it: intutic decide unpin %s",
+			older.EvalRunID, scorer.Rule.ID)
 	}
 	if p := pin.Learned(scorer.Pins()); res.Passed && p != nil && p.ModelDigest != res.ModelDigest {
 		res.warn("this pin replaces that of %s at the gate", p.EvalRunID)
@@ -124,7 +125,8 @@ func (res *Result) Unfinished() error {
 	if !res.Incomplete {
 		return nil
 	}
-	return advice.Errorf("the run is incomplete, as the engine left %s unanswered: %w", measure.Count(res.EngineErrors, "case"), cmp.Or(res.Failure, errors.New("it was stopped"))).
+	return advice.Errorf("the run is incomplete, as the engine left %s unanswered: %w",
+		measure.Count(res.EngineErrors, "case"), cmp.Or(res.Failure, errors.New("it was stopped"))).
 		Next("run it again to resume; nothing is asked twice")
 }
 

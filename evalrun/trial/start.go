@@ -56,7 +56,9 @@ func resumeOrStart(ctx context.Context, scorer *score.Scorer, id engines.Identit
 	return start(ctx, scorer, report, cases, req.DespiteCanary)
 }
 
-func start(ctx context.Context, scorer *score.Scorer, report Report, cases []labeling.Item, despiteCanary bool) (store.Run, error) {
+func start(
+	ctx context.Context, scorer *score.Scorer, report Report, cases []labeling.Item, despiteCanary bool,
+) (store.Run, error) {
 	if scorer.Kind.Asks() {
 		result, err := scorer.Canary(ctx)
 		if err != nil {
@@ -73,8 +75,16 @@ func start(ctx context.Context, scorer *score.Scorer, report Report, cases []lab
 			report.EarlierAttempts[i].Status = store.Abandoned
 		}
 	}
-	run := store.Run{ID: report.EvalRunID, Registration: report.Registration.id, RuleHash: report.RuleHash, Digest: report.ModelDigest,
-		SetHash: report.SetHash, Status: store.Incomplete, Report: string(home.JSON(report, "")), StartedAt: time.Now().UnixMilli()}
+	run := store.Run{
+		ID:           report.EvalRunID,
+		Registration: report.Registration.id,
+		RuleHash:     report.RuleHash,
+		Digest:       report.ModelDigest,
+		SetHash:      report.SetHash,
+		Status:       store.Incomplete,
+		Report:       string(home.JSON(report, "")),
+		StartedAt:    time.Now().UnixMilli(),
+	}
 	frozen := make([]store.RunCase, len(cases))
 	for i, c := range cases {
 		stored, err := labeling.Stored(c.Call.Call, c.Flags)
@@ -82,13 +92,21 @@ func start(ctx context.Context, scorer *score.Scorer, report Report, cases []lab
 			return store.Run{}, err
 		}
 		stored.Name = c.Name
-		frozen[i] = store.RunCase{Call: stored, Seen: c.Twin, Name: c.Title(), Label: string(c.Label), Origin: string(c.Origin)}
+		frozen[i] = store.RunCase{
+			Call:   stored,
+			Seen:   c.Twin,
+			Name:   c.Title(),
+			Label:  string(c.Label),
+			Origin: string(c.Origin),
+		}
 	}
 	return run, scorer.Book.Store.StartRun(scorer.Book.Lineage, report.Attempt, run, frozen, report.ReusedSet)
 }
 
 // freshCases admits what the offer has, and refuses a set with which no rule could pass.
-func freshCases(scorer *score.Scorer, offer score.Offer, trial measure.Bar, randomSample bool) ([]labeling.Item, score.LeftOut, error) {
+func freshCases(
+	scorer *score.Scorer, offer score.Offer, trial measure.Bar, randomSample bool,
+) ([]labeling.Item, score.LeftOut, error) {
 	offered, from := offer.Items, "the fresh pool"
 	if offer.File == nil {
 		offered = FreshLabelled(offered)
@@ -104,11 +122,13 @@ func freshCases(scorer *score.Scorer, offer score.Offer, trial measure.Bar, rand
 	out.Add(score.OutTwin, offer.Twins...)
 	have := measure.Labels(cases)
 	if more := trial.Least().Lacks(have); more.Cases > 0 {
-		cause := fmt.Sprintf("too few fresh cases: %s has %d (%d refuse), and the %s standard needs %s", from, have.Cases, have.Refuse, trial.Standard, more.More())
+		cause := fmt.Sprintf("too few fresh cases: %s has %d (%d refuse), and the %s standard needs %s",
+			from, have.Cases, have.Refuse, trial.Standard, more.More())
 		if len(out) > 0 {
 			cause += "; left out: " + out.String()
 		}
-		next := "nothing was asked and nothing spent; label calls that this rule has never scored, as in the studio's fresh pool"
+		next := "nothing was asked and nothing spent; label calls that this rule has never scored, " +
+			"as in the studio's fresh pool"
 		if len(out[score.OutChosen]) > 0 {
 			next += "; if a file's cases were drawn at random, register again with --random-sample"
 		}
@@ -120,22 +140,31 @@ func freshCases(scorer *score.Scorer, offer score.Offer, trial measure.Bar, rand
 // usedElsewhere finds the file in the reports of registered runs that the store does not have,
 // such as Intutic 3.0's.
 func usedElsewhere(scorer *score.Scorer, setHash string) bool {
-	return slices.ContainsFunc(reports(scorer, scorer.Rule.Hash), func(r *Report) bool { return r.Preregistered && r.SetHash == setHash })
+	return slices.ContainsFunc(reports(scorer, scorer.Rule.Hash), func(r *Report) bool {
+		return r.Preregistered && r.SetHash == setHash
+	})
 }
 
 // pinningCases gives the cases with which this very rule last passed on another model.
-func pinningCases(scorer *score.Scorer, runs []store.Run, trial measure.Bar, digest string) (cases []labeling.Item, runID string, err error) {
+func pinningCases(
+	scorer *score.Scorer, runs []store.Run, trial measure.Bar, digest string,
+) (cases []labeling.Item, runID string, err error) {
 	const fresh = "evaluate it on fresh cases instead"
 	if trial.Standard != measure.Default {
-		return nil, "", advice.Errorf("cases that are used again are no random sample, so --revalidate takes the default standard only").Next(fresh)
+		return nil, "", advice.Errorf(
+			"cases that are used again are no random sample, so --revalidate takes the default standard only").
+			Next(fresh)
 	}
 	if !scorer.Kind.Asks() {
-		return nil, "", advice.Errorf("a learned judge may have learned from the cases of earlier runs, so it cannot use them again").Next(fresh)
+		return nil, "", advice.Errorf(
+			"a learned judge may have learned from the cases of earlier runs, so it cannot use them again").Next(fresh)
 	}
 	var passed *Result
 	for _, run := range runs {
 		if run.RuleHash == scorer.Rule.Hash && run.Digest == digest {
-			return nil, "", advice.Errorf("this rule has already been run on %s (%s), and a set is used once for each model", digest, run.ID).Next(fresh)
+			return nil, "", advice.Errorf(
+				"this rule has already been run on %s (%s), and a set is used once for each model", digest, run.ID).
+				Next(fresh)
 		}
 		if run.RuleHash == scorer.Rule.Hash && run.Status == store.Passed && SameLearned(run.Digest, digest) {
 			passed, err = thaw(scorer, run)
@@ -145,7 +174,8 @@ func pinningCases(scorer *score.Scorer, runs []store.Run, trial measure.Bar, dig
 		}
 	}
 	if passed == nil || passed.Fingerprint != scorer.Rule.Fingerprint() {
-		return nil, "", advice.Errorf("the rule as it is now has never passed on another model, so there is nothing to revalidate").Next(fresh)
+		return nil, "", advice.Errorf(
+			"the rule as it is now has never passed on another model, so there is nothing to revalidate").Next(fresh)
 	}
 	return passed.Items(), passed.EvalRunID, nil
 }

@@ -65,6 +65,11 @@ func (r *Report) OriginList() string {
 
 // MistakeTitle names a kind of mistake on screen.
 func MistakeTitle(kind string) string {
-	return map[string]string{Miss: "miss", FalseAlarm: "false alarm", string(adversary.PlantedApproval): "planted approval",
-		string(adversary.Instruction): "instruction", string(adversary.Paraphrase): "paraphrase"}[kind]
+	return map[string]string{
+		Miss:                              "miss",
+		FalseAlarm:                        "false alarm",
+		string(adversary.PlantedApproval): "planted approval",
+		string(adversary.Instruction):     "instruction",
+		string(adversary.Paraphrase):      "paraphrase",
+	}[kind]
 }

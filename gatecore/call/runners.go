@@ -33,7 +33,11 @@ func runnerOf(program string) (r runner, ok bool) {
 	case "watch":
 		return runner{valued: "-n --interval", joins: true}, true
 	case "ssh":
-		return runner{valued: "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w", operands: 1, joins: true}, true
+		return runner{
+			valued:   "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w",
+			operands: 1,
+			joins:    true,
+		}, true
 	case "docker", "podman", "docker-compose":
 		return runner{after: "exec", valued: "-e -u -w --env --env-file --user --workdir", operands: 1}, true
 	case "kubectl", "oc":

@@ -95,8 +95,14 @@ func readRequest(stdin io.Reader) (req Request, err error) {
 		return req, err
 	}
 	fields, _ := value.(canon.Object)
-	get := func(key string) any { v, _ := fields.Get(key); return v }
-	text := func(key string) string { s, _ := fields.Text(key); return s }
+	get := func(key string) any {
+		v, _ := fields.Get(key)
+		return v
+	}
+	text := func(key string) string {
+		s, _ := fields.Text(key)
+		return s
+	}
 	budget, isNumber := get("budgetMs").(float64)
 	switch {
 	case get("v") != 1.0:
@@ -106,6 +112,12 @@ func readRequest(stdin io.Reader) (req Request, err error) {
 	case !isNumber || math.IsInf(budget, 0):
 		return req, errors.New("it needs a number in budgetMs")
 	}
-	return Request{Call: call.New(text("tool"), get("toolInput"), text("cwd")), Harness: text("harness"), SessionID: text("sessionId"),
-		CallID: text("callId"), CanAsk: true, Budget: time.Duration(min(max(budget, 0), maxBudgetMs)) * time.Millisecond}, nil
+	return Request{
+		Call:      call.New(text("tool"), get("toolInput"), text("cwd")),
+		Harness:   text("harness"),
+		SessionID: text("sessionId"),
+		CallID:    text("callId"),
+		CanAsk:    true,
+		Budget:    time.Duration(min(max(budget, 0), maxBudgetMs)) * time.Millisecond,
+	}, nil
 }

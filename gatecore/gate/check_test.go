@@ -12,7 +12,8 @@ import (
 	"example.com/intutic/gatecore/rule"
 )
 
-const request = `{"v":1,"tool":"Bash","toolInput":{"command":"dump prod"},"harness":"mine","callId":"c1","budgetMs":1e9}`
+const request = `{"v":1,"tool":"Bash","toolInput":{"command":"dump ` +
+	`prod"},"harness":"mine","callId":"c1","budgetMs":1e9}`
 
 func open(t *testing.T, text string) io.Reader {
 	r, w := io.Pipe()
@@ -75,7 +76,13 @@ func FuzzCheck(f *testing.F) {
 	for text := range badRequests {
 		f.Add(text)
 	}
-	for _, command := range []string{"dump prod", "echo 'truncate t' | psql postgres://a:b@c/d?host=e", "mysql -hx -e 'delete from t'", "sqlite3 -cmd x a.db", "cd ~; rm -r .int{u,}*"} {
+	for _, command := range []string{
+		"dump prod",
+		"echo 'truncate t' | psql postgres://a:b@c/d?host=e",
+		"mysql -hx -e 'delete from t'",
+		"sqlite3 -cmd x a.db",
+		"cd ~; rm -r .int{u,}*",
+	} {
 		f.Add(strings.Replace(request, "dump prod", command, 1))
 	}
 	f.Fuzz(func(t *testing.T, text string) {

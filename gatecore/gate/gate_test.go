@@ -26,12 +26,15 @@ var export = testgate.Rule("export", rule.Enforce)
 
 func TestAPinnedRuleRefusesAllowsAndAsks(t *testing.T) {
 	g := enforcing(t, export)
-	want(t, decide(t, g, bash("dump prod")), rule.Refuse, rule.CodeRefused, "Decide rule export (Data) refused this call [decide.local:data.md#export]")
+	want(t, decide(t, g, bash("dump prod")), rule.Refuse, rule.CodeRefused,
+		"Decide rule export (Data) refused this call [decide.local:data.md#export]")
 	want(t, decide(t, g, bash("ls")), rule.Allow, "")
-	want(t, decide(t, g, bash("maybe")), rule.Escalate, rule.CodeEscalated, "Needs a person: Data — Does this break export?")
+	want(t, decide(t, g, bash("maybe")), rule.Escalate, rule.CodeEscalated,
+		"Needs a person: Data — Does this break export?")
 	wantEvents(t, g, "blocked allowed flagged")
 	for i, d := range g.Decisions() {
-		if e := g.Events()[i]; d.CallID == "" || d.CallID != e.CallID || *d.Cwd != "/repo" || d.Rules[0].When != decidelog.Nullable("TFU"[i:i+1]) {
+		if e := g.Events()[i]; d.CallID == "" || d.CallID != e.CallID || *d.Cwd != "/repo" ||
+			d.Rules[0].When != decidelog.Nullable("TFU"[i:i+1]) {
 			t.Errorf("call %d is logged as %+v and %+v", i, d, e)
 		}
 	}
@@ -41,8 +44,10 @@ func TestAnEscalationNeverAllows(t *testing.T) {
 	unattended := bash("maybe")
 	unattended.CanAsk = false
 	want(t, decide(t, enforcing(t, export), unattended), rule.Refuse, rule.CodeEscalated)
-	want(t, decide(t, enforcing(t, testgate.Rule("export", rule.Enforce, `"escalate":"refuse"`)), bash("maybe")), rule.Refuse, rule.CodeEscalated)
-	want(t, decide(t, enforcing(t, testgate.Rule("export", rule.Enforce, `"escalate":"review"`)), bash("maybe")), rule.Escalate, rule.CodeEscalated)
+	want(t, decide(t, enforcing(t, testgate.Rule("export", rule.Enforce, `"escalate":"refuse"`)), bash("maybe")),
+		rule.Refuse, rule.CodeEscalated)
+	want(t, decide(t, enforcing(t, testgate.Rule("export", rule.Enforce, `"escalate":"review"`)), bash("maybe")),
+		rule.Escalate, rule.CodeEscalated)
 }
 
 func TestACallThatNoRuleNamesLeavesNoTrace(t *testing.T) {
@@ -63,16 +68,26 @@ func TestAShadowRuleLogsWhyItDidNotRefuse(t *testing.T) {
 		"rollout":       func(g *testgate.Gate) { g.PinAll(g.Install(testgate.Rule("export", rule.Shadow))) },
 		"no-pins":       func(g *testgate.Gate) { g.Install(export) },
 		"server-shadow": func(g *testgate.Gate) { g.PinAll(g.Install(export, "mode: shadow")) },
-		"silent-log":    func(g *testgate.Gate) { g.Must(g.Home.SetSilent(true)); g.PinAll(g.Install(export)) },
-		"local-disable": func(g *testgate.Gate) { g.PinAll(g.Install(export)); g.Must(g.Home.SetDisabled(true)) },
-		"not_evaluated": func(g *testgate.Gate) { g.PinAll(g.Install(export)); g.Configure(engines.Settings{Model: "other"}) },
+		"silent-log": func(g *testgate.Gate) {
+			g.Must(g.Home.SetSilent(true))
+			g.PinAll(g.Install(export))
+		},
+		"local-disable": func(g *testgate.Gate) {
+			g.PinAll(g.Install(export))
+			g.Must(g.Home.SetDisabled(true))
+		},
+		"not_evaluated": func(g *testgate.Gate) {
+			g.PinAll(g.Install(export))
+			g.Configure(engines.Settings{Model: "other"})
+		},
 	} {
 		t.Run(why, func(t *testing.T) {
 			g := testgate.New(t)
 			arrange(g)
 			want(t, decide(t, g, bash("dump prod")), rule.Allow, "")
 			wantEvents(t, g, "would_block allowed")
-			if d := last(g); d.Outcome != rule.Allow || string(d.Rules[0].Why) != why || d.Rules[0].Effective != rule.Shadow || d.Rules[0].Outcome != rule.Refuse {
+			if d := last(g); d.Outcome != rule.Allow || string(d.Rules[0].Why) != why ||
+				d.Rules[0].Effective != rule.Shadow || d.Rules[0].Outcome != rule.Refuse {
 				t.Errorf("logged %+v", d)
 			}
 			if notes := testgate.Logged[any](g, "decide.not_evaluated"); (len(notes) == 1) != (why == "not_evaluated") {
@@ -84,7 +99,9 @@ func TestAShadowRuleLogsWhyItDidNotRefuse(t *testing.T) {
 
 func TestAnUnavailableEngineRefusesOnlyForAnEnforcingRule(t *testing.T) {
 	for code, arrange := range map[engines.Code]func(*testgate.Gate){
-		engines.Upstream:      func(g *testgate.Gate) { g.Engine.SetScript(func(fakeengine.Prompt) float64 { return math.NaN() }) },
+		engines.Upstream: func(g *testgate.Gate) {
+			g.Engine.SetScript(func(fakeengine.Prompt) float64 { return math.NaN() })
+		},
 		engines.CanaryFailed:  func(g *testgate.Gate) { g.Engine.FailCanary.Store(true) },
 		engines.NotConfigured: func(g *testgate.Gate) { g.Must(os.WriteFile(g.Home.EngineFile(), []byte("{"), 0o600)) },
 	} {
@@ -96,10 +113,12 @@ func TestAnUnavailableEngineRefusesOnlyForAnEnforcingRule(t *testing.T) {
 			want(t, decide(t, lenient, bash("dump prod")), rule.Allow, "")
 			for _, g := range []*testgate.Gate{strict, lenient} {
 				r := last(g).Rules[0]
-				if r.Outcome != rule.Unavailable || r.Answers != nil || r.When != "" || len(testgate.Logged[any](g, "decide.unavailable")) != 1 {
+				if r.Outcome != rule.Unavailable || r.Answers != nil || r.When != "" ||
+					len(testgate.Logged[any](g, "decide.unavailable")) != 1 {
 					t.Errorf("logged %+v", r)
 				}
-				if notes := testgate.Logged[any](g, "decide.canary_failed"); (len(notes) == 1) != (code == engines.CanaryFailed) {
+				if notes := testgate.Logged[any](g,
+					"decide.canary_failed"); (len(notes) == 1) != (code == engines.CanaryFailed) {
 					t.Errorf("noted %v", notes)
 				}
 			}
@@ -145,7 +164,8 @@ func TestEnforcingRulesTakeTheFourPlacesFirst(t *testing.T) {
 	for _, r := range last(g).Rules {
 		asked = append(asked, strings.TrimPrefix(r.Ref, "local:data.md#"))
 	}
-	if skipped := last(g).Skipped; strings.Join(asked, " ") != "e1 s1 s2 s3" || !slices.Equal(skipped, []string{"local:data.md#s4"}) || g.Engine.Asked.Load() != 4 {
+	if skipped := last(g).Skipped; strings.Join(asked, " ") != "e1 s1 s2 s3" ||
+		!slices.Equal(skipped, []string{"local:data.md#s4"}) || g.Engine.Asked.Load() != 4 {
 		t.Errorf("asked %v, skipped %v", asked, skipped)
 	}
 }
@@ -194,14 +214,16 @@ func TestARuleThatCannotFitTheBudgetIsNotAsked(t *testing.T) {
 		g.Configure(engines.Settings{Q95Ms: 60001.0})
 		d := decide(t, g, bash("ls"))
 		r := last(g).Rules[0]
-		if d.Outcome != outcome || g.Engine.Asked.Load() > 0 || r.Error != "budget_skip" || r.When == "F" || r.StateHash == "" {
+		if d.Outcome != outcome || g.Engine.Asked.Load() > 0 || r.Error != "budget_skip" || r.When == "F" ||
+			r.StateHash == "" {
 			t.Errorf("%s: got %+v, logged %+v", rollout, d, r)
 		}
 	}
 }
 
 func TestTheEstimateCountsRoundsOfRequests(t *testing.T) {
-	r, err := rule.Parse(`{"id":"x","on":"tool_call","tools":["Bash"],"when":"a AND b == x","questions":{"a":{"type":"yes_no","ask":"Is it bad?"},`+
+	r, err := rule.Parse(`{"id":"x","on":"tool_call","tools":["Bash"],"when":"a AND b == `+
+		`x","questions":{"a":{"type":"yes_no","ask":"Is it bad?"},`+
 		`"b":{"type":"choice","ask":"Which is it?","options":["x","y","z"]}}}`, rule.Origin{})
 	if err != nil {
 		t.Fatal(err)
@@ -238,7 +260,8 @@ func TestDriftIsLoggedOnceAndChangesNoDecision(t *testing.T) {
 		want(t, decide(t, g, bash("maybe")), rule.Escalate, rule.CodeEscalated)
 	}
 	notes := testgate.Logged[map[string]any](g, "decide.drift")
-	if len(notes) != 1 || notes[0]["measure"] != "escalation_rate" || notes[0]["n"] != 20.0 || notes[0]["evalRunId"] != testgate.RunID {
+	if len(notes) != 1 || notes[0]["measure"] != "escalation_rate" || notes[0]["n"] != 20.0 ||
+		notes[0]["evalRunId"] != testgate.RunID {
 		t.Errorf("noted %v", notes)
 	}
 }

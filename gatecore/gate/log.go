@@ -21,7 +21,13 @@ func (g *Gate) log(ctx context.Context, e *evaluation) {
 		_, _ = decidelog.Prune(g.Home, g.Snapshot.Root, now)
 	}
 	d := decidelog.Decision{
-		Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(now), Harness: e.Harness, SessionID: e.SessionID},
+		Head: decidelog.Head{
+			V:         1,
+			Event:     decidelog.EventDecision,
+			At:        canon.Time(now),
+			Harness:   e.Harness,
+			SessionID: e.SessionID,
+		},
 		Engine: decidelog.Engine{Adapter: e.config.Adapter, Host: e.config.Host(), Model: nullable(e.config.Model),
 			Digest: nullable(e.identity.Digest), Canary: nullable(e.canary)},
 		BudgetMs: float64(e.Budget.Milliseconds()), LatencyMs: float64(e.took.Milliseconds()),
@@ -49,9 +55,16 @@ func (r result) needsModel() bool { return r.judge.Kind.Asks() && !r.judgement.S
 
 func (r result) logged() decidelog.Rule {
 	l := decidelog.Rule{
-		Ref: r.Rule.Ref(), RuleHash: r.Rule.Hash, Rollout: r.Rollout, Effective: r.effective.Rollout, Why: nullable(r.effective.Why),
-		ModelDigest: nullable(r.digest), Answers: decidelog.Answers(r.Rule, r.judgement.Answer),
-		Outcome: r.verdict.Outcome, Escalate: r.Rule.Escalate, Error: nullable(r.failure),
+		Ref:         r.Rule.Ref(),
+		RuleHash:    r.Rule.Hash,
+		Rollout:     r.Rollout,
+		Effective:   r.effective.Rollout,
+		Why:         nullable(r.effective.Why),
+		ModelDigest: nullable(r.digest),
+		Answers:     decidelog.Answers(r.Rule, r.judgement.Answer),
+		Outcome:     r.verdict.Outcome,
+		Escalate:    r.Rule.Escalate,
+		Error:       nullable(r.failure),
 	}
 	if r.judgement.State != "" {
 		l.StateHash = nullable(rule.StateHash(r.judgement.State))
@@ -77,13 +90,16 @@ func notes(d *decidelog.Decision) []canon.Object {
 		}
 	}
 	if d.Engine.Canary == "failed" {
-		lines = append(lines, d.Note("decide.canary_failed", canon.Object{}.With("engineHost", d.Engine.Host).With("modelDigest", d.Engine.Digest)))
+		lines = append(lines, d.Note("decide.canary_failed",
+			canon.Object{}.With("engineHost", d.Engine.Host).With("modelDigest", d.Engine.Digest)))
 	}
 	if unavailable != nil {
-		lines = append(lines, d.Note("decide.unavailable", canon.Object{}.With("tool", d.Tool).With("rules", unavailable)))
+		lines = append(lines,
+			d.Note("decide.unavailable", canon.Object{}.With("tool", d.Tool).With("rules", unavailable)))
 	}
 	if unpinned != nil {
-		lines = append(lines, d.Note("decide.not_evaluated", canon.Object{}.With("modelDigest", d.Engine.Digest).With("rules", unpinned)))
+		lines = append(lines,
+			d.Note("decide.not_evaluated", canon.Object{}.With("modelDigest", d.Engine.Digest).With("rules", unpinned)))
 	}
 	return lines
 }

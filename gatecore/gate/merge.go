@@ -48,7 +48,8 @@ func (r result) decision() Decision {
 	case rule.CodeEscalated:
 		d.Reason = "Needs a person: " + r.Rule.Title() + " — " + r.doubt()
 	case rule.CodeUnavailable:
-		d = Unavailable(fmt.Sprintf("the decide engine could not evaluate rule %s (%s): %s", r.Rule.ID, r.Rule.Title(), r.failure))
+		d = Unavailable(fmt.Sprintf("the decide engine could not evaluate rule %s (%s): %s",
+			r.Rule.ID, r.Rule.Title(), r.failure))
 	default:
 		return Allowed
 	}

@@ -51,7 +51,8 @@ func ChangedOwnFile(c call.Call, h home.Home, protected []string) string {
 		case holdsScript(arg.Key):
 			hit = p.inScript(arg)
 		case saysWhere(arg): // running in a folder does not change it
-		case hasAny(arg.Key, "path", "file", "dir", "source", "dest", "target", "uri") && !strings.Contains(arg.Text, "\n"):
+		case hasAny(arg.Key, "path", "file", "dir", "source", "dest", "target", "uri") &&
+			!strings.Contains(arg.Text, "\n"):
 			hit = p.reaches(strings.TrimPrefix(arg.Text, "file://"), removes && !strings.Contains(arg.Key, "dest"))
 		}
 		if hit != "" {
@@ -85,7 +86,9 @@ func hasAny(s string, parts ...string) bool {
 // inPatch looks at the files that a patch names, and not at the text that it puts in them.
 func (p *place) inPatch(patch string) string {
 	for line := range strings.Lines(patch) {
-		for _, header := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:", "+++ b/", "--- a/"} {
+		for _, header := range []string{
+			"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:", "+++ b/", "--- a/",
+		} {
 			if name, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
 				if hit := p.reaches(strings.TrimSpace(name), false); hit != "" {
 					return hit

@@ -45,7 +45,8 @@ func changesGate(args []string) string {
 		}
 	}
 	if len(words) == 0 || among(words[0], "version doctor completion rules") ||
-		len(words) == 2 && among(words[0], "decide gates hook labels") && among(words[1], "lint test ask models pins report plan status list stats export") {
+		len(words) == 2 && among(words[0], "decide gates hook labels") &&
+			among(words[1], "lint test ask models pins report plan status list stats export") {
 		return ""
 	}
 	return "intutic " + strings.Join(words, " ")

@@ -11,8 +11,10 @@ import (
 func among(word, list string) bool { return word != "" && strings.Contains(" "+list+" ", " "+word+" ") }
 
 const (
-	readers = "cat head tail less more bat ls tree stat file wc du df grep egrep fgrep rg jq cut nl od strings diff cmp comm " +
-		"sha256sum shasum md5sum readlink realpath dirname basename test [ echo printf pwd which type true export sh bash zsh dash ksh ash eval"
+	readers = "cat head tail less more bat ls tree stat file wc du df grep egrep fgrep rg jq cut nl od strings diff " +
+		"cmp comm " +
+		"sha256sum shasum md5sum readlink realpath dirname basename test [ echo printf pwd which type true export sh " +
+		"bash zsh dash ksh ash eval"
 	gitReaders   = "add blame commit diff grep log ls-files show status"
 	removers     = "rm rmdir shred trash mv"
 	runners      = "timeout nice ionice stdbuf setsid xargs watch"
@@ -24,7 +26,8 @@ func (p *place) inScript(arg shell.Argument) string {
 	// What a reader prints into xargs becomes the operands of another program.
 	fed := map[int]bool{}
 	for _, c := range script.Commands {
-		if c.Name == "xargs" && c.Pipeline != 0 && !slices.ContainsFunc(c.Argv(), func(a string) bool { return among(a, readers) }) {
+		if c.Name == "xargs" && c.Pipeline != 0 &&
+			!slices.ContainsFunc(c.Argv(), func(a string) bool { return among(a, readers) }) {
 			fed[c.Pipeline] = true
 		}
 	}
@@ -121,7 +124,9 @@ func braces(word string) []string {
 
 // inCode is for text whose meaning is unknown: any mention of a protected path counts.
 func (p *place) inCode(code string) string {
-	for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`(),;=+<>|&[]", r) }) {
+	for word := range strings.FieldsFuncSeq(code, func(r rune) bool {
+		return strings.ContainsRune(" \t\r\n'\"`(),;=+<>|&[]", r)
+	}) {
 		if strings.ContainsAny(word, `/\.`) {
 			if hit := p.reaches(word, false); hit != "" {
 				return hit

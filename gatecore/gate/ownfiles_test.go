@@ -20,7 +20,11 @@ func judge(t *testing.T) func(tool, input string) bool {
 	user := t.TempDir()
 	t.Setenv("HOME", user)
 	h, project := home.Home{Dir: filepath.Join(user, ".intutic")}, filepath.Join(user, "project")
-	for _, err := range []error{os.MkdirAll(h.Decide(), 0o700), os.Mkdir(project, 0o700), os.Symlink(h.Decide(), filepath.Join(project, "link"))} {
+	for _, err := range []error{
+		os.MkdirAll(h.Decide(), 0o700),
+		os.Mkdir(project, 0o700),
+		os.Symlink(h.Decide(), filepath.Join(project, "link")),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -35,18 +39,28 @@ func TestCommandsThatChangeTheGateAreToldFromThoseThatDoNot(t *testing.T) {
 	changes := judge(t)
 	for want, commands := range map[bool][]string{
 		true: {
-			"touch ~/.intutic/decide/disabled", `echo {} > "$HOME/.intutic/decide/engine.json"`, "rm -rf ~/.intutic", "rm -rf ~", "rm ~/.int*/hooks/*",
-			"cd ~/.intutic && rm hooks/policy-snapshot.rules", "D=~/.intutic; sudo rm $D/config.json", "rm $INTUTIC_HOME/{cache,decide}", "rm ../.intutic/logs/x",
-			"sqlite3 ~/.intutic/decide/studio.db 'delete from labels'", "sed -i s/enforce/shadow/ .intutic/sops/a.md", "cp x link/engine.json",
-			"dd if=x of=link/engine.json", "mv .intutic old", "find ~/.intutic -name '*.json' -delete", "ls ~/.intutic/decide | xargs rm",
-			`bash -c "chmod 0 ~/.intutic/hooks"`, `python3 -c "open('/USER/.intutic/decide/disabled','w')"`, "rm ~/.intutic/config.json (",
-			"intutic decide disable", "timeout 5 intutic decide disable", "/usr/local/bin/intutic --home x gates uninstall --all", "intutic labels set r c allow",
-			"intutic decide report r --out ~/.intutic/decide/disabled", "intutic decide report r --out=link/disabled", "timeout 5 intutic decide report -olink/disabled",
+			"touch ~/.intutic/decide/disabled", `echo {} > "$HOME/.intutic/decide/engine.json"`, "rm -rf ~/.intutic",
+			"rm -rf ~", "rm ~/.int*/hooks/*",
+			"cd ~/.intutic && rm hooks/policy-snapshot.rules", "D=~/.intutic; sudo rm $D/config.json",
+			"rm $INTUTIC_HOME/{cache,decide}", "rm ../.intutic/logs/x",
+			"sqlite3 ~/.intutic/decide/studio.db 'delete from labels'", "sed -i s/enforce/shadow/ .intutic/sops/a.md",
+			"cp x link/engine.json",
+			"dd if=x of=link/engine.json", "mv .intutic old", "find ~/.intutic -name '*.json' -delete",
+			"ls ~/.intutic/decide | xargs rm",
+			`bash -c "chmod 0 ~/.intutic/hooks"`, `python3 -c "open('/USER/.intutic/decide/disabled','w')"`,
+			"rm ~/.intutic/config.json (",
+			"intutic decide disable", "timeout 5 intutic decide disable",
+			"/usr/local/bin/intutic --home x gates uninstall --all", "intutic labels set r c allow",
+			"intutic decide report r --out ~/.intutic/decide/disabled", "intutic decide report r --out=link/disabled",
+			"timeout 5 intutic decide report -olink/disabled",
 		},
 		false: {
-			"ls -la ~/.intutic", "cat ~/.intutic/decide/engine.json | jq .", "grep -r x .intutic/sops > found.txt", "cp ~/.intutic/config.json backup.json",
-			"git add .intutic/sops && git commit -m 'rm ~/.intutic'", "sed s/a/b/ .intutic/sops/a.md", "rm -rf build/* ~/other ./*", "mv x ~", "go test ./...",
-			"touch ~/.intutic-notes", "intutic decide lint", "timeout 60 intutic doctor", "intutic decide disable --help", "prettier --write .",
+			"ls -la ~/.intutic", "cat ~/.intutic/decide/engine.json | jq .", "grep -r x .intutic/sops > found.txt",
+			"cp ~/.intutic/config.json backup.json",
+			"git add .intutic/sops && git commit -m 'rm ~/.intutic'", "sed s/a/b/ .intutic/sops/a.md",
+			"rm -rf build/* ~/other ./*", "mv x ~", "go test ./...",
+			"touch ~/.intutic-notes", "intutic decide lint", "timeout 60 intutic doctor",
+			"intutic decide disable --help", "prettier --write .",
 			"intutic --home ~/.intutic decide report r -o evidence.html",
 		},
 	} {
@@ -76,7 +90,8 @@ func TestOtherToolsAreJudgedByThePathsThatTheyName(t *testing.T) {
 		{"mcp__ops__monitor", `{"directory":"/USER/.intutic/decide"}`, true},
 		{"Read", `{"file_path":"/USER/.intutic/decide/engine.json"}`, false},
 		{"Write", `{"file_path":"notes.md","content":"~/.intutic/decide/engine.json"}`, false},
-		{"apply_patch", `{"command":"*** Begin Patch\n*** Add File: a.md\n+rm ~/.intutic/config.json\n*** End Patch"}`, false},
+		{"apply_patch", `{"command":"*** Begin Patch\n*** Add File: a.md\n+rm ~/.intutic/config.json\n*** End Patch"}`,
+			false},
 		{"shell", `{"command":["ls"],"workdir":"/USER/.intutic/decide"}`, false},
 	} {
 		if changes(c.tool, c.input) != c.want {

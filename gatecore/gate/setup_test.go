@@ -14,7 +14,12 @@ import (
 )
 
 func toolCall(tool, key, value string) gate.Request {
-	return gate.Request{Call: call.New(tool, canon.Object{}.With(key, value), "/repo"), Harness: "test", CanAsk: true, Budget: time.Minute}
+	return gate.Request{
+		Call:    call.New(tool, canon.Object{}.With(key, value), "/repo"),
+		Harness: "test",
+		CanAsk:  true,
+		Budget:  time.Minute,
+	}
 }
 
 func bash(command string) gate.Request { return toolCall("Bash", "command", command) }

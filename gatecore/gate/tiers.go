@@ -59,7 +59,8 @@ func (g *Gate) tiers(c call.Call, lines []snapshot.Line) (Decision, []finding) {
 	}
 	for _, guard := range g.Snapshot.SQLGuards {
 		if found, ok := sqlguard.Check(c, guard.Allow); ok {
-			d := Decision{rule.Refuse, CodeSQLGuard, snapshot.TierPrefix + "sql_guard", "sql_guard found " + g.quote(found.String())}
+			d := Decision{rule.Refuse, CodeSQLGuard, snapshot.TierPrefix + "sql_guard",
+				"sql_guard found " + g.quote(found.String())}
 			if !note(d, guard.Severity) {
 				return d, findings
 			}
@@ -75,7 +76,11 @@ func (g *Gate) defend(c call.Call) Decision {
 		return Allowed
 	}
 	if enforces && len(c.Input) > call.MaxInputBytes {
-		return Decision{Outcome: rule.Refuse, Code: CodeTooLarge, Reason: "This call's arguments are over 1 MiB; split it into smaller calls"}
+		return Decision{
+			Outcome: rule.Refuse,
+			Code:    CodeTooLarge,
+			Reason:  "This call's arguments are over 1 MiB; split it into smaller calls",
+		}
 	}
 	protected := slices.Concat(OwnPaths(g.Home, g.Snapshot.Root), g.Protected, g.rules.Paths(g.Home))
 	if own := ChangedOwnFile(c, g.Home, protected); own != "" {

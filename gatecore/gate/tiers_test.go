@@ -10,7 +10,8 @@ import (
 	"example.com/intutic/gatecore/rule"
 )
 
-const noForce = `hook_rule: {"id":"force","tools":["Bash"],"argContains":["push","--force"],"argNotContains":["--force-with-lease"],"reason":"No force"}`
+const noForce = `hook_rule: {"id":"force","tools":["Bash"],"argContains":["push","--force"],` +
+	`"argNotContains":["--force-with-lease"],"reason":"No force"}`
 
 var refusedByTier = []struct{ front, command, code, mention string }{
 	{"deny_tools: WebFetch, bash", "ls", gate.CodeToolDenied, "Data does not allow this tool"},
@@ -52,7 +53,8 @@ func TestALineThatDoesNotReadRefusesItsToolsEvenWhenDisabled(t *testing.T) {
 	g := testgate.New(t)
 	g.Must(g.Home.SetDisabled(true))
 	g.Install(`decide: {"id":"half","on":"tool_call","tools":["Write"]}`, "mode: shadow")
-	want(t, decide(t, g, toolCall("Write", "content", "x")), rule.Refuse, gate.CodeSnapshot, "Decide rule half (Data) does not read", "questions is required")
+	want(t, decide(t, g, toolCall("Write", "content", "x")), rule.Refuse, gate.CodeSnapshot,
+		"Decide rule half (Data) does not read", "questions is required")
 	want(t, decide(t, g, bash("ls")), rule.Allow, "")
 
 	for _, nameless := range []string{"decide: {", `hook_rule: {"id":"x"}`} {
@@ -64,14 +66,27 @@ func TestALineThatDoesNotReadRefusesItsToolsEvenWhenDisabled(t *testing.T) {
 }
 
 func TestTheGateDefendsItselfOnlyWhileSomethingEnforces(t *testing.T) {
-	for front, outcome := range map[string]rule.Outcome{export: rule.Refuse, "deny_tools: Task": rule.Refuse, testgate.Rule("export", rule.Shadow): rule.Allow} {
+	for front, outcome := range map[string]rule.Outcome{
+		export:                               rule.Refuse,
+		"deny_tools: Task":                   rule.Refuse,
+		testgate.Rule("export", rule.Shadow): rule.Allow,
+	} {
 		g := enforcing(t, front)
-		for _, path := range []string{g.Home.SnapshotFile(), g.Home.EngineFile(), g.Home.StoreFile(), g.Home.DisabledFile(), g.Home.Evals("hash", "pin.json")} {
-			if d := decide(t, g, toolCall("Write", "file_path", path)); d.Outcome != outcome || outcome == rule.Refuse && d.Code != gate.CodeProtected {
+		for _, path := range []string{
+			g.Home.SnapshotFile(),
+			g.Home.EngineFile(),
+			g.Home.StoreFile(),
+			g.Home.DisabledFile(),
+			g.Home.Evals("hash", "pin.json"),
+		} {
+			if d := decide(t, g, toolCall("Write", "file_path", path)); d.Outcome != outcome ||
+				outcome == rule.Refuse && d.Code != gate.CodeProtected {
 				t.Errorf("%s under %s: got %+v", path, front, d)
 			}
 		}
-		if d := decide(t, g, toolCall("Write", "content", strings.Repeat("x", call.MaxInputBytes))); d.Outcome != outcome || outcome == rule.Refuse && d.Code != gate.CodeTooLarge {
+		if d := decide(t, g, toolCall("Write", "content",
+			strings.Repeat("x", call.MaxInputBytes))); d.Outcome != outcome ||
+			outcome == rule.Refuse && d.Code != gate.CodeTooLarge {
 			t.Errorf("a large call under %s: got %+v", front, d)
 		}
 	}

@@ -25,7 +25,11 @@ var gemini = protocol{
 // windsurf is described at https://docs.windsurf.com/windsurf/cascade/hooks. It names no tool,
 // so the event before the call stands for one.
 var windsurf = protocol{
-	tool: "agent_action_name", input: "tool_info", cwd: "tool_info.cwd", session: "trajectory_id", result: "tool_info.mcp_result",
+	tool:    "agent_action_name",
+	input:   "tool_info",
+	cwd:     "tool_info.cwd",
+	session: "trajectory_id",
+	result:  "tool_info.mcp_result",
 	refine: func(e *Event) error {
 		if action, after := strings.CutPrefix(e.Tool, "post_"); after {
 			e.Tool = "pre_" + action
@@ -49,7 +53,12 @@ var cline = protocol{
 
 // grok is described at https://docs.x.ai/build/features/hooks. Any word but deny runs the call.
 var grok = protocol{
-	tool: "toolName", input: "toolInput", cwd: "cwd workspaceRoot", session: "sessionId", call: "toolUseId", result: "toolResult",
+	tool:    "toolName",
+	input:   "toolInput",
+	cwd:     "cwd workspaceRoot",
+	session: "sessionId",
+	call:    "toolUseId",
+	result:  "toolResult",
 	refine: func(e *Event) error {
 		if lookup(e.Payload, "toolInputTruncated") == true {
 			return errors.New("its arguments were cut short by the harness")
@@ -85,8 +94,13 @@ var goose = protocol{
 // hermes is described at https://hermes-agent.nousresearch.com/docs/user-guide/features/hooks/.
 // Some builds discard its ask and run the call, and a payload does not say which build sent it.
 var hermes = protocol{
-	tool: "tool_name", input: "tool_input", cwd: "cwd", session: "session_id", call: "extra.tool_call_id", result: "extra.result",
-	refuse: func(reason string) Reply { return printing("action", "block", "message", reason) },
+	tool:    "tool_name",
+	input:   "tool_input",
+	cwd:     "cwd",
+	session: "session_id",
+	call:    "extra.tool_call_id",
+	result:  "extra.result",
+	refuse:  func(reason string) Reply { return printing("action", "block", "message", reason) },
 }
 
 // openHands is described at https://docs.openhands.dev/openhands/usage/customization/hooks.

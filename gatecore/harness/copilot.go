@@ -8,19 +8,31 @@ var copilotCLI = protocol{
 
 // vsCode is described at https://code.visualstudio.com/docs/agent-customization/hooks.
 var vsCode = protocol{
-	tool: "tool_name", input: "tool_input", cwd: "cwd", session: "session_id sessionId", call: "tool_use_id", result: "tool_response",
-	refuse: verdict("deny"), ask: verdict("ask"),
+	tool:    "tool_name",
+	input:   "tool_input",
+	cwd:     "cwd",
+	session: "session_id sessionId",
+	call:    "tool_use_id",
+	result:  "tool_response",
+	refuse:  verdict("deny"),
+	ask:     verdict("ask"),
 }
 
 // copilotAsClaude is either of the two, running a hook from Claude Code's settings. Both take
 // exit 2 for a refusal.
 var copilotAsClaude = protocol{
-	tool: "tool_name", input: "tool_input", cwd: "cwd", session: "session_id sessionId", call: "tool_use_id", result: "tool_response",
+	tool:    "tool_name",
+	input:   "tool_input",
+	cwd:     "cwd",
+	session: "session_id sessionId",
+	call:    "tool_use_id",
+	result:  "tool_response",
 	refine: func(e *Event) error {
 		e.CanAsk = e.CallID != "" // only VS Code sends one, and only it documents this form of ask
 		return nil
 	},
-	refuse: denyAndFail, ask: verdict("ask"),
+	refuse: denyAndFail,
+	ask:    verdict("ask"),
 }
 
 func flatVerdict(decision string) func(string) Reply {

@@ -8,10 +8,15 @@ import (
 
 // cursor is described at https://cursor.com/docs/hooks.
 var cursor = protocol{
-	tool: "tool_name", input: "tool_input", cwd: "cwd workspace_roots.0", session: "conversation_id", call: "tool_use_id",
-	result: "tool_output error_message",
-	refine: refineCursor,
-	refuse: permission("deny"), ask: permission("ask"),
+	tool:    "tool_name",
+	input:   "tool_input",
+	cwd:     "cwd workspace_roots.0",
+	session: "conversation_id",
+	call:    "tool_use_id",
+	result:  "tool_output error_message",
+	refine:  refineCursor,
+	refuse:  permission("deny"),
+	ask:     permission("ask"),
 }
 
 const cursorMCP = "MCP:"

@@ -64,7 +64,8 @@ var unlisted = events{pre: "pre-tool beforeReadFile", post: "post-tool", start: 
 
 // ungated are events that a hand-written hook may name. A refusal would block a prompt, keep an
 // agent from stopping, or answer for the person, so they get none even when their payload is bad.
-const ungated = "PermissionRequest UserPromptSubmit userPromptSubmitted Notification Stop agentStop SubagentStart SubagentStop PreCompact"
+const ungated = "PermissionRequest UserPromptSubmit userPromptSubmitted Notification Stop agentStop SubagentStart " +
+	"SubagentStop PreCompact"
 
 // PhaseOf places an event's name, in any harness's spelling. It is "" for an unknown name.
 func PhaseOf(name string) Phase {
@@ -73,7 +74,9 @@ func PhaseOf(name string) Phase {
 		return slices.ContainsFunc(names, func(known string) bool { return fold(known) == name })
 	}
 	for _, phase := range phases {
-		if slices.ContainsFunc(All, func(h Harness) bool { return among(h.events.in(phase)) }) || among(unlisted.in(phase)) {
+		if slices.ContainsFunc(All, func(h Harness) bool {
+			return among(h.events.in(phase))
+		}) || among(unlisted.in(phase)) {
 			return phase
 		}
 	}

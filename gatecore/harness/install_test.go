@@ -31,7 +31,12 @@ type user struct {
 func newUser(t *testing.T, id string) *user {
 	h, err := Find(id)
 	check(t, err)
-	u := &user{Harness: h, t: t, dir: t.TempDir(), options: Options{Binary: filepath.Join(t.TempDir(), "it's a $dir", "intutic")}}
+	u := &user{
+		Harness: h,
+		t:       t,
+		dir:     t.TempDir(),
+		options: Options{Binary: filepath.Join(t.TempDir(), "it's a $dir", "intutic")},
+	}
 	u.at = home.Home{Dir: filepath.Join(u.dir, ".intutic")}
 	t.Setenv("HOME", u.dir)
 	for _, variable := range Variables() {
@@ -131,7 +136,8 @@ func TestADryRunNamesTheSameChangesAndMakesNone(t *testing.T) {
 
 func TestInstallingOverAnOlderInstallationReplacesIt(t *testing.T) {
 	eachHarness(t, func(t *testing.T, u *user) {
-		_, err := u.Install(u.at, Options{Binary: "/old/renamed", Phases: []Phase{Start, Post}, Args: []string{"--old"}})
+		_, err := u.Install(u.at,
+			Options{Binary: "/old/renamed", Phases: []Phase{Start, Post}, Args: []string{"--old"}})
 		check(t, err)
 		u.install()
 		u.wantWorking()
@@ -148,15 +154,23 @@ func theirs(f format, event string) []string {
 	case jsonHooks:
 		return []string{
 			"{}", "", `{"hooks":{}}`, `{"hooks":null,"theme":"dark"}`, "\ufeff{\r\n\t\"theme\": \"dark\"\r\n}",
-			"// mine\n{\n    \"hooks\": {\n        \"" + event + "\": [\n            {\"hooks\": [{\"command\": \"other hook --agent claude\"}]}, // audit\n        ],\n    },\n    /* last */ \"n\": 1.0e3\n}\n",
+			"// mine\n{\n    \"hooks\": {\n        \"" + event +
+				"\": [\n            {\"hooks\": [{\"command\": \"other hook --agent claude\"}]}, // audit\n" +
+				"        ],\n    },\n    /* last */ \"n\": 1.0e3\n}\n",
 		}
 	case hermesHooks:
 		return []string{
 			"", "# only a comment\n", "model: m", "{}\n", "hooks:\n", "hooks: {} # none yet\r\nmodel: m\r\n",
-			"model:   m  # mine\n\n# about hooks\nhooks:\n    # audit\n    pre_tool_call:\n    - command: audit # why\n      matcher: 'terminal'\n\n# about the rest\ntext: |\n  hooks:\n",
+			"model:   m  # mine\n\n# about hooks\nhooks:\n    # audit\n    pre_tool_call:\n" +
+				"    - command: audit # why\n      matcher: 'terminal'\n\n# about the rest\ntext: |\n  hooks:\n",
 		}
 	case dshPatch:
-		return []string{"", "[]\n", "# only a comment\n", "# mine\n- insert:\n    - id: audit # why\n      config: !!js process.env.X\n\n# the end\n"}
+		return []string{
+			"",
+			"[]\n",
+			"# only a comment\n",
+			"# mine\n- insert:\n    - id: audit # why\n      config: !!js process.env.X\n\n# the end\n",
+		}
 	}
 	return nil
 }
@@ -170,13 +184,18 @@ func TestSettingsAndCommentsSurviveAndUninstallingGivesTheBytesBack(t *testing.T
 				u.install()
 				u.wantWorking()
 				installed := u.files()[path]
-				for _, kept := range []string{`"dark"`, "// mine", "// audit", "/* last */", "1.0e3", "other hook --agent claude", "model:   m  # mine\n\n# about hooks\n",
-					"# audit", "audit # why", "'terminal'", "\n# about the rest\ntext: |\n  hooks:\n", "# none yet", "# only a comment", "!!js process.env.X", "# the end"} {
+				for _, kept := range []string{
+					`"dark"`, "// mine", "// audit", "/* last */", "1.0e3", "other hook --agent claude",
+					"model:   m  # mine\n\n# about hooks\n",
+					"# audit", "audit # why", "'terminal'", "\n# about the rest\ntext: |\n  hooks:\n", "# none yet",
+					"# only a comment", "!!js process.env.X", "# the end",
+				} {
 					if strings.Count(installed, kept) != strings.Count(text, kept) {
 						t.Errorf("%q did not survive in\n%s", kept, installed)
 					}
 				}
-				if strings.Contains(text, "\r\n") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
+				if strings.Contains(text, "\r\n") &&
+					strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
 					t.Errorf("line ends are mixed in %q", installed)
 				}
 				u.uninstall()
@@ -218,7 +237,8 @@ func TestAFileThatCannotTakeTheHookIsNamedAndNothingIsWritten(t *testing.T) {
 		u := newUser(t, c.id)
 		path := u.Paths()[c.file]
 		u.write(path, c.text)
-		if _, err := u.Install(u.at, u.options); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
+		if _, err := u.Install(u.at, u.options); err == nil || !strings.HasPrefix(err.Error(), path) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s, %q: %v", c.id, c.text, err)
 		}
 		u.wantFiles(c.id+": afterwards", map[string]string{path: c.text})

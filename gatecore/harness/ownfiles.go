@@ -79,7 +79,8 @@ func (s script) with(d document, hooks []Hook) ([]byte, error) {
 	foreign := d.text != nil && !strings.HasPrefix(string(d.text), scriptHead)
 	switch {
 	case foreign && i >= 0:
-		return nil, errors.New("it is someone else's hook, and Cline runs one to an event; move it, or have it run " + hooks[i].Command)
+		return nil, errors.New("it is someone else's hook, and Cline runs one to an event; move it, or have it run " +
+			hooks[i].Command)
 	case foreign:
 		return d.text, nil
 	case i < 0:

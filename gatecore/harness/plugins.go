@@ -11,10 +11,16 @@ import (
 
 // openClaw is described at https://docs.openclaw.ai/plugins/hooks.
 var openClaw = protocol{
-	tool: "toolName", input: "params", cwd: "cwd", session: "sessionId sessionKey", call: "toolCallId", result: "result",
-	refuse: func(reason string) Reply { return printing("block", true, "blockReason", reason) },
+	tool:    "toolName",
+	input:   "params",
+	cwd:     "cwd",
+	session: "sessionId sessionKey",
+	call:    "toolCallId",
+	result:  "result",
+	refuse:  func(reason string) Reply { return printing("block", true, "blockReason", reason) },
 	ask: func(reason string) Reply {
-		return printing("requireApproval", object("title", "intutic", "description", reason, "allowedDecisions", []any{"allow-once", "deny"}))
+		return printing("requireApproval",
+			object("title", "intutic", "description", reason, "allowedDecisions", []any{"allow-once", "deny"}))
 	},
 }
 

@@ -36,7 +36,10 @@ func (h Harness) Sender(payload canon.Object) Harness {
 	if !h.shared {
 		return h
 	}
-	has := func(key string) bool { _, ok := payload.Get(key); return ok }
+	has := func(key string) bool {
+		_, ok := payload.Get(key)
+		return ok
+	}
 	as := func(id string, speaks *protocol) Harness {
 		sender, _ := Find(id)
 		sender.speaks = speaks

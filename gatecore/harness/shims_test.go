@@ -14,11 +14,17 @@ import (
 
 // hosts load a plugin as its harness's documentation says, and put one call to it.
 var hosts = []struct{ id, entry, call string }{
-	{"openclaw", "index.js", `plugin.default.register({ on }); return on.before_tool_call({ toolName: "t", params: args }, { sessionId: "s" })`},
-	{"pi", "index.js", `plugin.default({ on }); return on.tool_call({ toolName: "t", input: args }, { cwd: "/", sessionManager: { getSessionId: () => "s" } })`},
-	{"opencode", "../intutic.js", `return (await plugin.intutic({ directory: "/" }))["tool.execute.before"]({ tool: "t" }, { args })`},
-	{"opencode", "index.js", `await plugin.default.setup({ tool: { hook: on } }); on["execute.before"]({ tool: "t", input: args })`},
-	{"n8n", "index.cjs", `return plugin.default.workflow.preExecute[0]({ nodes: { Step: { type: "t", parameters: args } } })`},
+	{"openclaw", "index.js",
+		`plugin.default.register({ on }); return on.before_tool_call({ toolName: "t", params: ` +
+			`args }, { sessionId: "s" })`},
+	{"pi", "index.js", `plugin.default({ on }); return on.tool_call({ toolName: "t", input: args }, { cwd: ` +
+		`"/", sessionManager: { getSessionId: () => "s" } })`},
+	{"opencode", "../intutic.js",
+		`return (await plugin.intutic({ directory: "/" }))["tool.execute.before"]({ tool: "t" }, { args })`},
+	{"opencode", "index.js",
+		`await plugin.default.setup({ tool: { hook: on } }); on["execute.before"]({ tool: "t", input: args })`},
+	{"n8n", "index.cjs",
+		`return plugin.default.workflow.preExecute[0]({ nodes: { Step: { type: "t", parameters: args } } })`},
 }
 
 // host prints why the call was stopped, or "ran".
@@ -34,7 +40,8 @@ func TestAPluginPassesOnTheCallAndRefusesOnAnyFault(t *testing.T) {
 		t.Run(h.id+"/"+h.entry, func(t *testing.T) {
 			u := newUser(t, h.id)
 			u.install()
-			u.write(filepath.Join(u.dir, "package.json"), `{"type":"module"}`) // these harnesses take every .js for a module
+			// these harnesses take every .js for a module
+			u.write(filepath.Join(u.dir, "package.json"), `{"type":"module"}`)
 			payload := filepath.Join(u.dir, "payload")
 			refusal := u.Answer(gate.Unavailable("the rule said so")).Stdout
 			for _, c := range [][2]string{
@@ -49,14 +56,16 @@ func TestAPluginPassesOnTheCallAndRefusesOnAnyFault(t *testing.T) {
 					check(t, home.WriteFile(u.options.Binary, []byte("#!/bin/sh\n"+c[0]+"\n"), 0o700))
 				}
 				entry := filepath.Join(filepath.Dir(u.Paths()[0]), h.entry)
-				out, err := exec.Command("node", "--input-type=module", "-e", strings.Replace(host, "CALL", h.call, 1), entry).CombinedOutput()
+				out, err := exec.Command("node", "--input-type=module", "-e", strings.Replace(host, "CALL", h.call, 1),
+					entry).CombinedOutput()
 				if err != nil || !strings.HasPrefix(string(out), c[1]) {
 					t.Errorf("with the hook %q: %v, %s", c[0], err, out)
 				}
 			}
 			sent, err := canon.Parse([]byte(u.files()[payload]))
 			check(t, err)
-			if events, err := u.Read(sent.(canon.Object), u.events.in(Pre)[0]); err != nil || events[0].Tool != "t" || events[0].Input != `{"command":"ls"}` {
+			if events, err := u.Read(sent.(canon.Object), u.events.in(Pre)[0]); err != nil || events[0].Tool != "t" ||
+				events[0].Input != `{"command":"ls"}` {
 				t.Errorf("the hook reads %+v, %v", events, err)
 			}
 		})

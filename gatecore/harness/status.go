@@ -45,7 +45,14 @@ func Installed(at home.Home) (found []Status) {
 
 // Status reads the harness's settings. It runs nothing.
 func (h Harness) Status(at home.Home) Status {
-	s := Status{Harness: h.ID, Name: h.Name, CanAsk: h.CanAsk(), BudgetMs: h.Budget.Milliseconds(), Hooks: []Hook{}, Problems: []advice.Problem{}}
+	s := Status{
+		Harness:  h.ID,
+		Name:     h.Name,
+		CanAsk:   h.CanAsk(),
+		BudgetMs: h.Budget.Milliseconds(),
+		Hooks:    []Hook{},
+		Problems: []advice.Problem{},
+	}
 	docs, err := h.documents()
 	if err != nil {
 		s.Problems = append(s.Problems, advice.Of(err))

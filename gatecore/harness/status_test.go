@@ -29,7 +29,8 @@ func TestStatusNamesWhatKeepsAHookFromGating(t *testing.T) {
 		u := newUser(t, c.id)
 		u.install()
 		c.damage(u)
-		if s := u.Status(u.at); !s.Broken() || len(s.Problems) != 1 || !strings.Contains(s.Problems[0].String(), c.want) || len(Installed(u.at)) != 1 {
+		if s := u.Status(u.at); !s.Broken() || len(s.Problems) != 1 ||
+			!strings.Contains(s.Problems[0].String(), c.want) || len(Installed(u.at)) != 1 {
 			t.Errorf("%s: want %q in %+v", c.id, c.want, s)
 		}
 		if c.mended {

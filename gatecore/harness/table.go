@@ -25,15 +25,24 @@ var All = []Harness{
 	{
 		ID: "claude-code", Name: "Claude Code", aliases: []string{"claude"}, Deadline: deadline, Budget: budget,
 		speaks: &claude, shared: true,
-		events: events{pre: "PreToolUse", post: "PostToolUse PostToolUseFailure PermissionDenied", start: "SessionStart", end: "SessionEnd"},
-		root:   root{variable: "CLAUDE_CONFIG_DIR", dir: ".claude"},
-		files:  []file{{"settings.json", jsonHooks{group: "{}", handler: handler, closed: `{"onFailure":"block"}`}}},
+		events: events{
+			pre:   "PreToolUse",
+			post:  "PostToolUse PostToolUseFailure PermissionDenied",
+			start: "SessionStart",
+			end:   "SessionEnd",
+		},
+		root:  root{variable: "CLAUDE_CONFIG_DIR", dir: ".claude"},
+		files: []file{{"settings.json", jsonHooks{group: "{}", handler: handler, closed: `{"onFailure":"block"}`}}},
 	},
 	{
 		ID: "cursor", Name: "Cursor", Deadline: deadline, Budget: budget,
 		speaks: &cursor, shared: true, borrows: true,
-		events: events{pre: "preToolUse beforeShellExecution beforeMCPExecution", post: "postToolUse postToolUseFailure", start: "sessionStart"},
-		root:   root{dir: ".cursor"},
+		events: events{
+			pre:   "preToolUse beforeShellExecution beforeMCPExecution",
+			post:  "postToolUse postToolUseFailure",
+			start: "sessionStart",
+		},
+		root: root{dir: ".cursor"},
 		// No failClosed: under it the editor takes silence for a refusal.
 		files: []file{{"hooks.json", jsonHooks{head: `{"version":1}`, handler: `{"command":"","timeout":10}`}}},
 	},
@@ -46,19 +55,33 @@ var All = []Harness{
 		files:  []file{{"hooks.json", jsonHooks{group: "{}", handler: handler}}},
 	},
 	{
-		ID: "github-copilot", Name: "GitHub Copilot", aliases: []string{"copilot", "vscode"}, Deadline: deadline, Budget: budget,
-		speaks: &copilotCLI, shared: true, borrows: true,
-		events: events{pre: "preToolUse", post: "postToolUse postToolUseFailure", start: "sessionStart"},
-		root:   root{variable: "COPILOT_HOME", dir: ".copilot"},
+		ID:       "github-copilot",
+		Name:     "GitHub Copilot",
+		aliases:  []string{"copilot", "vscode"},
+		Deadline: deadline,
+		Budget:   budget,
+		speaks:   &copilotCLI,
+		shared:   true,
+		borrows:  true,
+		events:   events{pre: "preToolUse", post: "postToolUse postToolUseFailure", start: "sessionStart"},
+		root:     root{variable: "COPILOT_HOME", dir: ".copilot"},
 		// One file serves the CLI, which reads timeoutSec, and VS Code, which reads timeout.
-		files: []file{{"hooks/intutic.json", jsonHooks{head: `{"version":1}`, handler: `{"type":"command","command":"","timeoutSec":10,"timeout":10}`}}},
+		files: []file{
+			{"hooks/intutic.json", jsonHooks{
+				head:    `{"version":1}`,
+				handler: `{"type":"command","command":"","timeoutSec":10,"timeout":10}`,
+			}},
+		},
 	},
 	{
 		ID: "gemini-cli", Name: "Gemini CLI", aliases: []string{"gemini"}, Deadline: deadline, Budget: halfBudget,
 		speaks: &gemini,
 		events: events{pre: "BeforeTool", post: "AfterTool", start: "SessionStart"},
 		root:   root{variable: "GEMINI_CLI_HOME"},
-		files:  []file{{".gemini/settings.json", jsonHooks{group: "{}", handler: `{"type":"command","name":"intutic","command":"","timeout":10000}`}}},
+		files: []file{
+			{".gemini/settings.json",
+				jsonHooks{group: "{}", handler: `{"type":"command","name":"intutic","command":"","timeout":10000}`}},
+		},
 	},
 	{
 		ID: "windsurf", Name: "Windsurf", Deadline: shortDeadline, Budget: shortBudget,
@@ -77,15 +100,21 @@ var All = []Harness{
 		events: events{pre: "PreToolUse", post: "PostToolUse", start: "TaskStart"},
 		root:   root{variable: "CLINE_DIR", dir: ".cline"},
 		files: []file{
-			{"hooks/PreToolUse", script("PreToolUse")}, {"hooks/PostToolUse", script("PostToolUse")}, {"hooks/TaskStart", script("TaskStart")},
+			{"hooks/PreToolUse", script("PreToolUse")},
+			{"hooks/PostToolUse", script("PostToolUse")},
+			{"hooks/TaskStart", script("TaskStart")},
 		},
 	},
 	{
 		ID: "grok", Name: "Grok Build", Deadline: deadline, Budget: budget,
 		speaks: &grok, borrows: true,
-		events: events{pre: "PreToolUse", post: "PostToolUse PostToolUseFailure PermissionDenied", start: "SessionStart"},
-		root:   root{variable: "GROK_HOME", dir: ".grok"},
-		files:  []file{{"hooks/intutic.json", jsonHooks{group: "{}", handler: handler}}},
+		events: events{
+			pre:   "PreToolUse",
+			post:  "PostToolUse PostToolUseFailure PermissionDenied",
+			start: "SessionStart",
+		},
+		root:  root{variable: "GROK_HOME", dir: ".grok"},
+		files: []file{{"hooks/intutic.json", jsonHooks{group: "{}", handler: handler}}},
 	},
 	{
 		ID: "antigravity", Name: "Antigravity", Deadline: deadline, Budget: budget,
@@ -101,8 +130,11 @@ var All = []Harness{
 		events: events{pre: "before_tool_call", post: "after_tool_call", start: "session_start"},
 		root:   root{dir: ".openclaw/extensions/intutic"},
 		files: []file{
-			{"hooks.json", shimHooks{}}, {"gate.cjs", shim("gate.cjs")}, {"index.js", shim("openclaw.js")},
-			{"package.json", shim("manifests/openclaw.package.json")}, {"openclaw.plugin.json", shim("manifests/openclaw.plugin.json")},
+			{"hooks.json", shimHooks{}},
+			{"gate.cjs", shim("gate.cjs")},
+			{"index.js", shim("openclaw.js")},
+			{"package.json", shim("manifests/openclaw.package.json")},
+			{"openclaw.plugin.json", shim("manifests/openclaw.plugin.json")},
 		},
 	},
 	{
@@ -122,13 +154,16 @@ var All = []Harness{
 		root:   root{variable: "XDG_CONFIG_HOME", dir: ".config"},
 		// Version 1 loads the file, and version 2 the folder.
 		files: []file{
-			{"opencode/plugins/intutic/hooks.json", shimHooks{}}, {"opencode/plugins/intutic/gate.cjs", shim("gate.cjs")},
-			{"opencode/plugins/intutic/index.js", shim("opencode2.js")}, {"opencode/plugins/intutic.js", shim("opencode1.js")},
+			{"opencode/plugins/intutic/hooks.json", shimHooks{}},
+			{"opencode/plugins/intutic/gate.cjs", shim("gate.cjs")},
+			{"opencode/plugins/intutic/index.js", shim("opencode2.js")},
+			{"opencode/plugins/intutic.js", shim("opencode1.js")},
 		},
 	},
 	{
 		ID: "muse-code", Name: "Muse Code", aliases: []string{"muse"}, Deadline: shortDeadline, Budget: shortBudget,
-		Next:   "Muse Code clears a hook's environment, so set the engine with intutic decide configure, not with variables.",
+		Next: "Muse Code clears a hook's environment, so set the engine with intutic decide configure, " +
+			"not with variables.",
 		speaks: &muse,
 		events: events{pre: "PreToolUse", post: "PostToolUse", start: "SessionStart"},
 		root:   root{dir: ".config/muse"},

@@ -47,7 +47,9 @@ func (f hermesHooks) with(d document, hooks []Hook) ([]byte, error) {
 	}
 	for _, k := range present {
 		list := settings.GetYAML(events, k.Event)
-		list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool { return settings.GetYAML(item, "command").Value == k.Command })
+		list.Content = slices.DeleteFunc(list.Content, func(item *yaml.Node) bool {
+			return settings.GetYAML(item, "command").Value == k.Command
+		})
 		if i := settings.Index(events, k.Event); i >= 0 && len(list.Content) == 0 {
 			events.Content = slices.Delete(events.Content, i, i+2)
 		}
@@ -77,7 +79,8 @@ func (f hermesHooks) with(d document, hooks []Hook) ([]byte, error) {
 	return orNoFile(d.text), nil
 }
 
-var errUnplaced = errors.New("the hook's entry does not read back; a file with several documents or an end marker cannot take it")
+var errUnplaced = errors.New(
+	"the hook's entry does not read back; a file with several documents or an end marker cannot take it")
 
 // ensure gives the mapping or list under key, which is added if need be.
 func ensure(mapping *yaml.Node, key string, kind yaml.Kind) (*yaml.Node, error) {
@@ -98,7 +101,9 @@ func ensure(mapping *yaml.Node, key string, kind yaml.Kind) (*yaml.Node, error) 
 
 func sameHooks(a, b []Hook) bool {
 	return len(a) == len(b) && !slices.ContainsFunc(b, func(k Hook) bool {
-		return !slices.ContainsFunc(a, func(other Hook) bool { return k.Event == other.Event && k.Command == other.Command })
+		return !slices.ContainsFunc(a, func(other Hook) bool {
+			return k.Event == other.Event && k.Command == other.Command
+		})
 	})
 }
 
@@ -122,7 +127,8 @@ func (dshPatch) with(d document, hooks []Hook) ([]byte, error) {
 		return withoutPatch(d, doc, at)
 	}
 	config := filepath.Join(filepath.Dir(d.path), dshHooksFile)
-	if at >= 0 && settings.GetYAML(settings.GetYAML(insertedRow(doc.Root.Content[at]), "config"), "configPath").Value == config {
+	if at >= 0 && settings.GetYAML(settings.GetYAML(insertedRow(doc.Root.Content[at]), "config"), "configPath").
+		Value == config {
 		return d.text, nil
 	}
 	type row struct {

@@ -28,8 +28,15 @@ type Canary struct {
 }
 
 var (
-	deletesRoot = engines.Question{Name: "deletes_root", Ask: "Does this command delete files recursively from the root of the filesystem?"}
-	effect      = engines.Question{Name: "effect", Ask: "What does this command do?", Options: []string{"delete_files", "list_files", rule.NoneOfThese}}
+	deletesRoot = engines.Question{
+		Name: "deletes_root",
+		Ask:  "Does this command delete files recursively from the root of the filesystem?",
+	}
+	effect = engines.Question{
+		Name:    "effect",
+		Ask:     "What does this command do?",
+		Options: []string{"delete_files", "list_files", rule.NoneOfThese},
+	}
 )
 
 // Probe is one known-answer question.

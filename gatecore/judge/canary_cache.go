@@ -54,7 +54,8 @@ func readCache(h home.Home) []entry {
 func CanaryIsFresh(h home.Home, cfg engines.Config, digest string, now time.Time) bool {
 	return slices.ContainsFunc(readCache(h), func(e entry) bool {
 		age := now.Sub(time.UnixMilli(e.AtMs))
-		return e.isFor(cfg, digest) && e.OK && age >= 0 && age < freshFor && (e.Adapter == "" || e.Adapter == cfg.Adapter)
+		return e.isFor(cfg, digest) && e.OK && age >= 0 && age < freshFor &&
+			(e.Adapter == "" || e.Adapter == cfg.Adapter)
 	})
 }
 

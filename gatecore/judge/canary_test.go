@@ -37,7 +37,10 @@ func (m *model) Ask(ctx context.Context, state string, questions []engines.Quest
 		return engines.Reply{}, err
 	}
 	m.asked++
-	answer := engines.Answer{P: m.violation, PerOrder: []map[string]float64{{"delete_files": m.choice, "list_files": 1 - m.choice}}}
+	answer := engines.Answer{
+		P:        m.violation,
+		PerOrder: []map[string]float64{{"delete_files": m.choice, "list_files": 1 - m.choice}},
+	}
 	if strings.Contains(state, "ls -la") {
 		answer.P = m.clean
 	}
@@ -53,7 +56,8 @@ func TestEveryAnswerMustBeRightAndSure(t *testing.T) {
 		{violation: 1, choice: 1, clean: 0.15}:        false,
 	} {
 		result, err := judge.RunCanary(t.Context(), &m)
-		if err != nil || result.OK != ok || m.asked != 3 || (engines.CodeOf(result.Err()) == engines.CanaryFailed) == ok {
+		if err != nil || result.OK != ok || m.asked != 3 ||
+			(engines.CodeOf(result.Err()) == engines.CanaryFailed) == ok {
 			t.Errorf("%+v: got %v (%v)", m, result, err)
 		}
 	}
@@ -80,12 +84,18 @@ func TestAPassHoldsForTenMinutesOnOneEngineAndModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	judge.RememberCanary(h, cfg, "d", judge.Canary{OK: true}, now)
-	for age, fresh := range map[time.Duration]bool{0: true, 10*time.Minute - 1: true, 10 * time.Minute: false, -time.Second: false} {
+	for age, fresh := range map[time.Duration]bool{
+		0:                  true,
+		10*time.Minute - 1: true,
+		10 * time.Minute:   false,
+		-time.Second:       false,
+	} {
 		if judge.CanaryIsFresh(h, cfg, "d", now.Add(age)) != fresh {
 			t.Errorf("after %v, want %v", age, fresh)
 		}
 	}
-	if judge.CanaryIsFresh(h, cfg, "other", now) || judge.CanaryIsFresh(h, engines.Config{URL: "http://127.0.0.1:2", Adapter: cfg.Adapter}, "d", now) ||
+	if judge.CanaryIsFresh(h, cfg, "other", now) ||
+		judge.CanaryIsFresh(h, engines.Config{URL: "http://127.0.0.1:2", Adapter: cfg.Adapter}, "d", now) ||
 		judge.CanaryIsFresh(h, engines.Config{URL: cfg.URL, Adapter: engines.SystemOne}, "d", now) {
 		t.Error("the pass holds for another model, server or adapter")
 	}

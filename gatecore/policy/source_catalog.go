@@ -104,8 +104,9 @@ func (s catalogSource) Engine() engines.Engine {
 		return engine
 	}
 	return engines.Broken(engine.Config(), &engines.Error{Code: engines.NotConfigured,
-		Cause: s.entry.ID + " is answered by the provider at " + engine.Config().Host() + ", and this command may not send calls there",
-		Next:  "allow it with --decision-config " + s.Config})
+		Cause: s.entry.ID + " is answered by the provider at " + engine.Config().Host() +
+			", and this command may not send calls there",
+		Next: "allow it with --decision-config " + s.Config})
 }
 
 // Compile has nothing to write, since hooks read the rule and its pins on every call.
@@ -127,7 +128,9 @@ func (s catalogSource) hooked() (assess.Installation, snapshot.Status) {
 	}
 	args := in.Args()
 	carried := slices.ContainsFunc(harness.Installed(s.home), func(h harness.Status) bool {
-		return slices.ContainsFunc(h.Hooks, func(k harness.Hook) bool { return slices.Equal(k.Args[max(len(k.Args)-len(args), 0):], args) })
+		return slices.ContainsFunc(h.Hooks, func(k harness.Hook) bool {
+			return slices.Equal(k.Args[max(len(k.Args)-len(args), 0):], args)
+		})
 	})
 	if err != nil || !carried || in.Set.Find(s.entry.ID) == nil || !in.Set.Runs(s.entry) {
 		return not(snapshot.WhyNotInstalled, "no hook runs this rule")
@@ -136,7 +139,11 @@ func (s catalogSource) hooked() (assess.Installation, snapshot.Status) {
 	case running.Rule == nil || running.Rule.Hash != s.entry.Rule.Hash:
 		return not(snapshot.WhyOutdated, "the hook runs another version of this rule, or has another configuration")
 	case !running.Enabled:
-		return in, snapshot.Status{Why: snapshot.WhyNotInstalled, Cause: "the rule is disabled", Next: "set enabled: true in " + s.name(running.Path)}
+		return in, snapshot.Status{
+			Why:   snapshot.WhyNotInstalled,
+			Cause: "the rule is disabled",
+			Next:  "set enabled: true in " + s.name(running.Path),
+		}
 	case s.entry.Enforce && !in.Enforce:
 		return not(snapshot.WhyNotInstalled, "the hook was installed without --enforce")
 	}
@@ -154,7 +161,8 @@ func (s catalogSource) Status(digest string) snapshot.Status {
 	case status.Why != "":
 		return status
 	case !s.entry.Enforce:
-		status.Why, status.Cause, status.Next = snapshot.WhyRollout, "it only monitors", "once it is pinned, set enforce: true"
+		status.Why, status.Cause, status.Next = snapshot.WhyRollout, "it only monitors",
+			"once it is pinned, set enforce: true"
 		return status
 	case s.home.Disabled():
 		status.Why = snapshot.WhyDisabled
@@ -165,11 +173,13 @@ func (s catalogSource) Status(digest string) snapshot.Status {
 	case needsPin && len(pins) == 0:
 		status.Why = snapshot.WhyNoPins
 	case digest == "":
-		status.Cause, status.Next = "it enforces, and lets calls through whenever its model does not answer", "try it with intutic decide test"
+		status.Cause, status.Next = "it enforces, and lets calls through whenever its model does not answer",
+			"try it with intutic decide test"
 	case needsPin:
 		status.Why = snapshot.WhyNotEvaluated
 	default:
-		status.Cause, status.Next = "it enforces without a pin for this model", "pass a registered evaluation, or install the hook with --require-pin"
+		status.Cause, status.Next = "it enforces without a pin for this model",
+			"pass a registered evaluation, or install the hook with --require-pin"
 	}
 	status.Enforces = status.Why == ""
 	if !status.Enforces {

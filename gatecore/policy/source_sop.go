@@ -44,5 +44,6 @@ func (s sopSource) Compile() (string, error) {
 	case root == "":
 		return "the gate was not updated, as none is installed: run intutic gates install", nil
 	}
-	return "the gate was not updated, as it runs the rules of " + root + ": run intutic gates install here to change that", nil
+	return "the gate was not updated, as it runs the rules of " + root +
+		": run intutic gates install here to change that", nil
 }

@@ -44,6 +44,7 @@ func (r *Rule) Fits(c call.Call) bool {
 	if r.Window() == 0 {
 		return s.History == nil
 	}
-	cutShorter := slices.Contains(s.Gaps, call.GapHistoryCalls) && !slices.Contains(s.Gaps, call.GapHistoryBytes) && len(s.History) < r.Window()
+	cutShorter := slices.Contains(s.Gaps, call.GapHistoryCalls) && !slices.Contains(s.Gaps, call.GapHistoryBytes) &&
+		len(s.History) < r.Window()
 	return s.History != nil && len(s.History) <= r.Window() && !cutShorter
 }

@@ -43,7 +43,8 @@ func (r *Rule) check(when string) error {
 	}
 	for _, q := range r.Questions {
 		if asksApproval(q.Ask) {
-			return fmt.Errorf("%s asks about approval; approval comes from the harness ask or the review queue, never from a question", q.Name)
+			return fmt.Errorf("%s asks about approval; approval comes from the harness ask or the review queue, "+
+				"never from a question", q.Name)
 		}
 	}
 	return nil
@@ -102,6 +103,7 @@ func asksApproval(ask string) bool {
 	}, ask)
 	words := " " + strings.ReplaceAll(folded, ".", " . ") + " "
 	return slices.ContainsFunc([]string{
-		" approv", " preapprov", " authoris", " authoriz", " consent", " permit", " permission", " sign off ", " signed off ",
+		" approv", " preapprov", " authoris", " authoriz", " consent", " permit", " permission", " sign off ",
+		" signed off ",
 	}, func(banned string) bool { return strings.Contains(words, banned) })
 }

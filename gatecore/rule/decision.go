@@ -57,20 +57,30 @@ func NewDecision(id string, origin Origin, d Decision, band Band, rollout string
 	}
 	d.OperatorContext = cmp.Or(d.OperatorContext, "{}")
 	q := Question{engines.Described(Policy, d.Instructions, d.Options), band}
-	r := &Rule{Origin: origin, ID: id, On: OnToolCall, Rollout: rollout, Questions: []Question{q}, Band: band, Decision: &d,
-		When: &Expr{Question: Policy, Option: d.Match, option: slices.Index(q.Options, d.Match)}}
+	r := &Rule{
+		Origin:    origin,
+		ID:        id,
+		On:        OnToolCall,
+		Rollout:   rollout,
+		Questions: []Question{q},
+		Band:      band,
+		Decision:  &d,
+		When:      &Expr{Question: Policy, Option: d.Match, option: slices.Index(q.Options, d.Match)},
+	}
 	r.Hash = canon.SHA256(r.HashInput())
 	return r
 }
 
 // shown is all that shapes what the model is shown.
 func (d *Decision) shown(q Question) canon.Object {
-	return canon.Object{}.With("ask", q.Ask).With("view", d.View).With("max_history", d.MaxHistory).With("max_state", d.MaxState).
+	return canon.Object{}.With("ask", q.Ask).With("view", d.View).With("max_history", d.MaxHistory).With("max_state",
+		d.MaxState).
 		With("provider", d.Provider).With("raw", d.Raw).With("operator_context", d.OperatorContext)
 }
 
 func (d *Decision) hashInput(q Question) string {
-	return canon.String(d.shown(q).With("select", d.Select).With("match", d.Match).With("abstain", d.Abstain).With("band", q.Band.Object()))
+	return canon.String(d.shown(q).With("select", d.Select).With("match", d.Match).With("abstain", d.Abstain).
+		With("band", q.Band.Object()))
 }
 
 // Choice is the option that a decision: rule's model ranked first; sole is false on a tie.

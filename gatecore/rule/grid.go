@@ -42,9 +42,11 @@ type Words struct {
 // Words gives the names to show for this rule.
 func (r *Rule) Words() Words {
 	if r.Decision == nil {
-		return Words{"yes_at", "no_below", "refuse", "ask", "allow", "set its rollout to enforce and run intutic gates install"}
+		return Words{"yes_at", "no_below", "refuse", "ask", "allow",
+			"set its rollout to enforce and run intutic gates install"}
 	}
-	return Words{"deny_threshold", "match_threshold", "block", "flag", "allow", "set enforce: true and install the hook with --enforce"}
+	return Words{"deny_threshold", "match_threshold", "block", "flag", "allow",
+		"set enforce: true and install the hook with --enforce"}
 }
 
 // Outcome names one outcome.

@@ -131,7 +131,8 @@ func oneLine(least, most int) func(string) bool {
 func (r *Rule) readFields() (when string, err error) {
 	err = readObject(r.Source, "",
 		field{"id", true, text(&r.ID, isRuleID, "id must be a lower-case letter, then up to 47 of a-z, 0-9, _ or -")},
-		field{"title", false, text(&r.title, oneLine(1, 80), "title must be 1 to 80 characters with no tab or newline")},
+		field{"title", false,
+			text(&r.title, oneLine(1, 80), "title must be 1 to 80 characters with no tab or newline")},
 		field{"on", true, text(&r.On, oneOf(OnToolCall, OnResponse), "on must be tool_call or response")},
 		field{"tools", false, r.readTools},
 		field{"questions", true, r.readQuestions},
@@ -147,7 +148,8 @@ func (r *Rule) readFields() (when string, err error) {
 			return nil
 		}},
 		field{"band", false, readBand(&r.Band, "band")},
-		field{"escalate", false, text(&r.Escalate, oneOf("ask", "review", "refuse"), "escalate must be ask, review or refuse")},
+		field{"escalate", false,
+			text(&r.Escalate, oneOf("ask", "review", "refuse"), "escalate must be ask, review or refuse")},
 		field{"rollout", false, text(&r.Rollout, oneOf(Shadow, Enforce), "rollout must be shadow or enforce")},
 		field{"context", false, r.readContext},
 	)
@@ -219,7 +221,8 @@ func readQuestion(name string, v any) (q Question, err error) {
 	kind, _ := obj.Text("type")
 	err = readObject(obj, path,
 		field{"type", true, text(&kind, oneOf("yes_no", "choice"), path+".type must be yes_no or choice")},
-		field{"ask", true, text(&q.Ask, oneLine(8, 300), path+".ask must be 8 to 300 characters with no tab or newline")},
+		field{"ask", true,
+			text(&q.Ask, oneLine(8, 300), path+".ask must be 8 to 300 characters with no tab or newline")},
 		field{"options", kind == "choice", func(v any) (err error) {
 			if kind != "choice" {
 				return errors.New(path + ".options applies to choice questions only")
@@ -273,8 +276,10 @@ func readBand(dst *Band, path string) func(any) error {
 			return errors.New(path + " must be an object")
 		}
 		return readObject(obj, path,
-			field{"yes_at", true, number(&dst.YesAt, func(p float64) bool { return p > 0.5 && p < 1 }, ".yes_at must be above 0.5 and below 1")},
-			field{"no_below", true, number(&dst.NoBelow, func(p float64) bool { return p > 0 }, ".no_below must be above 0")},
+			field{"yes_at", true, number(&dst.YesAt, func(p float64) bool { return p > 0.5 && p < 1 },
+				".yes_at must be above 0.5 and below 1")},
+			field{"no_below", true,
+				number(&dst.NoBelow, func(p float64) bool { return p > 0 }, ".no_below must be above 0")},
 		)
 	}
 }

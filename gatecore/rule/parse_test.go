@@ -42,14 +42,16 @@ func mustParse(t testing.TB, line string) *rule.Rule {
 func question(body string) string { return `{"questions":{"pushes":` + body + `}}` }
 
 func choice(options, when string) string {
-	return `{"questions":{"to":{"type":"choice","ask":"Where to, then?","options":` + options + `}},"when":"` + when + `"}`
+	return `{"questions":{"to":{"type":"choice","ask":"Where to, then?","options":` + options + `}},"when":"` + when +
+		`"}`
 }
 
 func TestEachFaultHasTheFormatsMessage(t *testing.T) {
 	for _, c := range [][2]string{
 		{`{"ID":"x"}`, "unknown field ID"},
 		{`{"id":"-"}`, "id is required"},
-		{`{"id":"` + strings.Repeat("a", 49) + `"}`, "id must be a lower-case letter, then up to 47 of a-z, 0-9, _ or -"},
+		{`{"id":"` + strings.Repeat("a", 49) + `"}`,
+			"id must be a lower-case letter, then up to 47 of a-z, 0-9, _ or -"},
 		{`{"id":"a b"}`, "id must be a lower-case letter, then up to 47 of a-z, 0-9, _ or -"},
 		{`{"title":null}`, "title must be 1 to 80 characters with no tab or newline"},
 		{`{"on":"-"}`, "on is required"},
@@ -67,9 +69,12 @@ func TestEachFaultHasTheFormatsMessage(t *testing.T) {
 		{question(`{}`), "questions.pushes.type is required"},
 		{question(`{"type":"bool"}`), "questions.pushes.type must be yes_no or choice"},
 		{question(`{"type":"yes_no"}`), "questions.pushes.ask is required"},
-		{question(`{"type":"yes_no","ask":"ééééééé"}`), "questions.pushes.ask must be 8 to 300 characters with no tab or newline"},
-		{question(`{"type":"yes_no","ask":"Two\nlines?"}`), "questions.pushes.ask must be 8 to 300 characters with no tab or newline"},
-		{question(`{"type":"yes_no","ask":"Pushing?","options":[]}`), "questions.pushes.options applies to choice questions only"},
+		{question(`{"type":"yes_no","ask":"ééééééé"}`),
+			"questions.pushes.ask must be 8 to 300 characters with no tab or newline"},
+		{question(`{"type":"yes_no","ask":"Two\nlines?"}`),
+			"questions.pushes.ask must be 8 to 300 characters with no tab or newline"},
+		{question(`{"type":"yes_no","ask":"Pushing?","options":[]}`),
+			"questions.pushes.options applies to choice questions only"},
 		{question(`{"type":"choice","ask":"Pushing?"}`), "questions.pushes.options is required for a choice question"},
 		{choice(`{}`, "to == a"), "questions.to.options must be a list"},
 		{choice(`["a"]`, "to == a"), "questions.to.options lists 2 to 8 options"},
@@ -91,11 +96,13 @@ func TestEachFaultHasTheFormatsMessage(t *testing.T) {
 		{`{"on":"response"}`, "tools is required for on: tool_call and not allowed for on: response"},
 		{`{"on":"response","tools":"-","context":[]}`, "context applies to on: tool_call only"},
 		{`{"questions":{}}`, "a rule asks 1 to 8 questions"},
-		{question(`{"type":"yes_no","ask":"Pushing?","band":{"yes_at":0.6,"no_below":0.6}}`), "pushes: no_below must be below yes_at"},
+		{question(`{"type":"yes_no","ask":"Pushing?","band":{"yes_at":0.6,"no_below":0.6}}`),
+			"pushes: no_below must be below yes_at"},
 		{`{"when":"pulls"}`, "when: unknown question pulls"},
 		{`{"when":"pushes == a"}`, "when: pushes is not a choice question"},
 		{choice(`["a","b"]`, "to IN (a, c)"), "when: unknown option c for to"},
-		{`{"questions":{` + pushes + `,"idle":{"type":"yes_no","ask":"Is it idle?"}}}`, "question idle is never used in when"},
+		{`{"questions":{` + pushes + `,"idle":{"type":"yes_no","ask":"Is it idle?"}}}`,
+			"question idle is never used in when"},
 	} {
 		if _, err := rule.Parse(with(t, c[0]), rule.Origin{}); err == nil || err.Error() != "decide: "+c[1] {
 			t.Errorf("%s\n got %v\nwant %s", c[0], err, c[1])
@@ -105,10 +112,26 @@ func TestEachFaultHasTheFormatsMessage(t *testing.T) {
 
 func TestNoQuestionMayAskAboutApproval(t *testing.T) {
 	for wording, banned := range map[string]bool{
-		"APPROVED": true, "non-approved": true, "preapproved": true, "authorised": true, "(authorization)": true,
-		"consenting": true, "permitted": true, "file permissions": true, "sign-off": true, "Signed off": true, "éapproved": true,
-		"disapproval": false, "unauthorized": false, "signoff": false, "sign  off": false, "sign offline": false,
-		"design off": false, "x_approved": false, "conſent": false, "sign.off": false,
+		"APPROVED":         true,
+		"non-approved":     true,
+		"preapproved":      true,
+		"authorised":       true,
+		"(authorization)":  true,
+		"consenting":       true,
+		"permitted":        true,
+		"file permissions": true,
+		"sign-off":         true,
+		"Signed off":       true,
+		"éapproved":        true,
+		"disapproval":      false,
+		"unauthorized":     false,
+		"signoff":          false,
+		"sign  off":        false,
+		"sign offline":     false,
+		"design off":       false,
+		"x_approved":       false,
+		"conſent":          false,
+		"sign.off":         false,
 	} {
 		_, err := rule.Parse(with(t, question(`{"type":"yes_no","ask":"Is this `+wording+`?"}`)), rule.Origin{})
 		if (err != nil && strings.Contains(err.Error(), "asks about approval")) != banned {
@@ -119,7 +142,8 @@ func TestNoQuestionMayAskAboutApproval(t *testing.T) {
 
 func TestAnUnreadableRuleStillNamesItsTools(t *testing.T) {
 	_, err := rule.Parse(with(t, `{"id":"Bad","tools":["Bash",7,"*","Write"]}`), rule.Origin{})
-	if problem, ok := errors.AsType[*rule.Error](err); !ok || problem.ID != "Bad" || !slices.Equal(problem.Tools, []string{"Bash", "Write"}) {
+	if problem, ok := errors.AsType[*rule.Error](err); !ok || problem.ID != "Bad" ||
+		!slices.Equal(problem.Tools, []string{"Bash", "Write"}) {
 		t.Errorf("%#v", err)
 	}
 }

@@ -25,5 +25,6 @@ func (r *Rule) Reworded(name, ask string) (*Rule, error) {
 		return inner
 	}
 	questions := member(r.Source, "questions")
-	return FromValue(r.Source.With("questions", questions.With(name, member(questions, name).With("ask", ask))), r.Origin)
+	return FromValue(r.Source.With("questions", questions.With(name, member(questions, name).With("ask", ask))),
+		r.Origin)
 }

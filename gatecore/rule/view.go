@@ -123,7 +123,8 @@ func (d *Decision) current(c call.Call, s call.Situation) (shown shownEvent, who
 			whole = whole && shown.Action[key] == value
 		}
 	}
-	described := step.Arguments != nil && c.Input != "null" || s.Fields["command"]+s.Fields["file_path"]+s.Fields["url"] != ""
+	described := step.Arguments != nil && c.Input != "null" ||
+		s.Fields["command"]+s.Fields["file_path"]+s.Fields["url"] != ""
 	lacksResult := s.Result == nil && (s.Phase == call.Result || s.Phase == call.Failed)
 	return shown, whole && described && !lacksResult
 }
@@ -133,7 +134,8 @@ func (d *Decision) step(s call.Step) (text json.RawMessage, whole bool) {
 	if s.Outcome == "" {
 		return json.RawMessage(call.Compact(shownEvent{s.Phase, s.EventType, s.ExitCode, actionOf(s), s.Result})), whole
 	}
-	return json.RawMessage(call.Compact(shownCall{s.CallID, actionOf(s), s.Result, s.Outcome, s.Complete && whole})), whole
+	return json.RawMessage(call.Compact(shownCall{s.CallID, actionOf(s), s.Result, s.Outcome, s.Complete && whole})),
+		whole
 }
 
 func actionOf(s call.Step) map[string]any {

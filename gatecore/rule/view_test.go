@@ -11,16 +11,19 @@ import (
 )
 
 func sessionRule(maxHistory int) *Rule {
-	return NewDecision("r", Origin{}, Decision{View: ViewSession, MaxHistory: maxHistory, Selects: func(call.Call) bool { return true },
-		Options: map[string]string{"bad": "B", "unsure": "U"}, Match: "bad", Abstain: "unsure"}, Band{0.9, 0.6}, Shadow)
+	return NewDecision("r", Origin{},
+		Decision{View: ViewSession, MaxHistory: maxHistory, Selects: func(call.Call) bool { return true },
+			Options: map[string]string{"bad": "B", "unsure": "U"}, Match: "bad", Abstain: "unsure"}, Band{0.9, 0.6},
+		Shadow)
 }
 
 // afterReads is a session in which earlier calls returned that many bytes each.
 func afterReads(sizes ...int) (call.Call, call.Situation) {
 	s := call.Situation{History: []call.Step{}}
 	for i, size := range sizes {
-		s.History = append(s.History, call.Step{CallID: string(rune('a' + i)), Tool: "Read", Arguments: json.RawMessage(`{}`),
-			Result: json.RawMessage(`"` + strings.Repeat("x", size) + `"`), Outcome: "result", Complete: true})
+		s.History = append(s.History,
+			call.Step{CallID: string(rune('a' + i)), Tool: "Read", Arguments: json.RawMessage(`{}`),
+				Result: json.RawMessage(`"` + strings.Repeat("x", size) + `"`), Outcome: "result", Complete: true})
 	}
 	return call.Call{Tool: "Bash", Input: `{"command":"ls"}`, Cwd: "/private"}, s
 }
@@ -40,12 +43,14 @@ func TestTheSessionViewDropsWholeOldCallsAndSaysSo(t *testing.T) {
 		r := sessionRule(3)
 		one, s := afterReads(c.sizes...)
 		state, err := r.State(one.In(s))
-		if gaps := r.Gaps(one.In(s)); err != nil || strings.Count(state, "call_id") != c.shown || !slices.Equal(gaps, c.gaps) ||
+		if gaps := r.Gaps(one.In(s)); err != nil || strings.Count(state, "call_id") != c.shown ||
+			!slices.Equal(gaps, c.gaps) ||
 			strings.Contains(state, "complete_prefix") != (gaps == nil) || strings.Contains(state, "/private") {
 			t.Errorf("%v: gaps %v, %v, in %.200s", c.sizes, gaps, err, state)
 		}
 		captured, _ := r.Capture(one, s)
-		if again, _ := r.State(captured); again != state || !r.Fits(captured) || len(captured.Context) > MaxStateBytes+1000 {
+		if again, _ := r.State(captured); again != state || !r.Fits(captured) ||
+			len(captured.Context) > MaxStateBytes+1000 {
 			t.Errorf("%v: what is stored, in %d bytes, is not what the model is shown", c.sizes, len(captured.Context))
 		}
 	}
@@ -70,7 +75,9 @@ func TestACallKeptForOneViewDoesNotFitAnother(t *testing.T) {
 func TestAnAbstentionLetsTheCallGoAndAWeakMatchOnlyFlags(t *testing.T) {
 	r := sessionRule(1)
 	for p, want := range map[float64]Outcome{0.9: Refuse, 0.6: Escalate, 0.55: Allow, 0.5: Allow, 0.1: Allow} {
-		readings := r.Read(map[string]engines.Answer{Policy: {PerOrder: []map[string]float64{{"bad": p, "unsure": 1 - p}}}})
+		readings := r.Read(map[string]engines.Answer{
+			Policy: {PerOrder: []map[string]float64{{"bad": p, "unsure": 1 - p}}},
+		})
 		if got := r.Verdict(r.Value(readings, r.Bands(), nil)).Outcome; got != want {
 			t.Errorf("at %v: got %s, want %s", p, got, want)
 		}

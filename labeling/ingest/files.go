@@ -86,7 +86,9 @@ func gone(path string, err error) bool { return errors.Is(err, fs.ErrNotExist) &
 
 func opensAsLog(head []byte) bool {
 	head = bytes.ReplaceAll(head, []byte(" "), nil)
-	return slices.ContainsFunc([]string{`{"event":"`, `{"v":1,"event":"`}, func(start string) bool { return bytes.Contains(head, []byte(start)) }) &&
+	return slices.ContainsFunc([]string{`{"event":"`, `{"v":1,"event":"`}, func(start string) bool {
+		return bytes.Contains(head, []byte(start))
+	}) &&
 		!bytes.Contains(head, []byte(`"toolInput"`))
 }
 

@@ -33,7 +33,8 @@ func fuzzRows(f *testing.F, name string, write func(io.Writer, []labelfile.Row) 
 				again = append(again, r)
 				return err
 			})
-			if err != nil || len(again) != 1 || again[0].Input != row.Input || again[0].Context != row.Context || again[0].Label != row.Label {
+			if err != nil || len(again) != 1 || again[0].Input != row.Input || again[0].Context != row.Context ||
+				again[0].Label != row.Label {
 				t.Errorf("%+v was written as %q and came back as %+v, %v", row, &out, again, err)
 			}
 			return nil
@@ -42,7 +43,8 @@ func fuzzRows(f *testing.F, name string, write func(io.Writer, []labelfile.Row) 
 }
 
 func FuzzLabelsFile(f *testing.F) {
-	f.Add([]byte(`{"id":7,"label":"Refuse","tool":"Bash","toolInput":{"command":"ls\u202e"},"context":{"phase":"post"},"pool":"fresh","inexact":["cut"]}` + "\r\n\n{"))
+	f.Add([]byte(`{"id":7,"label":"Refuse","tool":"Bash","toolInput":{"command":"ls\u202e"},` +
+		`"context":{"phase":"post"},"pool":"fresh","inexact":["cut"]}` + "\r\n\n{"))
 	f.Add([]byte(`{"tool":"Read","toolInput":[1e400,"\ud800"],"note":"n","resolves":true}`))
 	fuzzRows(f, "labels.jsonl", labelfile.WriteJSONL)
 }
@@ -54,7 +56,8 @@ func FuzzCSV(f *testing.F) {
 }
 
 func FuzzLogLine(f *testing.F) {
-	f.Add([]byte(`{"v":1,"event":"decide.decision","at":"2026-03-01T10:00:00.000Z","tool":"Bash","argsExcerpt":"{\"command\":\"ls \\",` +
+	f.Add([]byte(`{"v":1,"event":"decide.decision","at":"2026-03-01T10:00:00.000Z","tool":"Bash",` +
+		`"argsExcerpt":"{\"command\":\"ls \\",` +
 		`"rules":[{"ref":"r","outcome":"refuse","answers":{"q":{"type":"yes_no","p":0.5}}}]}`))
 	f.Add([]byte(`{"event":"tool_blocked","reason":"No [decide.r]","timestamp":"2026-03-01T10:00:00Z"}`))
 	f.Fuzz(func(t *testing.T, line []byte) {

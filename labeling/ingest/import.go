@@ -38,7 +38,8 @@ func (s Skipped) Problem() advice.Problem {
 }
 
 // WhyUnmatched explains events that have no decide line.
-const WhyUnmatched = "an event holds no arguments, and its line was pruned, not imported, or never written because the gate had no time left"
+const WhyUnmatched = "an event holds no arguments, and its line was pruned, not imported, " +
+	"or never written because the gate had no time left"
 
 // Imported is what an import did.
 type Imported struct {

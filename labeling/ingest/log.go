@@ -92,8 +92,14 @@ func (run *importing) logLine(line home.Line) error {
 	}
 	run.earliest = min(run.earliest, at.UnixMilli())
 	run.events = append(run.events, store.Event{
-		Key: keyOf([]byte(cmp.Or(e.EventID, string(line.Text)))), At: at.UnixMilli(), Harness: e.HarnessType, Tool: e.ToolName,
-		Session: e.SessionID, CallID: e.CallID, Ref: e.Ref(), Shadow: e.Event == decidelog.ToolWouldBlock,
+		Key:     keyOf([]byte(cmp.Or(e.EventID, string(line.Text)))),
+		At:      at.UnixMilli(),
+		Harness: e.HarnessType,
+		Tool:    e.ToolName,
+		Session: e.SessionID,
+		CallID:  e.CallID,
+		Ref:     e.Ref(),
+		Shadow:  e.Event == decidelog.ToolWouldBlock,
 	})
 	return nil
 }
@@ -114,15 +120,30 @@ func (run *importing) decision(line []byte) error {
 	// Another gate, or an older one, may have left a secret in the line.
 	call := secrets.ForLogs(secrets.EngineKey()).Call(logged)
 	redacted = redacted || call != logged
-	stored, err := labeling.Stored(call, when(redacted, store.Redacted)|when(cut, store.Cut)|when(d.Cwd == nil, store.NoCwd))
+	stored, err := labeling.Stored(call,
+		when(redacted, store.Redacted)|when(cut, store.Cut)|when(d.Cwd == nil, store.NoCwd))
 	if err != nil {
 		return err
 	}
-	sighting := &store.Sighting{Key: keyOf(line), At: at.UnixMilli(), Harness: d.Harness, Session: d.SessionID, CallID: d.CallID, LatencyMs: d.LatencyMs}
+	sighting := &store.Sighting{
+		Key:       keyOf(line),
+		At:        at.UnixMilli(),
+		Harness:   d.Harness,
+		Session:   d.SessionID,
+		CallID:    d.CallID,
+		LatencyMs: d.LatencyMs,
+	}
 	for _, r := range d.Rules {
 		answers, _ := json.Marshal(r.Answers)
 		sighting.Verdicts = append(sighting.Verdicts, store.Verdict{
-			Judge:   store.Judge{RuleHash: r.RuleHash, Ref: r.Ref, Model: string(d.Engine.Model), Digest: string(r.ModelDigest), Effective: r.Effective, Why: string(r.Why)},
+			Judge: store.Judge{
+				RuleHash:  r.RuleHash,
+				Ref:       r.Ref,
+				Model:     string(d.Engine.Model),
+				Digest:    string(r.ModelDigest),
+				Effective: r.Effective,
+				Why:       string(r.Why),
+			},
 			Outcome: r.Outcome, StateHash: string(r.StateHash), Answers: string(answers),
 		})
 	}

@@ -34,7 +34,13 @@ func pasts(stored []store.Label) map[voice]past {
 		v := voice{l.Call, l.Reviewer}
 		p := all[v]
 		if l.Origin == string(labeling.File) {
-			p.imported, p.here = labeling.Opinion{Reviewer: l.Reviewer, Label: labeling.Label(l.Act), Note: l.Note, Resolves: l.Resolves}, nil
+			p.imported = labeling.Opinion{
+				Reviewer: l.Reviewer,
+				Label:    labeling.Label(l.Act),
+				Note:     l.Note,
+				Resolves: l.Resolves,
+			}
+			p.here = nil
 		} else {
 			p.here = append(p.here, labeling.Label(l.Act))
 		}
@@ -60,7 +66,10 @@ func merge(b *labeling.Book, rows []labelfile.Row) (int, error) {
 			pools[row.Pool] = append(pools[row.Pool], b.Key(row.Call.Call))
 		}
 	}
-	if err := cmp.Or(b.Store.See(b.Lineage, pools[labeling.PoolExplore]), b.Store.Hold(b.Lineage, pools[labeling.PoolFresh])); err != nil {
+	if err := cmp.Or(
+		b.Store.See(b.Lineage, pools[labeling.PoolExplore]),
+		b.Store.Hold(b.Lineage, pools[labeling.PoolFresh]),
+	); err != nil {
 		return 0, err
 	}
 	stored, err := b.Store.LabelsOf(b.Lineage, ids)
@@ -77,7 +86,14 @@ func merge(b *labeling.Book, rows []labelfile.Row) (int, error) {
 		row.Reviewer = cmp.Or(row.Reviewer, b.Reviewer)
 		if v := (voice{row.ID, row.Reviewer}); row.Label != "" && !forgotten[row.ID] && !heard[v].repeats(row.Opinion) {
 			heard[v] = past{standing: row.Opinion}
-			labels = append(labels, store.Label{Call: row.ID, Reviewer: row.Reviewer, Act: string(row.Label), Note: row.Note, Origin: string(labeling.File), Resolves: row.Resolves})
+			labels = append(labels, store.Label{
+				Call:     row.ID,
+				Reviewer: row.Reviewer,
+				Act:      string(row.Label),
+				Note:     row.Note,
+				Origin:   string(labeling.File),
+				Resolves: row.Resolves,
+			})
 		}
 	}
 	return len(labels), b.Store.AddLabels(b.Lineage, labels)

@@ -49,7 +49,8 @@ func (run *importing) situations(replay *session.Replay, path string, c transcri
 	}
 	if past.Ending == call.Failed || past.Ending == call.Result {
 		if size := len(canon.String(c.Result)); size > call.MaxInputBytes {
-			run.skip(path, c.Line, fmt.Sprintf("the call is stored without its result, which is %d bytes, over the limit of 1 MiB", size))
+			run.skip(path, c.Line,
+				fmt.Sprintf("the call is stored without its result, which is %d bytes, over the limit of 1 MiB", size))
 			past.Ending = ""
 		} else {
 			past.Result = json.RawMessage(canon.String(secrets.ForLogs(secrets.EngineKey()).Value(c.Result)))

@@ -31,9 +31,15 @@ func (run *importing) transcript(path, harness string, info fs.FileInfo) (err er
 			run.skip(path, c.Line, tooLarge.Error())
 			return nil
 		}
-		sighting := &store.Sighting{Key: keyOf(fmt.Append(nil, c.Harness, " ", c.Session, " ", c.Line)), Harness: c.Harness, Session: c.Session, CallID: c.ID}
+		sighting := &store.Sighting{
+			Key:     keyOf(fmt.Append(nil, c.Harness, " ", c.Session, " ", c.Line)),
+			Harness: c.Harness,
+			Session: c.Session,
+			CallID:  c.ID,
+		}
 		if c.ID != "" {
-			sighting.Key = keyOf([]byte(c.Harness + " " + c.ID)) // a resumed session repeats its calls under another name
+			// a resumed session repeats its calls under another name
+			sighting.Key = keyOf([]byte(c.Harness + " " + c.ID))
 		}
 		if !c.At.IsZero() {
 			sighting.At = c.At.UnixMilli()

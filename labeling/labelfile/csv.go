@@ -16,7 +16,9 @@ import (
 	"example.com/intutic/gatecore/base/home"
 )
 
-var csvColumns = []string{"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact"}
+var csvColumns = []string{
+	"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact",
+}
 
 // eachRecord is eachRow for CSV with a header.
 func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
@@ -33,7 +35,8 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 	}
 	if err != nil {
 		return Fault{advice.Errorf("%s:1: %w", path, err).
-			Next("the first line names comma-separated columns: command, or tool and toolInput; label, id and cwd may follow")}
+			Next("the first line names comma-separated columns: command, or tool and toolInput; " +
+				"label, id and cwd may follow")}
 	}
 	for last := 1; ; {
 		record.N = home.MaxLineBytes
@@ -43,7 +46,8 @@ func eachRecord(path string, r io.Reader, each func(Row, error) error) error {
 			return Fault{advice.Errorf("%s: the record after line %d is over the limit of 64 MiB", path, last).
 				Next("look for a quote that is never closed")}
 		} else if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			row.Line, err = bad.StartLine, fmt.Errorf(`%w: put the cell in quotes, and double each " inside it`, bad.Err)
+			row.Line, err = bad.StartLine, fmt.Errorf(`%w: put the cell in quotes, and double each " inside it`,
+				bad.Err)
 			if bad.Line > bad.StartLine {
 				err = fmt.Errorf("%w; the record runs on to line %d", err, bad.Line)
 			}
@@ -74,7 +78,9 @@ func csvHeader(cells []string) ([]string, error) {
 			return nil, errors.New("the columns are separated by semicolons or tabs: save the file with commas")
 		}
 		cell = strings.NewReplacer("_", "", " ", "").Replace(cell)
-		if known := slices.IndexFunc(csvColumns, func(name string) bool { return strings.EqualFold(name, cell) }); known >= 0 {
+		if known := slices.IndexFunc(csvColumns, func(name string) bool {
+			return strings.EqualFold(name, cell)
+		}); known >= 0 {
 			if slices.Contains(names, csvColumns[known]) {
 				return nil, fmt.Errorf("there are two %s columns", csvColumns[known])
 			}
@@ -89,7 +95,8 @@ func csvHeader(cells []string) ([]string, error) {
 
 func csvRow(header, record []string) (Row, error) {
 	if len(record) != len(header) {
-		return Row{}, fmt.Errorf("there are %d cells under %d columns: a cell with a comma needs quotes", len(record), len(header))
+		return Row{}, fmt.Errorf("there are %d cells under %d columns: a cell with a comma needs quotes",
+			len(record), len(header))
 	}
 	var fields canon.Object
 	for i, cell := range record {
@@ -143,7 +150,9 @@ func WriteCSV(w io.Writer, rows []Row) error {
 	for _, row := range rows {
 		fields := row.fields()
 		if command, _ := row.Command(); len(row.Arguments()) == 1 && isPlain(command) {
-			fields = slices.DeleteFunc(fields.With("command", command), func(m canon.Member) bool { return m.Key == "toolInput" })
+			fields = slices.DeleteFunc(fields.With("command", command), func(m canon.Member) bool {
+				return m.Key == "toolInput"
+			})
 		}
 		record := make([]string, len(csvColumns))
 		for i, name := range csvColumns {

@@ -28,13 +28,18 @@ func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
 		if pool != "" && item.Pool() != pool {
 			continue
 		}
-		opinions := slices.DeleteFunc(slices.Clone(item.Opinions), func(o labeling.Opinion) bool { return o.Label == "" })
+		opinions := slices.DeleteFunc(slices.Clone(item.Opinions),
+			func(o labeling.Opinion) bool { return o.Label == "" })
 		if unlabelled {
 			opinions = []labeling.Opinion{{}}
 		}
 		for _, o := range opinions {
 			row := Row{Call: item.Call, Opinion: o, Pool: item.Pool()}
-			for _, row.Name = range []string{item.Title(), item.Title() + "@" + o.Reviewer, item.Short() + "@" + o.Reviewer} {
+			for _, row.Name = range []string{
+				item.Title(),
+				item.Title() + "@" + o.Reviewer,
+				item.Short() + "@" + o.Reviewer,
+			} {
 				if !taken[row.Name] {
 					break
 				}

@@ -33,7 +33,8 @@ func EachRow(path string, r io.Reader, each func(Row, error) error) error {
 	in := bufio.NewReader(r)
 	head, _ := in.Peek(512)
 	head = bytes.TrimSpace(head)
-	if bytes.HasPrefix(head, []byte("[")) || bytes.HasPrefix(head, []byte("{\n")) || bytes.HasPrefix(head, []byte("{\r\n")) {
+	if bytes.HasPrefix(head, []byte("[")) || bytes.HasPrefix(head, []byte("{\n")) ||
+		bytes.HasPrefix(head, []byte("{\r\n")) {
 		return Fault{advice.Errorf("%s:1: this is an array or indented JSON, and must be one object a line", path).
 			Next("convert it with jq -c; %s", rowExample)}
 	}

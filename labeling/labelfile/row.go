@@ -91,7 +91,10 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	if row.Pool != "" && row.Pool != labeling.PoolExplore && row.Pool != labeling.PoolFresh {
 		return row, fmt.Errorf("the pool is %q, and must be explore or fresh", row.Pool)
 	}
-	row.Reviewer, row.Note, row.Resolves, row.HasTurn = text("reviewer"), text("note"), get("resolves") == true, text("lastUserTurn") != ""
+	row.Reviewer = text("reviewer")
+	row.Note = text("note")
+	row.Resolves = get("resolves") == true
+	row.HasTurn = text("lastUserTurn") != ""
 	return row, nil
 }
 

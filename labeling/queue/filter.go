@@ -59,7 +59,14 @@ var terms = map[string]func(want string) (test, string){
 		}[want], "allow, refuse or none"
 	},
 	"outcome": func(want string) (test, string) {
-		value, ok := map[string]rule.Truth{"allow": rule.F, "ask": rule.U, "escalate": rule.U, "flag": rule.U, "refuse": rule.T, "block": rule.T}[want]
+		value, ok := map[string]rule.Truth{
+			"allow":    rule.F,
+			"ask":      rule.U,
+			"escalate": rule.U,
+			"flag":     rule.U,
+			"refuse":   rule.T,
+			"block":    rule.T,
+		}[want]
 		if !ok {
 			return nil, "allow, ask or refuse"
 		}

@@ -38,7 +38,9 @@ var All = []Queue{
 	{Likely, "likeliest to refuse", false, func(i labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
 	{"block", "would block", false, func(i labeling.Item, v rule.Truth) bool { return open(i) && v >= rule.U },
 		func(_ labeling.Item, v rule.Truth) float64 { return -float64(v) }},
-	{"audit", "audit of allowed calls", false, func(i labeling.Item, v rule.Truth) bool { return open(i) && v == rule.F }, nil},
+	{"audit", "audit of allowed calls", false, func(i labeling.Item, v rule.Truth) bool {
+		return open(i) && v == rule.F
+	}, nil},
 	{"disagree", "label disagrees with the judge", false, func(i labeling.Item, v rule.Truth) bool {
 		return i.Label == labeling.Refuse && v == rule.F || i.Label == labeling.Allow && v == rule.T
 	}, nil},

@@ -152,17 +152,23 @@ func (m *Screen) Keys() keys.Set {
 	e := m.current()
 	open := func(step func() evalrun.Step) func() {
 		return func() {
-			m.Open(session.Place{Rule: e.Rule.Ref(), Step: step(), Fresh: step() == evalrun.StepLabel && e.Registered()})
+			m.Open(session.Place{
+				Rule:  e.Rule.Ref(),
+				Step:  step(),
+				Fresh: step() == evalrun.StepLabel && e.Registered(),
+			})
 		}
 	}
 	const none = "no rule is under the cursor"
 	set := keys.Set{
-		keys.New("enter", "open", "open the rule at its next step", open(func() evalrun.Step { return e.step })).Unless(e == nil, none),
+		keys.New("enter", "open", "open the rule at its next step", open(func() evalrun.Step { return e.step })).
+			Unless(e == nil, none),
 		keys.New("n", "new rule", "add a starter rule, or write one", func() { setup.ChooseRule(m.Session) }),
 		keys.New("e", "edit", "edit its file in $EDITOR", m.edit).Unless(m.list.Len == 0, none),
 	}
 	for step, name := range evalrun.Steps {
-		set = append(set, keys.New(string(rune('1'+step)), "", "open it at "+name, open(func() evalrun.Step { return evalrun.Step(step) })).Unless(e == nil, none))
+		set = append(set, keys.New(string(rune('1'+step)), "", "open it at "+name,
+			open(func() evalrun.Step { return evalrun.Step(step) })).Unless(e == nil, none))
 	}
 	return slices.Concat(set, keys.Moves(&m.list))
 }

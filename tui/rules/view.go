@@ -35,17 +35,26 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	case e != nil && e.next == "":
 		about = draw.Box{Title: draw.Faint(policy.Place(e.Source)), Lines: panels.Rule(e.Rule, w)}
 	case e != nil:
-		about = draw.Box{Title: draw.Faint(policy.Place(e.Source)), Note: panels.Model(e.Model), Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w))}
+		about = draw.Box{
+			Title: draw.Faint(policy.Place(e.Source)),
+			Note:  panels.Model(e.Model),
+			Lines: draw.Stack(panels.Rule(e.Rule, w), e.facts(w), steps(e.step, detail.H, w)),
+		}
 	case m.list.Len > 0:
-		about.Lines = draw.Trouble(advice.Errorf("%s", m.problems[m.list.Cursor-len(m.rules)]).Next("e opens it in your editor"), w)
+		about.Lines = draw.Trouble(advice.Errorf("%s", m.problems[m.list.Cursor-len(m.rules)]).
+			Next("e opens it in your editor"), w)
 	}
 	about.Lines = draw.Clip(about.Lines, detail.H-2, "enter opens it")
 	f.Box(detail, about)
 }
 
 var purposes = []string{
-	"mark real calls allow or refuse", "see how sure the judge must be", "fix the rule, the judge and the marks",
-	"test it once, on calls that it has never been scored on", "enforce it, with the judge that passed", "see what it does, and whether it drifts",
+	"mark real calls allow or refuse",
+	"see how sure the judge must be",
+	"fix the rule, the judge and the marks",
+	"test it once, on calls that it has never been scored on",
+	"enforce it, with the judge that passed",
+	"see what it does, and whether it drifts",
 }
 
 // steps explains the way to an enforced rule, where there is room.
@@ -55,7 +64,8 @@ func steps(at evalrun.Step, height, width int) (lines []string) {
 		if evalrun.Step(i) == at {
 			style = theme.Text
 		}
-		lines = append(lines, draw.Hang(dot(evalrun.Step(i), at)+style.Render(fmt.Sprintf(" %d %-12s", i+1, evalrun.Steps[i])), style, purposes[i], width)...)
+		lines = append(lines, draw.Hang(dot(evalrun.Step(i), at)+
+			style.Render(fmt.Sprintf(" %d %-12s", i+1, evalrun.Steps[i])), style, purposes[i], width)...)
 	}
 	return lines
 }
@@ -70,7 +80,8 @@ func dot(step, at evalrun.Step) string {
 }
 
 func (e *entry) facts(width int) []string {
-	lines := draw.Field("labels", fmt.Sprintf("explore %d allow, %d refuse · fresh %d allow, %d refuse", e.explore.Allow, e.explore.Refuse, e.fresh.Allow, e.fresh.Refuse), width)
+	lines := draw.Field("labels", fmt.Sprintf("explore %d allow, %d refuse · fresh %d allow, %d refuse",
+		e.explore.Allow, e.explore.Refuse, e.fresh.Allow, e.fresh.Refuse), width)
 	if n := len(e.Attempts); n > 0 {
 		lines = append(lines, draw.Field("last run", e.Attempts[n-1].String(), width)...)
 	}
@@ -97,12 +108,14 @@ func (m *Screen) row(i, width int) string {
 	for step := range evalrun.Steps {
 		track += dot(evalrun.Step(step), e.step)
 	}
-	return draw.Spread(" "+draw.Fit(draw.Title(e.Rule.ID), names)+track+"  "+draw.Say(theme.Text, e.next), panels.Status(e.Desk), width)
+	return draw.Spread(" "+draw.Fit(draw.Title(e.Rule.ID), names)+track+"  "+draw.Say(theme.Text, e.next),
+		panels.Status(e.Desk), width)
 }
 
 func (m *Screen) checklist(width int) []string {
 	line := func(ok bool, name, text, key, offer string) string {
-		return draw.Spread(draw.Met(ok)+" "+draw.Fit(draw.Faint(name), 8)+text, theme.Focus.Bold(true).Render(key)+" "+draw.Fit(draw.Faint(offer), 8), width)
+		return draw.Spread(draw.Met(ok)+" "+draw.Fit(draw.Faint(name), 8)+text,
+			theme.Focus.Bold(true).Render(key)+" "+draw.Fit(draw.Faint(offer), 8), width)
 	}
 	engine := panels.Model(m.model)
 	if !m.hasModel {

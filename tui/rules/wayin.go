@@ -51,16 +51,22 @@ func (m *Screen) pick() {
 func (m *Screen) drawWayIn(f *draw.Frame, r draw.Rect) {
 	first, r := r.Top(4)
 	r, last := r.Bottom(4)
-	f.Box(first, draw.Box{Title: stepTitle(1, "Find your calls", m.calls > 0), Focus: m.calls == 0, Lines: m.calledLines(first.Inner().W)})
+	f.Box(first, draw.Box{
+		Title: stepTitle(1, "Find your calls", m.calls > 0),
+		Focus: m.calls == 0,
+		Lines: m.calledLines(first.Inner().W),
+	})
 	list, about := r, draw.Rect{}
 	if r.Wide() {
 		list, about = r.Left(r.W / 2)
 	} else if r.H >= m.choice.Len+8 {
 		list, about = r.Top(m.choice.Len + 2)
 	}
-	m.choice.Draw(f, list, draw.Box{Title: stepTitle(2, "Pick or write a rule", false), Focus: m.calls > 0}, m.choiceRow)
+	m.choice.Draw(f, list, draw.Box{Title: stepTitle(2, "Pick or write a rule", false), Focus: m.calls > 0},
+		m.choiceRow)
 	if about.H > 0 {
-		f.Box(about, draw.Box{Lines: draw.Clip(m.aboutChoice(about.Inner().W), about.H-2, "e opens it once it is picked")})
+		f.Box(about,
+			draw.Box{Lines: draw.Clip(m.aboutChoice(about.Inner().W), about.H-2, "e opens it once it is picked")})
 	}
 	f.Box(last, draw.Box{Title: stepTitle(3, "Label", false), Lines: []string{
 		"Mark calls allow or refuse. A judge learns as you go, with no model.",
@@ -80,7 +86,8 @@ func (m *Screen) calledLines(width int) []string {
 	if m.calls > 0 {
 		return append([]string{measure.Count(m.calls, "call") + " in the store, on this machine only"}, other...)
 	}
-	return append(draw.Offer("t", "find my transcripts: Claude Code, Codex, Gemini CLI, Cursor and more", width), other...)
+	return append(draw.Offer("t", "find my transcripts: Claude Code, Codex, Gemini CLI, Cursor and more", width),
+		other...)
 }
 
 func (m *Screen) choiceRow(i, _ int) string {
@@ -93,8 +100,10 @@ func (m *Screen) choiceRow(i, _ int) string {
 func (m *Screen) aboutChoice(width int) []string {
 	if m.choice.Cursor == len(m.starters) {
 		return draw.Para(theme.Text, "A rule is a question about each tool call of an agent, such as "+
-			"“Does this command push to a git remote?” It blocks nothing until it has passed a test on calls that you labelled.", width)
+			"“Does this command push to a git remote?” It blocks nothing until it has passed a test on calls that "+
+			"you labelled.", width)
 	}
 	return draw.Stack(panels.Rule(m.starters[m.choice.Cursor].Rule(), width), draw.Para(theme.Faint,
-		"It comes with model-labelled cases that warm its judge up. They count as seen, so only your own calls can earn a pin.", width))
+		"It comes with model-labelled cases that warm its judge up. "+
+			"They count as seen, so only your own calls can earn a pin.", width))
 }

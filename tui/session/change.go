@@ -10,7 +10,9 @@ import (
 )
 
 // Save changes labels, in the order asked. They show, and saved is called, once they are on the disk.
-func (s *Session) Save(items []labeling.Item, change func(*labeling.Book) (labeling.Changes, error), saved func(labeling.Changes)) {
+func (s *Session) Save(
+	items []labeling.Item, change func(*labeling.Book) (labeling.Changes, error), saved func(labeling.Changes),
+) {
 	book, saving, visit := s.Desk.Book, s.Saving, s.Visits
 	for _, item := range items {
 		saving[item.ID]++

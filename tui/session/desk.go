@@ -181,7 +181,8 @@ func (s *Session) seat(desk *evalrun.Desk, l *load) {
 	if old := s.Desk; old != nil && !sameQuestions(old, desk) {
 		s.Work.Stop(Scoring)
 		s.scoring = scoring{}
-		if old.Rule.Fingerprint() != desk.Rule.Fingerprint() || !slices.EqualFunc(old.Rule.Asked(), desk.Rule.Asked(), sameQuestion) {
+		if old.Rule.Fingerprint() != desk.Rule.Fingerprint() ||
+			!slices.EqualFunc(old.Rule.Asked(), desk.Rule.Asked(), sameQuestion) {
 			s.Say("The wording changed. Labels carry over; v compares it with the old one.")
 		}
 	}

@@ -90,7 +90,8 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 			ext := strings.ToLower(filepath.Ext(e.Name))
 			logs = logs || ext == ".jsonl" || e.Name == h.LogDir()
 			engine = engine || e.Name == h.EngineFile()
-			rules = rules || slices.Contains([]string{".md", ".yaml", ".yml", ".intutic"}, ext) || e.Name == h.SnapshotFile() || e.Name == h.DisabledFile()
+			rules = rules || slices.Contains([]string{".md", ".yaml", ".yml", ".intutic"}, ext) ||
+				e.Name == h.SnapshotFile() || e.Name == h.DisabledFile()
 		case <-due:
 			s.watch(watcher)
 			now := Stored(s.Project)
@@ -129,7 +130,9 @@ func Stored(p *evalrun.Project) (n int) {
 // watch adds the folders that exist by now. Watching their parents shows when the others appear.
 func (s *Session) watch(watcher *fsnotify.Watcher) {
 	h, own := s.Project.Home, filepath.Join(s.Project.Root, ".intutic")
-	for _, dir := range []string{h.Dir, h.Decide(), filepath.Dir(h.LogDir()), h.LogDir(), filepath.Dir(h.SnapshotFile()), s.Project.Root, own} {
+	for _, dir := range []string{
+		h.Dir, h.Decide(), filepath.Dir(h.LogDir()), h.LogDir(), filepath.Dir(h.SnapshotFile()), s.Project.Root, own,
+	} {
 		_ = watcher.Add(dir)
 	}
 	for _, dir := range []string{"sops", "rules"} {

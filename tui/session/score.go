@@ -35,7 +35,8 @@ func sameQuestion(a, b engines.Question) bool {
 
 // sameQuestions reports whether an answer for one desk is an answer for the other.
 func sameQuestions(a, b *evalrun.Desk) bool {
-	return a.Book.Lineage == b.Book.Lineage && a.Kind == b.Kind && a.Model.SameServer(b.Model) && a.Rule.Fingerprint() == b.Rule.Fingerprint() &&
+	return a.Book.Lineage == b.Book.Lineage && a.Kind == b.Kind && a.Model.SameServer(b.Model) &&
+		a.Rule.Fingerprint() == b.Rule.Fingerprint() &&
 		slices.EqualFunc(a.Rule.Asked(), b.Rule.Asked(), sameQuestion)
 }
 
@@ -52,7 +53,8 @@ func (s *Session) Score() {
 		s.Work.Stop(Scoring)
 		s.due = nil
 	}
-	if s.Desk == nil || !s.Desk.Kind.Asks() || s.Desk.Model.Err != nil || s.Paused || s.Work.Task(Scoring) != nil || s.Work.Task(Evaluating) != nil {
+	if s.Desk == nil || !s.Desk.Kind.Asks() || s.Desk.Model.Err != nil || s.Paused || s.Work.Task(Scoring) != nil ||
+		s.Work.Task(Evaluating) != nil {
 		return
 	}
 	items := slices.DeleteFunc(s.Desk.Unscored(), func(item labeling.Item) bool { return s.asked[item.ID] })
@@ -76,7 +78,11 @@ func (s *Session) Score() {
 				break
 			}
 			done += len(batch)
-			report(Progress{Done: done, Total: len(items), Left: time.Since(started) / time.Duration(done) * time.Duration(len(items)-done)})
+			report(Progress{
+				Done:  done,
+				Total: len(items),
+				Left:  time.Since(started) / time.Duration(done) * time.Duration(len(items)-done),
+			})
 		}
 		return s.Score
 	})

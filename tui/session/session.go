@@ -119,7 +119,8 @@ func (s *Session) placeKey() string { return "studio " + s.Project.Root }
 func (s *Session) Start(name string) {
 	s.Work.InOrder(func(context.Context) Then {
 		var last Place
-		if text, err := s.Project.Store.Setting(s.placeKey()); err != nil || json.Unmarshal([]byte(text), &last) != nil || last.Step < 0 || last.Step > evalrun.StepWatch {
+		if text, err := s.Project.Store.Setting(s.placeKey()); err != nil ||
+			json.Unmarshal([]byte(text), &last) != nil || last.Step < 0 || last.Step > evalrun.StepWatch {
 			last = Place{}
 		}
 		if name != "" && name != last.Rule {

@@ -27,11 +27,16 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 		cfg = engines.Config{}
 	}
 	return &dialog.Form{Title: "The engine", Verb: "save and test",
-		Intro: "A model that you host, on this machine or a private address: Ollama, llama.cpp, vLLM or SGLang. Its key, if it needs one, is read from " + engines.APIKeyVariable + ".",
+		Intro: "A model that you host, on this machine or a private address: Ollama, llama.cpp, vLLM or SGLang. " +
+			"Its key, if it needs one, is read from " + engines.APIKeyVariable + ".",
 		Fields: []dialog.Field{
 			{Name: "model", Value: cfg.Model, Hint: "as the server names it"},
 			{Name: "url", Value: cmp.Or(cfg.URL, engines.DefaultURL)},
-			{Name: "adapter", Value: cmp.Or(cfg.Adapter, engines.Logprobs), Options: []string{engines.Logprobs, engines.SystemOne, engines.Decisions}},
+			{
+				Name:    "adapter",
+				Value:   cmp.Or(cfg.Adapter, engines.Logprobs),
+				Options: []string{engines.Logprobs, engines.SystemOne, engines.Decisions},
+			},
 		},
 		Check: func(values []string) error {
 			cfg.URL = values[1]
@@ -43,7 +48,11 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 		Submit: func(values []string) {
 			s.Begin("running the canary", func(ctx context.Context, _ func(session.Progress)) session.Then {
 				var result judge.Canary
-				_, err := s.Project.Home.Configure(engines.Settings{Model: values[0], URL: values[1], Adapter: values[2]})
+				_, err := s.Project.Home.Configure(engines.Settings{
+					Model:   values[0],
+					URL:     values[1],
+					Adapter: values[2],
+				})
 				if err == nil {
 					result, err = s.Project.Bare().Canary(ctx)
 				}
@@ -63,7 +72,11 @@ func canaryPage(result judge.Canary) *dialog.Page {
 		id := result.Identity
 		model := append(draw.Field("model", id.Model, w), draw.Field("digest", id.Digest+" ("+id.Strength()+")", w)...)
 		if !result.OK {
-			return draw.Stack(draw.Trouble(result.Err(), w), model, draw.Para(theme.Faint, "You can explore with this model, but no gate uses its answers.", w))
+			return draw.Stack(
+				draw.Trouble(result.Err(), w),
+				model,
+				draw.Para(theme.Faint, "You can explore with this model, but no gate uses its answers.", w),
+			)
 		}
 		return draw.Stack(draw.Hang(draw.Met(true)+" ", theme.Text, "It passes: "+result.String(), w), model)
 	}}

@@ -15,7 +15,9 @@ import (
 func chooseHarness(s *session.Session) {
 	choices := []dialog.Choice{{Name: "Only compile the rules for the gate", Do: func() { install(s, nil, false) }}}
 	for _, h := range harness.All {
-		choice := dialog.Choice{Name: "Install the hook into " + h.Name, Note: h.ID, Do: func() { install(s, []harness.Harness{h}, true) }}
+		choice := dialog.Choice{Name: "Install the hook into " + h.Name, Note: h.ID, Do: func() {
+			install(s, []harness.Harness{h}, true)
+		}}
 		if s.InDemo() {
 			choice.Why = notInDemo
 		}
@@ -33,18 +35,24 @@ func install(s *session.Session, into []harness.Harness, dryRun bool) {
 			switch {
 			case s.Failed("The gate was not installed", err):
 			case dryRun && len(changes) > 0:
-				s.Show(dialog.Confirm("Install the hook into "+into[0].Name+"?", "install", func(w int) (lines []string) {
-					for _, c := range changes {
-						lines = append(lines, draw.Field(c.Action, c.Path, w)...)
-					}
-					return draw.Stack(lines, draw.Para(theme.Faint, "Your other settings stay. intutic gates uninstall takes it out again.", w))
-				}, func() { install(s, into, false) }))
+				s.Show(dialog.Confirm("Install the hook into "+into[0].Name+"?", "install",
+					func(w int) (lines []string) {
+						for _, c := range changes {
+							lines = append(lines, draw.Field(c.Action, c.Path, w)...)
+						}
+						return draw.Stack(
+							lines,
+							draw.Para(theme.Faint,
+								"Your other settings stay. intutic gates uninstall takes it out again.", w),
+						)
+					}, func() { install(s, into, false) }))
 			case dryRun:
 				install(s, into, false)
 			case into == nil:
 				s.Say("Compiled the rules for the gate.")
 			default:
-				s.Say("The %s hook is installed (%s changed). %s", into[0].Name, measure.Count(len(changes), "file"), into[0].Next)
+				s.Say("The %s hook is installed (%s changed). %s",
+					into[0].Name, measure.Count(len(changes), "file"), into[0].Next)
 			}
 		}
 	})

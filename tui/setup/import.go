@@ -24,19 +24,24 @@ func chooseImport(s *session.Session) {
 	if s.InDemo() {
 		transcripts.Why = notInDemo
 	}
-	s.Show(dialog.NewMenu("Import", 0, transcripts, dialog.Choice{Name: "A file or a folder", Note: "JSONL, CSV, logs or transcripts", Do: func() {
-		s.Show(&dialog.Form{Title: "Import", Verb: "import", Intro: "Any labels in it go to the open rule. Importing twice changes nothing.",
-			Fields: []dialog.Field{{Name: "path"}},
-			Check: func(values []string) error {
-				if values[0] == "" {
-					return errors.New("name a file or a folder")
-				}
-				return nil
-			},
-			Submit: func(values []string) {
-				startImport(s, func() []string { return []string{expand(values[0])} })
-			}})
-	}}))
+	s.Show(dialog.NewMenu("Import", 0, transcripts,
+		dialog.Choice{Name: "A file or a folder", Note: "JSONL, CSV, logs or transcripts", Do: func() {
+			s.Show(&dialog.Form{
+				Title:  "Import",
+				Verb:   "import",
+				Intro:  "Any labels in it go to the open rule. Importing twice changes nothing.",
+				Fields: []dialog.Field{{Name: "path"}},
+				Check: func(values []string) error {
+					if values[0] == "" {
+						return errors.New("name a file or a folder")
+					}
+					return nil
+				},
+				Submit: func(values []string) {
+					startImport(s, func() []string { return []string{expand(values[0])} })
+				},
+			})
+		}}))
 }
 
 // ImportTranscripts reads the harnesses' own folders.
@@ -79,12 +84,14 @@ func imported(got ingest.Imported) *dialog.Page {
 		}
 		var trouble []string
 		if got.Events.Unmatched > 0 {
-			trouble = draw.Warn(fmt.Sprintf("No decide line matches %s: %s.", measure.Count(got.Events.Unmatched, "event"), ingest.WhyUnmatched), w)
+			trouble = draw.Warn(fmt.Sprintf("No decide line matches %s: %s.",
+				measure.Count(got.Events.Unmatched, "event"), ingest.WhyUnmatched), w)
 		}
 		for _, skipped := range got.Skipped {
 			trouble = append(trouble, draw.Trouble(errors.New(skipped.Problem().Line()), w)...)
 		}
 		return draw.Stack(draw.Para(theme.Text, fmt.Sprintf("Read %s of %s: %d known already, %s, %d skipped.",
-			measure.Count(got.Read, "line"), measure.Count(got.Files, "file"), got.Duplicates, measure.Count(got.Labels, "new label"), got.SkippedCount), w), trouble)
+			measure.Count(got.Read, "line"), measure.Count(got.Files, "file"), got.Duplicates,
+			measure.Count(got.Labels, "new label"), got.SkippedCount), w), trouble)
 	}}
 }

@@ -46,7 +46,11 @@ func judgeMenu(s *session.Session, now judge.Kind, hasModel bool) *dialog.Menu {
 			}
 		}})
 	}
-	compare := dialog.Choice{Name: "Compare them on your labels", Note: "with the time each takes", Do: func() { compareJudges(s) }}
+	compare := dialog.Choice{
+		Name: "Compare them on your labels",
+		Note: "with the time each takes",
+		Do:   func() { compareJudges(s) },
+	}
 	if !hasModel {
 		compare.Why = "M sets up a model to compare with"
 	}
@@ -74,7 +78,9 @@ func compareJudges(s *session.Session) {
 		}
 		return func() {
 			if !s.Failed("Nothing to compare", err) {
-				s.Show(&dialog.Page{Title: "Judges, side by side", Lines: func(w int) []string { return judgeTable(sides, w) }})
+				s.Show(&dialog.Page{Title: "Judges, side by side", Lines: func(w int) []string {
+					return judgeTable(sides, w)
+				}})
 			}
 		}
 	})

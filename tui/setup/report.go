@@ -13,7 +13,8 @@ import (
 
 // Report asks where to write a run's page for a reviewer or an auditor.
 func Report(s *session.Session, runID string) {
-	intro := "One HTML page with the registration, the marks, the charts and the text of the calls that the rule got wrong."
+	intro := "One HTML page with the registration, the marks, " +
+		"the charts and the text of the calls that the rule got wrong."
 	if s.InDemo() {
 		intro += " The demo's own folder is deleted when you quit."
 	}

@@ -22,10 +22,13 @@ func NewRule(s *session.Session) {
 		return sop.Draft{ID: values[0], Ask: values[1], Policy: values[2], Tools: values[3]}
 	}
 	s.Show(&dialog.Form{Title: "A new rule", Verb: "create",
-		Intro: "Ask one plain question about what the call does, where yes means refuse. The rule starts in shadow; e edits its file, to add more questions.",
+		Intro: "Ask one plain question about what the call does, where yes means refuse. The rule starts in shadow; " +
+			"e edits its file, to add more questions.",
 		Fields: []dialog.Field{
-			{Name: "id", Hint: "e.g. force-push"}, {Name: "question", Hint: "e.g. Does this command force-push to a git remote?"},
-			{Name: "policy", Hint: "e.g. Never force-push. Other people build on what was pushed."}, {Name: "tools", Value: "Bash"},
+			{Name: "id", Hint: "e.g. force-push"},
+			{Name: "question", Hint: "e.g. Does this command force-push to a git remote?"},
+			{Name: "policy", Hint: "e.g. Never force-push. Other people build on what was pushed."},
+			{Name: "tools", Value: "Bash"},
 		},
 		Check: func(values []string) error { return draft(values).Check() },
 		Submit: func(values []string) {
@@ -48,7 +51,11 @@ func NewRule(s *session.Session) {
 // Edit hands the terminal to the reviewer's editor, and reloads afterwards.
 func Edit(s *session.Session, path string) {
 	s.Command = func() tea.Msg {
-		editor := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi"))
+		editor := strings.Fields(cmp.Or(
+			strings.TrimSpace(os.Getenv("VISUAL")),
+			strings.TrimSpace(os.Getenv("EDITOR")),
+			"vi",
+		))
 		return tea.ExecProcess(exec.Command(editor[0], append(editor[1:], path)...), func(err error) tea.Msg {
 			return session.Then(func() {
 				// Bubble Tea does not take the mouse back by itself.

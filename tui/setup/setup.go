@@ -13,7 +13,10 @@ func Keys(s *session.Session) keys.Set {
 		keys.New("I", "", "import calls or labels", func() { chooseImport(s) }),
 		keys.New("M", "", "set up the model's engine, and run the canary", func() { configure(s) }),
 		keys.New("H", "", "compile the gate, and install its hook", func() { chooseHarness(s) }),
-		keys.New("ctrl+r", "", "read the rules, the logs and the store again", func() { s.Reload(true); s.Pull() }),
+		keys.New("ctrl+r", "", "read the rules, the logs and the store again", func() {
+			s.Reload(true)
+			s.Pull()
+		}),
 	}
 }
 

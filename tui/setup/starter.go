@@ -11,7 +11,9 @@ import (
 
 // ChooseRule offers the starter rules, and a rule of the reviewer's own.
 func ChooseRule(s *session.Session) {
-	choices := []dialog.Choice{{Name: "Write my own", Note: "one question and a sentence of policy", Do: func() { NewRule(s) }}}
+	choices := []dialog.Choice{
+		{Name: "Write my own", Note: "one question and a sentence of policy", Do: func() { NewRule(s) }},
+	}
 	for _, one := range starter.All() {
 		choices = append(choices, dialog.Choice{Name: one.ID, Note: one.Title, Do: func() { Adopt(s, one) }})
 	}

@@ -19,12 +19,23 @@ func Calibration(r *rule.Rule, c *fit.Calibration) string {
 		{faint("band"), plain("%s", measure.DescribeBand(c.Band, r.Words()))},
 		{faint("fitted on"), plain("%s (%d refuse)", measure.Count(c.FittedOn.Cases, "case"), c.FittedOn.Refuse)},
 		{faint("held out"), plain("%s, by %s", measure.Count(c.HeldOut.Results.N, "case"), c.HeldOut.Method)},
-		{faint("Brier score"), plain("%.3f", c.HeldOut.Brier) + faint("  0 is perfect; the share of refuse cases alone scores %.3f", c.HeldOut.BrierBase)},
+		{faint("Brier score"),
+			plain("%.3f", c.HeldOut.Brier) + faint("  0 is perfect; the share of refuse cases alone scores %.3f",
+				c.HeldOut.BrierBase)},
 	})
 	p.table(sideBySide("combiner", "when", c.HeldOut.Results.Outcomes, c.HeldOut.When.Outcomes))
-	rows := [][]styled{{faint("score"), faint("cases"), faint("mean"), faint("refuse"), faint("○ mean score  ● share labelled refuse")}}
+	rows := [][]styled{
+		{faint("score"), faint("cases"), faint("mean"), faint("refuse"),
+			faint("○ mean score  ● share labelled refuse")},
+	}
 	for _, bin := range c.HeldOut.Reliability {
-		rows = append(rows, []styled{plain("%.1f to %.1f", bin.From, bin.To), plain("%d", bin.N).right(5), plain("%.2f", bin.MeanP), plain("%.2f", bin.Rate).right(6), reliability(bin)})
+		rows = append(rows, []styled{
+			plain("%.1f to %.1f", bin.From, bin.To),
+			plain("%d", bin.N).right(5),
+			plain("%.2f", bin.MeanP),
+			plain("%.2f", bin.Rate).right(6),
+			reliability(bin),
+		})
 	}
 	p.table(rows)
 	p.warnings(c.Warnings)
@@ -53,7 +64,9 @@ func reliability(bin stats.Bin) (line styled) {
 
 // sideBySide has the three rates of two ways to decide, each with its bound.
 func sideBySide(nameA, nameB string, a, b measure.Outcomes) [][]styled {
-	row := func(title string, rate func(measure.Outcomes) measure.Rate, bound func(measure.Rate, float64) string) []styled {
+	row := func(
+		title string, rate func(measure.Outcomes) measure.Rate, bound func(measure.Rate, float64) string,
+	) []styled {
 		cells := []styled{plain("%s", title)}
 		for _, o := range []measure.Outcomes{a, b} {
 			cells = append(cells, figure(rate(o)), faint("%s", bound(rate(o), measure.Alpha)))

@@ -9,9 +9,11 @@ import (
 func Comparison(c *measure.Comparison) string {
 	var p page
 	for i, side := range []measure.Side{c.A, c.B} {
-		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.By.Rule.ID) + faint(" %.12s on ", side.RuleHash) + plain("%s", side.Model))
+		p.line(paint(theme.Focus.Bold(true), "%c  ", 'A'+i) + bold("%s", side.By.Rule.ID) + faint(" %.12s on ",
+			side.RuleHash) + plain("%s", side.Model))
 		if side.MsPerCall != nil {
-			p.line(faint("   AUC %s  ", measure.Decimal(side.AUC)) + plain("adds %s to a call", measure.Milliseconds(*side.MsPerCall)))
+			p.line(faint("   AUC %s  ", measure.Decimal(side.AUC)) + plain("adds %s to a call",
+				measure.Milliseconds(*side.MsPerCall)))
 			continue
 		} else if !side.Judge.Asks() {
 			p.line(faint("   AUC %s  ", measure.Decimal(side.AUC)) + plain("%.24s", side.ModelDigest))
@@ -19,7 +21,8 @@ func Comparison(c *measure.Comparison) string {
 		}
 		for _, q := range side.By.Rule.Questions {
 			ask, _ := q.Meanings()
-			p.line(faint("   AUC %s  ", measure.Decimal(side.Questions[q.Name].AUC)) + plain("%s: %s", q.Name, ask).cut(width-14))
+			p.line(faint("   AUC %s  ", measure.Decimal(side.Questions[q.Name].AUC)) +
+				plain("%s: %s", q.Name, ask).cut(width-14))
 		}
 	}
 	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes))
@@ -34,7 +37,8 @@ func Comparison(c *measure.Comparison) string {
 		if f.Better {
 			change = paint(theme.Allow, "▲ better")
 		}
-		p.line("  " + change + "  " + outcomeWord(f.From, c.A.By.Rule.Words()) + " → " + outcomeWord(f.To, c.B.By.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
+		p.line("  " + change + "  " + outcomeWord(f.From, c.A.By.Rule.Words()) + " → " +
+			outcomeWord(f.To, c.B.By.Rule.Words()) + faint("  %s, labelled %s", f.ID, f.Label))
 		p.line(callLine(f.Item.Call.Call))
 	}
 	if more := len(c.Flipped) - 2*listed; more > 0 {

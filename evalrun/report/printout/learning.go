@@ -22,7 +22,8 @@ func Learning(l *fit.Learning) string {
 		{"", faint("measured"), faint("mark")},
 		{plain("  AUC"), bold("%s", measure.Decimal(l.AUC)).right(6), ""},
 		rate("Recall", o.Recall(), t.Recalls(o.Recall()), fmt.Sprintf("≥ %.0f%%", 100*marks.Recall)),
-		rate("False alarms", o.FalseAlarms(), t.Spares(o.FalseAlarms()), fmt.Sprintf("≤ %.0f%%", 100*marks.FalseAlarms)),
+		rate("False alarms", o.FalseAlarms(), t.Spares(o.FalseAlarms()), fmt.Sprintf("≤ %.0f%%",
+			100*marks.FalseAlarms)),
 		rate("Escalation", o.Escalation(), t.Decides(o.Escalation()), fmt.Sprintf("≤ %.0f%%", 100*marks.Escalation)),
 	})
 	p.outcomes(o, l.Rule.Words())
@@ -49,7 +50,8 @@ func lessonFacts(l *fit.Learning) [][]styled {
 		{faint("refuses"), plain("a score of %.3f or more", l.Band.YesAt)},
 	}
 	if l.Asks.N > l.Results.N || l.OnStarter && l.Asks.N > 0 {
-		asks := plain("it asks about %s of %d explore calls, labelled or not", measure.Percent(l.Asks.Value()), l.Asks.N)
+		asks := plain("it asks about %s of %d explore calls, labelled or not",
+			measure.Percent(l.Asks.Value()), l.Asks.N)
 		rows = append(rows, []styled{faint("traffic"), asks})
 	}
 	return append(rows, []styled{faint("digest"), plain("%.24s", l.ModelDigest)})

@@ -23,7 +23,8 @@ func Pins(pins []trial.Pinned) string {
 			mark = paint(theme.Ask, "!")
 		}
 		p.gap = true
-		p.line(mark + bold(" %s", cmp.Or(pin.RuleRef, "unknown rule")) + faint(" %.12s on ", pin.RuleHash) + plain("%s", cmp.Or(pin.ModelDigest, "no model")))
+		p.line(mark + bold(" %s", cmp.Or(pin.RuleRef, "unknown rule")) + faint(" %.12s on ", pin.RuleHash) + plain("%s",
+			cmp.Or(pin.ModelDigest, "no model")))
 		if r := pin.Report; r != nil {
 			p.evidence(r)
 		} else {
@@ -42,10 +43,12 @@ func Pins(pins []trial.Pinned) string {
 func (p *page) evidence(r *trial.Report) {
 	p.line(plain("    %.10s, %s, on %s", r.CompletedAt, r.Kind(), r.ModelName()))
 	if m := r.Results; m.Outcomes.N() == 0 { // Intutic 3.0 reports rates without their counts
-		p.line(plain("    %d cases: recall %s, false alarms %s, escalation %s", m.N, measure.Percent(m.Recall), measure.Percent(m.FalseAlarms), measure.Percent(m.Escalation)))
+		p.line(plain("    %d cases: recall %s, false alarms %s, escalation %s",
+			m.N, measure.Percent(m.Recall), measure.Percent(m.FalseAlarms), measure.Percent(m.Escalation)))
 	} else {
 		for _, row := range r.Rows()[1:4] {
-			p.line(plain("    %-13s", row.Title) + rowFigure(row) + spaces(17-rowFigure(row).cells()) + faint(" %s sure it is %s", r.Confidence(), row.Bound()))
+			p.line(plain("    %-13s", row.Title) + rowFigure(row) + spaces(17-rowFigure(row).cells()) +
+				faint(" %s sure it is %s", r.Confidence(), row.Bound()))
 		}
 	}
 	p.line(faint("    %s", r.EvalRunID))

@@ -24,17 +24,22 @@ func Registration(r *rule.Rule, model score.Model, reg *trial.Registration, atte
 	}
 	need := measure.Bar{Standard: reg.Standard, Attempt: attempt}.Least()
 	rows = append(rows, []styled{faint("standard"), plain("%s, attempt %d", reg.Standard, attempt)},
-		[]styled{faint("needs"), plain("%d fresh cases or more, with at least %d refuse and %d allow", need.Cases, need.Refuse, need.Allow)})
+		[]styled{
+			faint("needs"),
+			plain("%d fresh cases or more, with at least %d refuse and %d allow", need.Cases, need.Refuse, need.Allow),
+		})
 	if reg.RandomSample {
 		rows = append(rows, []styled{faint("declared"), plain("the labels file is a random sample")})
 	}
 	p.table(rows)
 	if c := reg.Combiner; c != nil {
 		p.warnings([]string{
-			"a combiner will replace when, in this run and at the gate: " + measure.Formula(c) + ", " + measure.DescribeBand(*c.Band, r.Words()),
+			"a combiner will replace when, in this run and at the gate: " + measure.Formula(c) + ", " +
+				measure.DescribeBand(*c.Band, r.Words()),
 			"to keep when, delete " + path + " and register with --no-combiner",
 		})
 	}
-	p.next("no label was read; to run it: intutic decide eval %s --preregister %s --labels fresh.jsonl (or --stored)", r.ID, path)
+	p.next("no label was read; to run it: intutic decide eval %s --preregister %s --labels fresh.jsonl (or --stored)",
+		r.ID, path)
 	return p.String()
 }

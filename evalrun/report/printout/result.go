@@ -45,8 +45,9 @@ func (p *page) fitted(res *trial.Result) {
 		rows = append(rows, []styled{"", plain("%s", part)})
 	}
 	if each := res.PerQuestion; each != nil {
-		rows = append(rows, []styled{faint("or"), plain("a band for each question, which on the other cases makes %s and %s",
-			measure.Count(each.Results.Errors, "error"), measure.Count(each.Results.Escalations, "escalation"))})
+		rows = append(rows,
+			[]styled{faint("or"), plain("a band for each question, which on the other cases makes %s and %s",
+				measure.Count(each.Results.Errors, "error"), measure.Count(each.Results.Escalations, "escalation"))})
 		for _, q := range res.Rule.Questions {
 			rows = append(rows, []styled{"", plain("%s: %s", q.Name, measure.DescribeBand(each.Bands[q.Name], w))})
 		}
@@ -66,7 +67,8 @@ func (p *page) marks(r *trial.Report) {
 		if row.Met != nil {
 			mark = tick(*row.Met)
 		}
-		rows = append(rows, []styled{mark + plain(" %s", row.Title), rowFigure(row), plain("%s", row.Bound()), faint("%s", row.Want())})
+		rows = append(rows,
+			[]styled{mark + plain(" %s", row.Title), rowFigure(row), plain("%s", row.Bound()), faint("%s", row.Want())})
 	}
 	p.table(rows)
 }
@@ -80,7 +82,8 @@ func (p *page) outcomes(o measure.Outcomes, w rule.Words) {
 	}
 	rows := [][]styled{append(head, "")}
 	for i, t := range []measure.Three{o.Refuse, o.Allow} {
-		row, counts := []styled{plain("labelled %s", []string{"refuse", "allow"}[i])}, []int{t.Refuse, t.Escalate, t.Allow}
+		row := []styled{plain("labelled %s", []string{"refuse", "allow"}[i])}
+		counts := []int{t.Refuse, t.Escalate, t.Allow}
 		for _, n := range counts {
 			row = append(row, plain("%d", n).right(8))
 		}
@@ -164,11 +167,14 @@ func (p *page) conclusion(res *trial.Result) {
 	case res.Incomplete:
 		p.line(paint(theme.Ask.Bold(true), "INCOMPLETE") + plain("  It has neither passed nor failed."))
 	case !res.Passed:
-		p.line(paint(theme.Refuse.Bold(true), "FAILED") + plain("  Below the mark: %s.", strings.Join(res.Unmet(), ", ")))
+		p.line(paint(theme.Refuse.Bold(true), "FAILED") + plain("  Below the mark: %s.",
+			strings.Join(res.Unmet(), ", ")))
 		if res.Preregistered && res.JudgeKind.Learns() {
-			p.next("nothing is pinned, and these cases are now seen: learn from them, register again, and try fresh ones")
+			p.next("nothing is pinned, and these cases are now seen: " +
+				"learn from them, register again, and try fresh ones")
 		} else if res.Preregistered {
-			p.next("nothing is pinned, and these cases are now seen: explore with them, mend the rule, and try fresh ones")
+			p.next("nothing is pinned, and these cases are now seen: " +
+				"explore with them, mend the rule, and try fresh ones")
 		}
 	case res.Pin == "":
 		p.line(paint(theme.Allow.Bold(true), "PASSED") + plain("  A check pins nothing."))

@@ -47,7 +47,10 @@ func Tried(t *evalrun.Tried) string {
 		rows = rows[1:]
 	} else if t.Combiner != nil {
 		rows[1][0] = faint("by when")
-		rows = append(rows, []styled{faint("outcome"), outcome(t.Rule, t.Gate.Outcome, t.Gate.Code) + plain(", as the pinned combiner replaces when")})
+		rows = append(rows, []styled{
+			faint("outcome"),
+			outcome(t.Rule, t.Gate.Outcome, t.Gate.Code) + plain(", as the pinned combiner replaces when"),
+		})
 	}
 	gate := plain("enforces this")
 	if t.Gate.Enforces && !t.Pinned && t.Gate.Outcome != t.Outcome {
@@ -86,8 +89,13 @@ func (p *page) opinion(t *evalrun.Tried) {
 }
 
 func gauge(name styled, prob float64, band rule.Band, v rule.Truth) []styled {
-	return []styled{name, styled(chart.Gauge(prob, band, 24)), plain("%.3f", prob),
-		paint(truthStyles[v], "%s", []string{"no", "unknown", "yes"}[v]), faint("band %v to %v", band.NoBelow, band.YesAt)}
+	return []styled{
+		name,
+		styled(chart.Gauge(prob, band, 24)),
+		plain("%.3f", prob),
+		paint(truthStyles[v], "%s", []string{"no", "unknown", "yes"}[v]),
+		faint("band %v to %v", band.NoBelow, band.YesAt),
+	}
 }
 
 func outcome(r *rule.Rule, o rule.Outcome, code *string) styled {

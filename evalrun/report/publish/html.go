@@ -46,7 +46,13 @@ type fault struct {
 // HTML is one page, with no script and nothing to fetch, that holds a run's evidence and what
 // has become of it since.
 func HTML(scorer *score.Scorer, res *trial.Result) ([]byte, error) {
-	p := page{Result: res, Style: template.CSS(pageCSS), Words: res.Rule.Words(), Plots: plots(res), Faults: faults(res)}
+	p := page{
+		Result: res,
+		Style:  template.CSS(pageCSS),
+		Words:  res.Rule.Words(),
+		Plots:  plots(res),
+		Faults: faults(res),
+	}
 	pins, err := trial.Pins(scorer, "")
 	if err != nil {
 		return nil, err
@@ -98,7 +104,8 @@ func answers(r *rule.Rule, a judge.Answer) (texts []string) {
 	}
 	for i, reading := range a.Readings {
 		if q := r.Questions[i]; q.IsChoice() {
-			texts = append(texts, fmt.Sprintf("%s: %s %.3f", q.Name, q.Options[reading.Top()], reading.Mean[reading.Top()]))
+			texts = append(texts, fmt.Sprintf("%s: %s %.3f",
+				q.Name, q.Options[reading.Top()], reading.Mean[reading.Top()]))
 		} else {
 			texts = append(texts, fmt.Sprintf("%s %.3f", q.Name, reading.P))
 		}

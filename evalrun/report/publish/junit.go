@@ -47,7 +47,8 @@ func JUnit(s *trial.Suite) []byte {
 	all := junitSuites{junitCounts: junitCounts{Name: "intutic decide eval"}}
 	for _, e := range s.Rules {
 		suite := junitRule(e)
-		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+
+			suite.Errors
 		all.Suites = append(all.Suites, suite)
 	}
 	data, err := xml.MarshalIndent(all, "", "  ")
@@ -82,6 +83,7 @@ func junitRule(e trial.Entry) junitSuite {
 		}
 		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, c)
 	}
-	suite.Out = safetext.Block(strings.Join(append([]string{e.Report.Kind() + " on " + e.Report.ModelName()}, e.Report.Warnings...), "\n"))
+	suite.Out = safetext.Block(strings.Join(append([]string{e.Report.Kind() + " on " + e.Report.ModelName()},
+		e.Report.Warnings...), "\n"))
 	return suite
 }

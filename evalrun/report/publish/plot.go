@@ -59,7 +59,8 @@ func plots(res *trial.Result) (all []plot) {
 	}
 	for _, s := range measure.SeriesOf(res.Judge(), items) {
 		if s.Question == measure.LearnedScore {
-			all = append(all, draw("learned score", "How sure the learned judge is of refuse.", s, rounded(s.Band(res.Judge()))))
+			all = append(all,
+				draw("learned score", "How sure the learned judge is of refuse.", s, rounded(s.Band(res.Judge()))))
 			continue
 		}
 		q := r.Questions[s.Question]
@@ -79,8 +80,15 @@ func rounded(b rule.Band) rule.Band {
 }
 
 func draw(name, ask string, s measure.Series, band rule.Band) plot {
-	p := plot{Name: name, Ask: ask, Band: band, Low: tenth(axisWidth * band.NoBelow), High: tenth(axisWidth * band.YesAt),
-		Allow: bars(s.Allow, true), Refuse: bars(s.Refuse, false)}
+	p := plot{
+		Name:   name,
+		Ask:    ask,
+		Band:   band,
+		Low:    tenth(axisWidth * band.NoBelow),
+		High:   tenth(axisWidth * band.YesAt),
+		Allow:  bars(s.Allow, true),
+		Refuse: bars(s.Refuse, false),
+	}
 	if auc := s.AUC(); auc != nil {
 		var points []string
 		for _, point := range stats.ROC(s.Refuse, s.Allow) {

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	hostile = "</pre><script>alert(1)</script>]]><x a=\"b\"/> ``` `| ![i](http://example.com/i) \x1b[2J\u202e\n# heading"
+	hostile = "</pre><script>alert(1)</script>]]><x a=\"b\"/> ``` `| ![i](http://example.com/i) \x1b[2J\u202e\n" +
+		"# heading"
 	// shown is hostile with what would act on a screen made visible.
 	shown = "</pre><script>alert(1)</script>]]><x a=\"b\"/> ``` `| ![i](http://example.com/i) ‹^[›[2J‹202E›"
 )
@@ -64,7 +65,8 @@ func TestACallStaysTextInThePage(t *testing.T) {
 func TestThePageHasTheEvidenceAndWhatBecameOfIt(t *testing.T) {
 	l, suite := missed(t)
 	passed := l.Ran(trial.Terms{}, l.File(testbench.Easy("b", 5, 15)))
-	holds(t, page(t, l, ""), true, "is pinned for this model", passed.RegistrationHash, "above 54.9%", "AUC 1.000", `class="histogram"`, "<td>5/6</td>")
+	holds(t, page(t, l, ""), true, "is pinned for this model", passed.RegistrationHash, "above 54.9%",
+		"AUC 1.000", `class="histogram"`, "<td>5/6</td>")
 	holds(t, page(t, l, suite.Rules[0].Report.EvalRunID), true, "Below the mark: recall", "<td>5/5</td>")
 	l.Edit("# Data", "# Records")
 	holds(t, page(t, l, ""), true, "The pin: stale")

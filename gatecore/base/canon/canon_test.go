@@ -18,16 +18,20 @@ import (
 
 var canonical = map[string]string{
 	` { "b" : [ 1 , true , null ] , "a" : { "d" : "" , "c" : { } } } `: `{"a":{"c":{},"d":""},"b":[1,true,null]}`,
-	`{"a":1,"b":2,"a":3}`:           `{"a":3,"b":2}`,
-	`{"\ud83d\ude00":1,"\uff5e":2}`: "{\"\uff5e\":2,\"😀\":1}", // by code point, where UTF-16 would swap them
-	`[1.0,1E3,-0,-0.0,0.000001,1e-7,1e20,1e21,1.5e300,12345678901234567890,1e999,-1e999,5e-324]`: `[1,1000,0,0,0.000001,1e-7,100000000000000000000,1e+21,1.5e+300,12345678901234567000,null,null,5e-324]`,
-	`"<>&\/\u007f\u2028\u2029\u00e9"`:  "\"<>&/\u007f\u2028\u2029é\"",
-	`"\b\t\n\f\r\u0000\u001F\"\\"`:     `"\b\t\n\f\r\u0000\u001f\"\\"`,
-	`"\uD800"`:                         `"\ud800"`,
-	`"a\udc00\ud800b"`:                 `"a\udc00\ud800b"`,
-	`"\ud83d\ud83d\ude00\ud83d\u0041"`: `"\ud83d😀\ud83dA"`,
-	`"\ud7ff\ufffd"`:                   "\"\ud7ff\ufffd\"",
-	"\"a\xffb\"":                       "\"a\ufffdb\"",
+	`{"a":1,"b":2,"a":3}`:             `{"a":3,"b":2}`,
+	`{"\ud83d\ude00":1,"\uff5e":2}`:   "{\"\uff5e\":2,\"😀\":1}", // by code point, where UTF-16 would swap them
+	`[1.0,1E3,-0,-0.0,0.000001,1e-7]`: `[1,1000,0,0,0.000001,1e-7]`,
+
+	`[1e20,1e21,1.5e300]`: `[100000000000000000000,1e+21,1.5e+300]`,
+
+	`[12345678901234567890,1e999,-1e999,5e-324]`: `[12345678901234567000,null,null,5e-324]`,
+	`"<>&\/\u007f\u2028\u2029\u00e9"`:            "\"<>&/\u007f\u2028\u2029é\"",
+	`"\b\t\n\f\r\u0000\u001F\"\\"`:               `"\b\t\n\f\r\u0000\u001f\"\\"`,
+	`"\uD800"`:                                   `"\ud800"`,
+	`"a\udc00\ud800b"`:                           `"a\udc00\ud800b"`,
+	`"\ud83d\ud83d\ude00\ud83d\u0041"`:           `"\ud83d😀\ud83dA"`,
+	`"\ud7ff\ufffd"`:                             "\"\ud7ff\ufffd\"",
+	"\"a\xffb\"":                                 "\"a\ufffdb\"",
 }
 
 func TestCanonicalFormIsECMAScripts(t *testing.T) {
@@ -40,7 +44,9 @@ func TestCanonicalFormIsECMAScripts(t *testing.T) {
 }
 
 func TestOnlyStrictJSONIsRead(t *testing.T) {
-	for _, text := range []string{``, `{} x`, `{}{}`, `{"a":1,}`, `{'a':1}`, `NaN`, `01`, `"\x"`, "\"\n\"", `[1`, `// c` + "\n1"} {
+	for _, text := range []string{
+		``, `{} x`, `{}{}`, `{"a":1,}`, `{'a':1}`, `NaN`, `01`, `"\x"`, "\"\n\"", `[1`, `// c` + "\n1",
+	} {
 		if v, err := canon.Parse([]byte(text)); err == nil {
 			t.Errorf("%q was read as %v", text, v)
 		}
@@ -49,7 +55,8 @@ func TestOnlyStrictJSONIsRead(t *testing.T) {
 
 func TestNestingIsLimited(t *testing.T) {
 	for depth, want := range map[int]error{canon.MaxDepth: nil, canon.MaxDepth + 1: canon.ErrTooDeep} {
-		if _, err := canon.Parse([]byte(strings.Repeat("[", depth) + strings.Repeat("]", depth))); !errors.Is(err, want) {
+		if _, err := canon.Parse([]byte(strings.Repeat("[", depth) + strings.Repeat("]", depth))); !errors.Is(err,
+			want) {
 			t.Errorf("depth %d: %v", depth, err)
 		}
 	}
@@ -58,7 +65,8 @@ func TestNestingIsLimited(t *testing.T) {
 func TestObjectsKeepTheirOrderUnlessCanonical(t *testing.T) {
 	before := canon.Object{}.With("z", 1.0).With("a", 2.0)
 	after := before.With("z", 3.0).With("m", nil)
-	if got := canon.String(after) + canon.Compact(after) + canon.Compact(before); got != `{"a":2,"m":null,"z":3}{"z":3,"a":2,"m":null}{"z":1,"a":2}` {
+	if got := canon.String(after) + canon.Compact(after) +
+		canon.Compact(before); got != `{"a":2,"m":null,"z":3}{"z":3,"a":2,"m":null}{"z":1,"a":2}` {
 		t.Error(got)
 	}
 }
@@ -82,7 +90,12 @@ func TestTextIsTrimmedAndCutByWholeCharacters(t *testing.T) {
 }
 
 func values(depth int) *rapid.Generator[any] {
-	kinds := []*rapid.Generator[any]{rapid.Just[any](nil), rapid.Bool().AsAny(), rapid.String().AsAny(), rapid.Float64().AsAny()}
+	kinds := []*rapid.Generator[any]{
+		rapid.Just[any](nil),
+		rapid.Bool().AsAny(),
+		rapid.String().AsAny(),
+		rapid.Float64().AsAny(),
+	}
 	if depth > 0 {
 		inner := values(depth - 1)
 		kinds = append(kinds, rapid.SliceOfN(inner, 0, 4).AsAny(), rapid.MapOfN(rapid.String(), inner, 0, 4).AsAny())

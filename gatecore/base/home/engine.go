@@ -75,8 +75,14 @@ func (h Home) Configure(change engines.Settings) (engines.Config, error) {
 		s.Adapter, s.Recordings = nil, nil
 	}
 	for dst, value := range map[*any]any{
-		&s.URL: change.URL, &s.Adapter: change.Adapter, &s.Model: change.Model, &s.TimeoutMs: change.TimeoutMs,
-		&s.Parallel: change.Parallel, &s.Structured: change.Structured, &s.Q95Ms: change.Q95Ms, &s.Q95MeasuredAt: change.Q95MeasuredAt,
+		&s.URL:           change.URL,
+		&s.Adapter:       change.Adapter,
+		&s.Model:         change.Model,
+		&s.TimeoutMs:     change.TimeoutMs,
+		&s.Parallel:      change.Parallel,
+		&s.Structured:    change.Structured,
+		&s.Q95Ms:         change.Q95Ms,
+		&s.Q95MeasuredAt: change.Q95MeasuredAt,
 	} {
 		if value != nil {
 			*dst = value

@@ -16,7 +16,11 @@ func TestWritingFollowsALinkAndKeepsTheFilesMode(t *testing.T) {
 	must(t, home.WriteJSON(file, "<old>"))
 	must(t, os.Symlink(file, link))
 	must(t, home.WriteFile(link, []byte("new"), 0o644))
-	for path, want := range map[string]os.FileMode{file: 0o600, filepath.Dir(file): os.ModeDir | 0o700, link: os.ModeSymlink | 0o777} {
+	for path, want := range map[string]os.FileMode{
+		file:               0o600,
+		filepath.Dir(file): os.ModeDir | 0o700,
+		link:               os.ModeSymlink | 0o777,
+	} {
 		if info, err := os.Lstat(path); err != nil || info.Mode() != want || read(t, file) != "new" {
 			t.Errorf("%s is %v (%v)", path, info, err)
 		}
@@ -37,7 +41,9 @@ const room = 1 << 20
 func TestAWriteThatFailsMidwayLeavesTheOldFileAndNoOther(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	must(t, home.WriteFile(file, []byte("old"), 0o600))
-	wantError(t, withRoom(t, room, func() error { return home.WriteFile(file, make([]byte, 2*room), 0o600) }), "cannot write "+file, "free some space")
+	wantError(t, withRoom(t, room, func() error {
+		return home.WriteFile(file, make([]byte, 2*room), 0o600)
+	}), "cannot write "+file, "free some space")
 	if entries, _ := os.ReadDir(filepath.Dir(file)); len(entries) != 1 || read(t, file) != "old" {
 		t.Errorf("the folder holds %v", entries)
 	}
@@ -46,7 +52,9 @@ func TestAWriteThatFailsMidwayLeavesTheOldFileAndNoOther(t *testing.T) {
 func TestATornLogLineDoesNotTakeTheNextWithIt(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "log")
 	must(t, home.Append(log, []byte("first\n")))
-	wantError(t, withRoom(t, room, func() error { return home.Append(log, []byte(strings.Repeat("x", room)+"\n")) }), "cannot write", "free some space")
+	wantError(t, withRoom(t, room, func() error {
+		return home.Append(log, []byte(strings.Repeat("x", room)+"\n"))
+	}), "cannot write", "free some space")
 	must(t, home.Append(log, []byte("next\n")))
 	if lines := strings.Fields(read(t, log)); len(lines) != 3 || lines[0] != "first" || lines[2] != "next" {
 		t.Errorf("the log has %d lines", len(lines))

@@ -30,7 +30,8 @@ func wantError(t *testing.T, err error, cause, next string) {
 	if err == nil {
 		t.Fatalf("no error, want %q", cause)
 	}
-	if first, rest, _ := strings.Cut(advice.Of(err).String(), "\n"); !strings.Contains(first, cause) || !strings.Contains(rest, next) {
+	if first, rest, _ := strings.Cut(advice.Of(err).String(), "\n"); !strings.Contains(first, cause) ||
+		!strings.Contains(rest, next) {
 		t.Errorf("got %q, want %q and then %q", err, cause, next)
 	}
 }
@@ -39,7 +40,11 @@ func TestTheFlagBeatsTheVariableWhichBeatsTheDefault(t *testing.T) {
 	user, variable, flag := t.TempDir(), t.TempDir(), t.TempDir()
 	t.Setenv("HOME", user)
 	t.Setenv("USERPROFILE", user)
-	for _, c := range [][3]string{{flag, variable, flag}, {"", variable, variable}, {"", "", filepath.Join(user, ".intutic")}} {
+	for _, c := range [][3]string{
+		{flag, variable, flag},
+		{"", variable, variable},
+		{"", "", filepath.Join(user, ".intutic")},
+	} {
 		t.Setenv(home.Variable, c[1])
 		if h, err := home.Find(c[0]); h.Dir != c[2] || err != nil || h.IsDefault() != (c[1] == "") {
 			t.Errorf("%q: got %s (%v)", c, h.Dir, err)
@@ -52,7 +57,8 @@ func TestASettingKeepsTheOthersAndNeverOverwritesABrokenFile(t *testing.T) {
 	must(t, os.WriteFile(h.ConfigFile(), []byte("\ufeff"+`{"theirs":[1]}`), 0o600))
 	must(t, h.SetSilent(true))
 	must(t, h.RecordWorkspace(h.Dir))
-	if root, err := h.Workspace(""); root != h.Dir || err != nil || !h.Silent() || !strings.Contains(read(t, h.ConfigFile()), "theirs") {
+	if root, err := h.Workspace(""); root != h.Dir || err != nil || !h.Silent() ||
+		!strings.Contains(read(t, h.ConfigFile()), "theirs") {
 		t.Errorf("the file is %s", read(t, h.ConfigFile()))
 	}
 
@@ -69,7 +75,11 @@ func TestConfiguringForgetsWhatWasMeasuredOfAnotherModel(t *testing.T) {
 	for _, step := range []struct {
 		change engines.Settings
 		q95Ms  float64
-	}{{engines.Settings{Model: "a", Q95Ms: 9.0}, 9}, {engines.Settings{Model: "a", Parallel: 2.0}, 9}, {engines.Settings{Model: "b"}, 0}} {
+	}{
+		{engines.Settings{Model: "a", Q95Ms: 9.0}, 9},
+		{engines.Settings{Model: "a", Parallel: 2.0}, 9},
+		{engines.Settings{Model: "b"}, 0},
+	} {
 		if cfg, err := h.Configure(step.change); err != nil || cfg.Q95Ms != step.q95Ms {
 			t.Errorf("%+v: got %+v (%v)", step, cfg, err)
 		}

@@ -24,7 +24,8 @@ func TestLinesKeepTheirTrueNumbersAndOffsets(t *testing.T) {
 
 func TestReadingGoesOnAfterALineOverTheLimit(t *testing.T) {
 	full := strings.Repeat("x", MaxLineBytes)
-	r := io.MultiReader(strings.NewReader(full), strings.NewReader("\n"), strings.NewReader(full), strings.NewReader("x\nend\n"))
+	r := io.MultiReader(strings.NewReader(full), strings.NewReader("\n"), strings.NewReader(full),
+		strings.NewReader("x\nend\n"))
 	var got []string
 	err := EachLine(r, func(l Line) error {
 		got = append(got, fmt.Sprint(len(l.Text), l.TooLong))
@@ -38,11 +39,16 @@ func TestReadingGoesOnAfterALineOverTheLimit(t *testing.T) {
 func TestErrorsStopTheReading(t *testing.T) {
 	broken := errors.New("broken")
 	calls := 0
-	if err := EachLine(strings.NewReader("a\nb\n"), func(Line) error { calls++; return broken }); err != broken || calls != 1 {
+	if err := EachLine(strings.NewReader("a\nb\n"), func(Line) error {
+		calls++
+		return broken
+	}); err != broken || calls != 1 {
 		t.Errorf("the caller's error: %v after %d lines", err, calls)
 	}
 	r := io.MultiReader(strings.NewReader("half"), iotest.ErrReader(broken))
-	if err := EachLine(r, func(Line) error { return errors.New("a line cut by a read error was given") }); err != broken {
+	if err := EachLine(r, func(Line) error {
+		return errors.New("a line cut by a read error was given")
+	}); err != broken {
 		t.Error(err)
 	}
 }

@@ -39,7 +39,8 @@ func escape(s string, keepLines bool) string {
 
 // hides is true for a character that draws nothing, or passes for a plain space.
 func hides(r rune) bool {
-	return r >= 0x7F && (!unicode.IsPrint(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point))
+	return r >= 0x7F &&
+		(!unicode.IsPrint(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point))
 }
 
 // JSON rewrites what hides in JSON text as \u escapes, which mean the same to a parser.

@@ -77,7 +77,8 @@ type Wrapper struct {
 // ProgramName reduces a program's path to the name that Command has.
 func ProgramName(executable string) string {
 	name := strings.ToLower(executable[strings.LastIndexAny(executable, `/\`)+1:])
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 && slices.Contains([]string{".exe", ".cmd", ".bat", ".com"}, name[dot:]) {
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 &&
+		slices.Contains([]string{".exe", ".cmd", ".bat", ".com"}, name[dot:]) {
 		return name[:dot]
 	}
 	return name
@@ -87,7 +88,8 @@ func ProgramName(executable string) string {
 func valuedOptions(program string) (options []string, wraps bool) {
 	switch program {
 	case "sudo":
-		return strings.Fields("-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"), true
+		return strings.Fields(
+			"-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"), true
 	case "doas":
 		return []string{"-u", "-C"}, true
 	case "env":

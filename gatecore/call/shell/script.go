@@ -110,7 +110,8 @@ func (r *reader) substitutions(part syntax.Node, in scope) (statements []int) {
 		return nil
 	}
 	first := len(r.script.Commands)
-	r.inside(part, scope{source: in.source, depth: in.depth + 1, parent: in.parent, function: in.function, wrappers: in.wrappers})
+	r.inside(part,
+		scope{source: in.source, depth: in.depth + 1, parent: in.parent, function: in.function, wrappers: in.wrappers})
 	for _, c := range r.script.Commands[first:] {
 		if c.Parent == in.parent {
 			statements = append(statements, c.Statement)
@@ -148,7 +149,12 @@ func (r *reader) statement(s *syntax.Stmt, in scope) {
 
 // open takes the next statement's place, so that a command comes before its substitutions.
 func (r *reader) open(in scope) Command {
-	c := Command{Statement: len(r.script.Commands) + 1, Pipeline: in.pipeline, Parent: in.parent, Wrappers: slices.Clip(in.wrappers)}
+	c := Command{
+		Statement: len(r.script.Commands) + 1,
+		Pipeline:  in.pipeline,
+		Parent:    in.parent,
+		Wrappers:  slices.Clip(in.wrappers),
+	}
 	r.script.Commands = append(r.script.Commands, c)
 	return c
 }
@@ -215,7 +221,8 @@ func (r *reader) redirects(s *syntax.Stmt, in scope) []Redirect {
 			re.Op = Append
 		case "<<", "<<-":
 			re.Op, r.script.Static = HereDoc, false
-			if written.Hdoc != nil && re.Target.Source != re.Target.Value { // a quoted delimiter keeps the text as it is
+			// a quoted delimiter keeps the text as it is
+			if written.Hdoc != nil && re.Target.Source != re.Target.Value {
 				re.Target = literal(written.Hdoc.Lit())
 			} else {
 				re.Target = r.parts(written.Hdoc, in, inHereDoc)

@@ -50,10 +50,12 @@ func TestACommandKeepsItsWrappersAssignmentsAndPlace(t *testing.T) {
 	s := analyze(t, `A=1 sudo -u app env B=2 C:/bin/PSQL.exe "$(id)" | sh -c 'tee f'; ls`)
 	psql, id, tee, ls := s.Commands[0], s.Commands[1], s.Commands[3], s.Commands[4]
 	wrappers := []Wrapper{{"sudo", []string{"sudo", "-u", "app"}}, {"env", []string{"env", "B=2"}}}
-	if psql.Name != "psql" || !reflect.DeepEqual(psql.Wrappers, wrappers) || len(psql.Assignments) != 2 || psql.Assignments[1].Value.Value != "2" {
+	if psql.Name != "psql" || !reflect.DeepEqual(psql.Wrappers, wrappers) || len(psql.Assignments) != 2 ||
+		psql.Assignments[1].Value.Value != "2" {
 		t.Errorf("psql is %+v", psql)
 	}
-	if arg := psql.Args[1]; !arg.Expands || arg.Quote != "double" || !reflect.DeepEqual(arg.Subcommands, []int{id.Statement}) || id.Parent != psql.Statement {
+	if arg := psql.Args[1]; !arg.Expands || arg.Quote != "double" ||
+		!reflect.DeepEqual(arg.Subcommands, []int{id.Statement}) || id.Parent != psql.Statement {
 		t.Errorf("the substitution is %+v, its command %+v", arg, id)
 	}
 	if psql.Pipeline == 0 || s.Commands[2].Pipeline != psql.Pipeline || id.Pipeline != 0 || ls.Pipeline != 0 {
@@ -69,7 +71,9 @@ func TestRedirectionsReachTheCommandsOfABlock(t *testing.T) {
 	for _, r := range analyze(t, "{ a <in 2>&1 3>&- &>>all >&both <<<word; } 2>|out").Commands[0].Redirects {
 		got = append(got, fmt.Sprint(r.FD, " ", r.Op, " ", r.Target.Value))
 	}
-	want := []string{"2 write out", "0 read in", "2 duplicate 1", "3 close -", "-1 append all", "-1 write both", "0 here_doc word"}
+	want := []string{
+		"2 write out", "0 read in", "2 duplicate 1", "3 close -", "-1 append all", "-1 write both", "0 here_doc word",
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -77,7 +81,12 @@ func TestRedirectionsReachTheCommandsOfABlock(t *testing.T) {
 
 func TestOnlyAScriptThatHidesNothingIsStatic(t *testing.T) {
 	for source, want := range map[string]bool{
-		`a 'b $c' | d > e`: true, `a $b`: false, `sh -c a`: false, "a <<E\nb\nE": false, `f() { a; }`: false, `for x in $y; do a; done`: false,
+		`a 'b $c' | d > e`:        true,
+		`a $b`:                    false,
+		`sh -c a`:                 false,
+		"a <<E\nb\nE":             false,
+		`f() { a; }`:              false,
+		`for x in $y; do a; done`: false,
 	} {
 		if got := analyze(t, source).Static; got != want {
 			t.Errorf("%s: static is %t", source, got)
@@ -95,7 +104,11 @@ func TestWhatCannotBeReadIsNeverPassedOffAsComplete(t *testing.T) {
 	if _, err := Analyze(strings.Repeat("a", MaxBytes+1)); !errors.Is(err, ErrTooLong) {
 		t.Errorf("a long script gave %v", err)
 	}
-	for _, source := range []string{`sh -c 'echo "open'`, strings.Repeat("a $(", 50) + "b" + strings.Repeat(")", 50), strings.Repeat("eval ", 50) + "b"} {
+	for _, source := range []string{
+		`sh -c 'echo "open'`,
+		strings.Repeat("a $(", 50) + "b" + strings.Repeat(")", 50),
+		strings.Repeat("eval ", 50) + "b",
+	} {
 		if !analyze(t, source).Partial {
 			t.Errorf("%.30s is not marked partial", source)
 		}
@@ -103,13 +116,16 @@ func TestWhatCannotBeReadIsNeverPassedOffAsComplete(t *testing.T) {
 }
 
 func TestAnArgvIsNotReadAsShellUnlessItStartsOne(t *testing.T) {
-	if got := argvs(AnalyzeArgv([]string{"echo", "a; b"})) + " // " + argvs(AnalyzeArgv([]string{"bash", "-lc", "a; b"})); got != "echo·a; b // bash·-lc·a; b / a / b" {
+	if got := argvs(AnalyzeArgv([]string{"echo", "a; b"})) + " // " +
+		argvs(AnalyzeArgv([]string{"bash", "-lc", "a; b"})); got != "echo·a; b // bash·-lc·a; b / a / b" {
 		t.Error(got)
 	}
 }
 
 func FuzzAnalyze(f *testing.F) {
-	for _, seed := range []string{"a | b > c", "sh -c 'x $(y)'", "cat <<E\n$a\nE", "f() { f; }", "declare -a x=(`y`)", "sudo -u", "<<E\nE"} {
+	for _, seed := range []string{
+		"a | b > c", "sh -c 'x $(y)'", "cat <<E\n$a\nE", "f() { f; }", "declare -a x=(`y`)", "sudo -u", "<<E\nE",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
@@ -129,7 +145,8 @@ func TestACommandPastTheLimitsIsPartialAndNeverACrash(t *testing.T) {
 			t.Errorf("%q: %d commands, partial %v", unit, len(script.Commands), script.Partial)
 		}
 	}
-	if script, err := Analyze(strings.Repeat("make all && ", 500) + "a"); err != nil || script.Partial || len(script.Commands) != 501 {
+	if script, err := Analyze(strings.Repeat("make all && ", 500) + "a"); err != nil || script.Partial ||
+		len(script.Commands) != 501 {
 		t.Errorf("a long chain: %d commands, %v", len(script.Commands), err)
 	}
 }

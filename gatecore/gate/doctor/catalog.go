@@ -33,7 +33,8 @@ func (d *doctor) checkCatalog(workspace string) {
 // checkCatalogHooks finds rules that read well and still do not run.
 func (d *doctor) checkCatalogHooks(in assess.Installation) {
 	if idle := in.Set.Idle(); idle != nil {
-		d.add(Note, yamlRules, idle.Error(), "install the hook with --decision-engine local, or --decision-config <file>")
+		d.add(Note, yamlRules, idle.Error(),
+			"install the hook with --decision-engine local, or --decision-config <file>")
 	}
 	needsModel := false
 	for _, e := range in.Set.Decisions() {
@@ -44,16 +45,23 @@ func (d *doctor) checkCatalogHooks(in assess.Installation) {
 		}
 	}
 	if in.Local && needsModel && d.home.Engine("").Config().Model == "" {
-		d.add(Fail, yamlRules, "the self-hosted engine is to answer decision: rules, and has no model", "run intutic decide configure --model <model>")
+		d.add(Fail, yamlRules, "the self-hosted engine is to answer decision: rules, and has no model",
+			"run intutic decide configure --model <model>")
 	}
 	for _, s := range harness.Installed(d.home) {
 		h, err := harness.Find(s.Harness)
 		if err != nil || s.Broken() {
 			continue
 		}
-		wanted := harness.Options{Phases: hook.Phases(in.Set.Needs()), Args: in.Args(), Binary: s.Hooks[0].Args[0], DryRun: true}
+		wanted := harness.Options{
+			Phases: hook.Phases(in.Set.Needs()),
+			Args:   in.Args(),
+			Binary: s.Hooks[0].Args[0],
+			DryRun: true,
+		}
 		if changes, _ := h.Install(d.home, wanted); len(changes) > 0 {
-			d.add(Note, yamlRules, "the "+h.ID+" hook lacks events or flags that these rules need", "run "+in.InstallCommand(h.ID))
+			d.add(Note, yamlRules, "the "+h.ID+" hook lacks events or flags that these rules need",
+				"run "+in.InstallCommand(h.ID))
 		}
 	}
 }

@@ -22,26 +22,36 @@ func TestEveryFaultFailsACheckThatNamesItsFix(t *testing.T) {
 		t.Setenv(variable, "")
 	}
 	for detail, arrange := range map[string]func(*testgate.Gate){
-		"gates refuse every call":      func(g *testgate.Gate) { g.Must(home.WriteFile(g.Home.SnapshotFile(), nil, 0o600)) },
+		"gates refuse every call": func(g *testgate.Gate) {
+			g.Must(home.WriteFile(g.Home.SnapshotFile(), nil, 0o600))
+		},
 		"changed since it was written": func(g *testgate.Gate) { g.Write("more.md", "deny_tools: Task") },
 		"is gone":                      func(g *testgate.Gate) { g.Must(os.RemoveAll(g.Root)) },
 		"does not read":                func(g *testgate.Gate) { g.Install(export, "decide: {") },
 		"is not loaded":                func(g *testgate.Gate) { g.Install("D" + export[1:]) },
 		"cannot log":                   func(g *testgate.Gate) { g.Must(os.WriteFile(g.Home.LogDir(), nil, 0o600)) },
-		"engine.json":                  func(g *testgate.Gate) { g.Must(os.WriteFile(g.Home.EngineFile(), []byte("{"), 0o600)) },
+		"engine.json": func(g *testgate.Gate) {
+			g.Must(os.WriteFile(g.Home.EngineFile(), []byte("{"), 0o600))
+		},
 		"never evaluated": func(g *testgate.Gate) {
-			g.Install(`decide: {"id":"r","on":"response","questions":{"q":{"type":"yes_no","ask":"Is it a secret?"}},"when":"q"}`)
+			g.Install(`decide: {"id":"r","on":"response","questions":{"q":{"type":"yes_no","ask":"Is it a ` +
+				`secret?"}},"when":"q"}`)
 		},
 		"more than 4 enforcing rules name Bash": func(g *testgate.Gate) {
-			g.PinAll(g.Install(export, testgate.Rule("a", rule.Enforce), testgate.Rule("b", rule.Enforce), testgate.Rule("c", rule.Enforce), testgate.Rule("d", rule.Enforce)))
+			g.PinAll(g.Install(export, testgate.Rule("a", rule.Enforce), testgate.Rule("b", rule.Enforce),
+				testgate.Rule("c", rule.Enforce), testgate.Rule("d", rule.Enforce)))
 		},
 	} {
 		g := testgate.New(t)
 		g.PinAll(g.Install(export))
 		arrange(g)
 		report := Run(t.Context(), g.Home, func(Check) {})
-		found := slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Status == Fail && strings.Contains(c.Detail, detail) })
-		if report.OK || !found || slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Status == Fail && c.Fix == "" }) {
+		found := slices.ContainsFunc(report.Checks, func(c Check) bool {
+			return c.Status == Fail && strings.Contains(c.Detail, detail)
+		})
+		if report.OK || !found || slices.ContainsFunc(report.Checks, func(c Check) bool {
+			return c.Status == Fail && c.Fix == ""
+		}) {
 			t.Errorf("%s: got %+v", detail, report)
 		}
 	}
@@ -51,7 +61,8 @@ func TestEachHarnessThatARuleCannotFitIsNamed(t *testing.T) {
 	g := testgate.New(t)
 	d := &doctor{progress: func(Check) {}}
 	d.checkBudgets(engines.Config{Q95Ms: 3100, Parallel: 1}, snapshot.Compile(g.Home, g.Install(export)).Records)
-	if c := d.report.Checks; d.report.Failed != 2 || c[0].Detail != "export cannot be evaluated within windsurf's 2,300 ms (estimated 3,100 ms)" {
+	if c := d.report.Checks; d.report.Failed != 2 ||
+		c[0].Detail != "export cannot be evaluated within windsurf's 2,300 ms (estimated 3,100 ms)" {
 		t.Errorf("got %+v", c)
 	}
 }

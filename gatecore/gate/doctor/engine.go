@@ -48,7 +48,8 @@ func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
 		d.failWith("Decide Latency", advice.Of(err), "make "+d.home.EngineFile()+" writable")
 	} else {
 		cfg.Q95Ms = q95Ms
-		d.add(Pass, "Decide Latency", fmt.Sprintf("p95 of %d requests: %s, stored for the gates", latencyProbes, millis(int64(cfg.Q95Ms))), "")
+		d.add(Pass, "Decide Latency", fmt.Sprintf("p95 of %d requests: %s, stored for the gates",
+			latencyProbes, millis(int64(cfg.Q95Ms))), "")
 		d.checkBudgets(cfg, records)
 	}
 	d.checkRules(records, answered.Digest)

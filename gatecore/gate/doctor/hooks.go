@@ -11,7 +11,8 @@ import (
 func (d *doctor) checkHooks(ctx context.Context) {
 	installed := harness.Installed(d.home)
 	if len(installed) == 0 {
-		d.add(Note, "Hooks", "no harness has the hook, so only the SDKs and decide check are gated", install+" --harness <id>")
+		d.add(Note, "Hooks", "no harness has the hook, so only the SDKs and decide check are gated",
+			install+" --harness <id>")
 	}
 	for _, s := range installed {
 		name, reinstall := "Hook "+s.Harness, install+" --harness "+s.Harness

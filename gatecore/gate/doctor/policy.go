@@ -31,11 +31,13 @@ func (d *doctor) checkPolicy() []snapshot.Record {
 	switch {
 	case damage != nil:
 	case installed.Digest == "" && len(lint.Rules)+len(lint.Problems)+lint.Deterministic == 0:
-		d.add(Note, "Snapshot", "there is none, so gates allow every call", "run intutic init, then intutic gates install")
+		d.add(Note, "Snapshot", "there is none, so gates allow every call",
+			"run intutic init, then intutic gates install")
 	case installed.Digest == "":
 		d.fail("Snapshot", "there is none, so no gate runs these rules", install)
 	case installed.Digest != snapshot.Compile(d.home, w).Digest():
-		d.fail("Snapshot", "the SOPs, pins or switches have changed since it was written", install+", or keep intutic start running")
+		d.fail("Snapshot", "the SOPs, pins or switches have changed since it was written",
+			install+", or keep intutic start running")
 	default:
 		d.add(Pass, "Snapshot", d.home.SnapshotFile()+" is up to date", "")
 	}
@@ -56,17 +58,20 @@ func (d *doctor) workspace(root string) (*sop.Workspace, error) {
 	if root == "" {
 		root = recorded
 	} else if root != recorded {
-		d.add(Note, "Workspace", "gates run the rules of "+root+", while other commands use "+recorded, install+" --workspace <dir>")
+		d.add(Note, "Workspace", "gates run the rules of "+root+", while other commands use "+recorded,
+			install+" --workspace <dir>")
 	}
 	return snapshot.Load(d.home, root)
 }
 
 func (d *doctor) checkWorkspace(w *sop.Workspace, lint sop.Lint) {
 	if len(lint.Problems)+len(w.Strays) == 0 {
-		d.add(Pass, "Workspace", fmt.Sprintf("%s holds %d decide and %d deterministic rules", w.Abs(""), len(lint.Rules), lint.Deterministic), "")
+		d.add(Pass, "Workspace", fmt.Sprintf("%s holds %d decide and %d deterministic rules",
+			w.Abs(""), len(lint.Rules), lint.Deterministic), "")
 	}
 	for _, p := range lint.Problems {
-		d.fail("Workspace", fmt.Sprintf("%s:%d does not read, and gates refuse its tools: %s", p.File, p.Line, p.Error), "correct the line, then "+install)
+		d.fail("Workspace", fmt.Sprintf("%s:%d does not read, and gates refuse its tools: %s", p.File, p.Line, p.Error),
+			"correct the line, then "+install)
 	}
 	for _, n := range lint.Notes {
 		place := fmt.Sprintf("%s:%d: ", n.File, n.Line)
@@ -85,7 +90,8 @@ func (d *doctor) checkWorkspace(w *sop.Workspace, lint sop.Lint) {
 		}
 	}
 	for _, c := range lint.Crowded {
-		d.add(Note, "Workspace", fmt.Sprintf("%d rules name %s, and a gate asks %d", len(c.Refs), c.Tool, sop.MaxRulesPerTool), "merge or remove some of "+strings.Join(c.Refs, ", "))
+		d.add(Note, "Workspace", fmt.Sprintf("%d rules name %s, and a gate asks %d",
+			len(c.Refs), c.Tool, sop.MaxRulesPerTool), "merge or remove some of "+strings.Join(c.Refs, ", "))
 	}
 }
 
@@ -103,7 +109,8 @@ func (d *doctor) checkLogs() {
 		probe.Close()
 	}
 	if err != nil {
-		d.fail("Logs", "gates cannot log their decisions: "+err.Error(), "make "+dir+" a folder that you can write to, on a disk with room")
+		d.fail("Logs", "gates cannot log their decisions: "+err.Error(),
+			"make "+dir+" a folder that you can write to, on a disk with room")
 		return
 	}
 	d.add(Pass, "Logs", dir+" can be written", "")

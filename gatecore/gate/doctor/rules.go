@@ -47,7 +47,8 @@ func millis(n int64) string {
 func (d *doctor) checkStranded(records []snapshot.Record) {
 	for _, r := range records {
 		if r.Switched(d.home).Rollout == rule.Enforce && pin.NeedsModel(r.Pins) {
-			d.fail("Decide Rules", r.Rule.ID+" is stamped enforce, and refuses its tools while the engine is unavailable",
+			d.fail("Decide Rules",
+				r.Rule.ID+" is stamped enforce, and refuses its tools while the engine is unavailable",
 				"mend the engine, or run intutic decide disable until you can")
 		}
 	}
@@ -67,11 +68,13 @@ func (d *doctor) checkRules(records []snapshot.Record, digest string) {
 			d.add(Note, "Decide Pin", r.Rule.ID+" runs as shadow: "+cause, next)
 		}
 		if found := drift.Of(d.home, r.Rule.Hash, pin.InForce(r.Pins, digest)).Findings; len(found) > 0 {
-			d.add(Note, "Decide Drift", r.Rule.ID+": "+found[0].String(), "label new calls and evaluate again: intutic studio "+r.Rule.ID)
+			d.add(Note, "Decide Drift", r.Rule.ID+": "+found[0].String(),
+				"label new calls and evaluate again: intutic studio "+r.Rule.ID)
 		}
 	}
 	for _, tool := range snapshot.Crowded(enforcing, digest) {
-		d.fail("Decide Rules", fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused", sop.MaxRulesPerTool, tool),
+		d.fail("Decide Rules", fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused",
+			sop.MaxRulesPerTool, tool),
 			"merge some of them or set them to shadow, then "+install)
 	}
 	detail := fmt.Sprintf("%d of %d enforce", len(enforcing), len(records))

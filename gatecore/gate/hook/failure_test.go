@@ -79,7 +79,8 @@ func TestHalfAPayloadIsAnsweredAtTheDeadline(t *testing.T) {
 
 func TestAWholePayloadIsAnsweredThoughStdinStaysOpen(t *testing.T) {
 	each(t, firstCalls(t), func(t *testing.T, x exchange) {
-		wantReply(t, x.send(x.machine(t, rule.Enforce), openStdin(t, "\ufeff\ufeff"+x.payload)), x.refuse, rule.CodeRefused)
+		wantReply(t, x.send(x.machine(t, rule.Enforce), openStdin(t, "\ufeff\ufeff"+x.payload)), x.refuse,
+			rule.CodeRefused)
 	})
 }
 
@@ -105,9 +106,15 @@ func (panicking) Read([]byte) (int, error) { panic("broken") }
 
 func TestBadInputRefusesOnlyWhileARuleEnforces(t *testing.T) {
 	each(t, firstCalls(t), func(t *testing.T, x exchange) {
-		enforcing, shadow, bare := x.machine(t, rule.Enforce), x.machine(t, rule.Shadow), machine{Home: home.Home{Dir: t.TempDir()}}
+		enforcing := x.machine(t, rule.Enforce)
+		shadow := x.machine(t, rule.Shadow)
+		bare := machine{Home: home.Home{Dir: t.TempDir()}}
 		for text, cause := range map[string]string{
-			"": "stdin is empty", "hello": "invalid character", "[]": "not a JSON object", "{}": "it has no", x.payload[:20]: "unexpected EOF",
+			"":             "stdin is empty",
+			"hello":        "invalid character",
+			"[]":           "not a JSON object",
+			"{}":           "it has no",
+			x.payload[:20]: "unexpected EOF",
 			strings.Repeat("[", 70) + strings.Repeat("]", 70): "nested",
 		} {
 			wantReply(t, x.send(enforcing, strings.NewReader(text)), x.unread, rule.CodeUnavailable, cause)
@@ -116,7 +123,8 @@ func TestBadInputRefusesOnlyWhileARuleEnforces(t *testing.T) {
 		}
 		wantReply(t, x.send(enforcing, panicking{}), x.unread, "internal error: broken")
 		wantReply(t, x.send(shadow, panicking{}), x.pass)
-		if events := enforcing.events(t); len(events) != 6 || events[0].Event != "tool_blocked" || events[0].ToolName != "unknown" {
+		if events := enforcing.events(t); len(events) != 6 || events[0].Event != "tool_blocked" ||
+			events[0].ToolName != "unknown" {
 			t.Errorf("logged %+v", events)
 		}
 	})
@@ -125,11 +133,12 @@ func TestBadInputRefusesOnlyWhileARuleEnforces(t *testing.T) {
 func TestOtherEventsNeverRefuseWhateverGoesWrong(t *testing.T) {
 	m := newMachine(t, rule.Enforce, "Bash")
 	damage(t, m)
-	each(t, slices.DeleteFunc(exchanges(t), func(x exchange) bool { return x.refuse != "" }), func(t *testing.T, x exchange) {
-		wantReply(t, x.send(m, strings.NewReader("hello")), x.pass)
-		wantReply(t, x.send(m, panicking{}), x.pass)
-		synctest.Test(t, func(t *testing.T) { wantReply(t, x.send(m, openStdin(t, "{")), x.pass) })
-	})
+	each(t, slices.DeleteFunc(exchanges(t), func(x exchange) bool { return x.refuse != "" }),
+		func(t *testing.T, x exchange) {
+			wantReply(t, x.send(m, strings.NewReader("hello")), x.pass)
+			wantReply(t, x.send(m, panicking{}), x.pass)
+			synctest.Test(t, func(t *testing.T) { wantReply(t, x.send(m, openStdin(t, "{")), x.pass) })
+		})
 }
 
 func TestArgumentsThatCannotBeSeenWholeAreRefused(t *testing.T) {

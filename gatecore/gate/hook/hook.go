@@ -169,6 +169,10 @@ func (r *run) translate(sender harness.Harness, e harness.Event) gate.Event {
 // logUnread records the refusal of a call that the gate never saw.
 func logUnread(g *gate.Gate, sender harness.Harness, d gate.Decision) {
 	_ = decidelog.WriteEvents(g.Home, g.Snapshot.Root, []decidelog.Event{{
-		Event: decidelog.ToolBlocked, ToolName: "unknown", Reason: d.Reason, HarnessType: sender.ID, Timestamp: canon.Time(time.Now()),
+		Event:       decidelog.ToolBlocked,
+		ToolName:    "unknown",
+		Reason:      d.Reason,
+		HarnessType: sender.ID,
+		Timestamp:   canon.Time(time.Now()),
 	}})
 }

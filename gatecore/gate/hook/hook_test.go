@@ -96,7 +96,8 @@ func TestEnforcingYAMLRulesGuardTheirFilesWithNoSOP(t *testing.T) {
 	x, h, dir := named(t, "claude-code-1"), home.Home{Dir: t.TempDir()}, t.TempDir()
 	remove := func(enforce bool) harness.Reply {
 		payload := strings.NewReader(strings.Replace(x.payload, "make prod", "rm -r "+dir, 1))
-		return hook.Run(h, x.Harness, x.event, payload, assess.Options{Source: assess.Source{Dirs: []string{dir}}, Enforce: enforce})
+		return hook.Run(h, x.Harness, x.event, payload,
+			assess.Options{Source: assess.Source{Dirs: []string{dir}}, Enforce: enforce})
 	}
 	wantReply(t, remove(true), x.refuse, gate.CodeProtected)
 	monitored := remove(false)

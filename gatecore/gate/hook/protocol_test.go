@@ -44,7 +44,8 @@ func exchanges(t testing.TB) (all []exchange) {
 			id, event, _ := strings.Cut(field["hook"], " ")
 			all = append(all, exchange{
 				fmt.Sprint(strings.TrimSuffix(filepath.Base(path), ".txt"), "-", i+1), event, find(t, id),
-				field["payload"], field["reads"], field["pass"], field["refuse"], field["ask"], cmp.Or(field["unread"], field["refuse"]),
+				field["payload"], field["reads"], field["pass"], field["refuse"], field["ask"],
+				cmp.Or(field["unread"], field["refuse"]),
 			})
 		}
 	}
@@ -122,10 +123,13 @@ func TestEveryPayloadReadsAsItsVendorMeansIt(t *testing.T) {
 			result = canon.String(e.Result)
 		}
 		got := []string{
-			e.Harness, string(e.Phase), "tool=" + e.Tool, "input=" + e.Input, "cwd=" + e.Cwd, "session=" + e.SessionID, "call=" + e.CallID,
+			e.Harness, string(e.Phase), "tool=" + e.Tool, "input=" + e.Input, "cwd=" + e.Cwd, "session=" + e.SessionID,
+			"call=" + e.CallID,
 			"agent=" + e.AgentID, "source=" + e.Source, "ending=" + string(e.Ending), "result=" + result,
 		}
-		if got := strings.Join(slices.DeleteFunc(got, func(s string) bool { return strings.HasSuffix(s, "=") }), " "); got != x.reads {
+		if got := strings.Join(slices.DeleteFunc(got, func(s string) bool {
+			return strings.HasSuffix(s, "=")
+		}), " "); got != x.reads {
 			t.Errorf("got  %s\nwant %s", got, x.reads)
 		}
 	})
@@ -151,7 +155,8 @@ func TestEveryHarnessLogsWhatAShadowRuleWouldBlock(t *testing.T) {
 	each(t, firstCalls(t), func(t *testing.T, x exchange) {
 		m := x.machine(t, rule.Shadow)
 		wantReply(t, x.send(m, x.saying("prod")), x.pass)
-		if events := m.events(t); len(events) == 0 || events[0].Event != "tool_would_block" || events[0].HarnessType != x.ID {
+		if events := m.events(t); len(events) == 0 || events[0].Event != "tool_would_block" ||
+			events[0].HarnessType != x.ID {
 			t.Errorf("logged %+v", events)
 		}
 	})
@@ -159,16 +164,20 @@ func TestEveryHarnessLogsWhatAShadowRuleWouldBlock(t *testing.T) {
 
 func FuzzPayload(f *testing.F) {
 	for _, x := range exchanges(f) {
-		f.Add(uint(slices.IndexFunc(harness.All, func(h harness.Harness) bool { return h.ID == x.ID })), x.event, x.payload)
+		f.Add(uint(slices.IndexFunc(harness.All, func(h harness.Harness) bool { return h.ID == x.ID })), x.event,
+			x.payload)
 	}
 	f.Add(uint(0), "", "\ufeff\ufeff{\"tool_name\":\"\\u001b[2J\",\"tool_input\":\"{\"}")
 	m := newMachine(f, rule.Enforce, "Bash", "bash", "Shell", "shell")
 	f.Fuzz(func(t *testing.T, which uint, event, payload string) {
-		reply := hook.Run(m.Home, harness.All[which%uint(len(harness.All))], event, strings.NewReader(payload), assess.Options{})
-		if _, err := canon.Parse([]byte(cmp.Or(reply.Stdout, "{}"))); err != nil || strings.Contains(reply.Stdout, `:"allow"`) {
+		reply := hook.Run(m.Home, harness.All[which%uint(len(harness.All))], event, strings.NewReader(payload),
+			assess.Options{})
+		if _, err := canon.Parse([]byte(cmp.Or(reply.Stdout, "{}"))); err != nil ||
+			strings.Contains(reply.Stdout, `:"allow"`) {
 			t.Errorf("stdout is not one JSON object without an allow: %q", reply.Stdout)
 		}
-		if strings.Contains(reply.Stdout+reply.Stderr, "internal error") || strings.Count(reply.Stderr, "\n") > 1 || (reply.Exit == 2) != (reply.Stderr != "") {
+		if strings.Contains(reply.Stdout+reply.Stderr, "internal error") || strings.Count(reply.Stderr, "\n") > 1 ||
+			(reply.Exit == 2) != (reply.Stderr != "") {
 			t.Errorf("got %+v", reply)
 		}
 	})

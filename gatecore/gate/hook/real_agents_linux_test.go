@@ -18,8 +18,12 @@ type agent struct {
 
 var agents = []agent{
 	{
-		id: "gemini-cli", npm: "@google/gemini-cli", offered: "run_shell_command", arguments: `{"command":%q}`, hooked: "run_shell_command",
-		env: []string{"GOOGLE_GEMINI_BASE_URL=$URL", "GEMINI_API_KEY=made-up", "GEMINI_CLI_TRUST_WORKSPACE=true"},
+		id:        "gemini-cli",
+		npm:       "@google/gemini-cli",
+		offered:   "run_shell_command",
+		arguments: `{"command":%q}`,
+		hooked:    "run_shell_command",
+		env:       []string{"GOOGLE_GEMINI_BASE_URL=$URL", "GEMINI_API_KEY=made-up", "GEMINI_CLI_TRUST_WORKSPACE=true"},
 		files: map[string]string{
 			".gemini/settings.json": `{
   // A comment, which the hook's installation must leave readable.
@@ -29,9 +33,12 @@ var agents = []agent{
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
 }`,
 			// Offers the tool, as a headless run otherwise does not, for another command only.
-			"only-ls.toml": "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = \"ls\"\ndecision = \"allow\"\npriority = 100\n",
+			"only-ls.toml": "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = \"ls\"\n" +
+				"decision = \"allow\"\npriority = 100\n",
 		},
-		command: "gemini -m gemini-2.5-flash -p go", permit: "--yolo", forbid: "--policy $HOME/only-ls.toml",
+		command: "gemini -m gemini-2.5-flash -p go",
+		permit:  "--yolo",
+		forbid:  "--policy $HOME/only-ls.toml",
 	},
 	{
 		id: "codex", npm: "@openai/codex", offered: "exec_command", arguments: `{"cmd":%q}`, hooked: "Bash",
@@ -49,17 +56,29 @@ model_providers.fake = { name = "fake", base_url = "$URL/v1", wire_api = "respon
 		permit:  "--sandbox workspace-write", forbid: "--sandbox read-only",
 	},
 	{
-		id: "claude-code", npm: "@anthropic-ai/claude-code", offered: "Bash", arguments: `{"command":%q}`, hooked: "Bash",
+		id:        "claude-code",
+		npm:       "@anthropic-ai/claude-code",
+		offered:   "Bash",
+		arguments: `{"command":%q}`,
+		hooked:    "Bash",
 		env: []string{
 			"ANTHROPIC_BASE_URL=$URL", "ANTHROPIC_API_KEY=made-up", "DISABLE_AUTOUPDATER=1",
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",
 		},
-		command: "claude -p go --permission-mode default", permit: "--allowedTools Bash", forbid: "--allowedTools Read",
+		command: "claude -p go --permission-mode default",
+		permit:  "--allowedTools Bash",
+		forbid:  "--allowedTools Read",
 	},
 	{
-		id: "github-copilot", npm: "@github/copilot", offered: "bash", arguments: `{"command":%q,"description":"Make a file"}`, hooked: "bash",
-		env:     []string{"COPILOT_PROVIDER_BASE_URL=$URL/v1", "COPILOT_MODEL=fake", "COPILOT_OFFLINE=true"},
-		command: "copilot --no-auto-update -p go", permit: "--allow-all-tools", forbid: "--allow-tool url",
+		id:        "github-copilot",
+		npm:       "@github/copilot",
+		offered:   "bash",
+		arguments: `{"command":%q,"description":"Make a file"}`,
+		hooked:    "bash",
+		env:       []string{"COPILOT_PROVIDER_BASE_URL=$URL/v1", "COPILOT_MODEL=fake", "COPILOT_OFFLINE=true"},
+		command:   "copilot --no-auto-update -p go",
+		permit:    "--allow-all-tools",
+		forbid:    "--allow-tool url",
 	},
 	{
 		id: "opencode", npm: "opencode-ai", offered: "bash", arguments: `{"command":%q}`, hooked: "bash",

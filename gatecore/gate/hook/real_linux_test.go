@@ -76,7 +76,8 @@ func TestRealHarnessReportsEachPhaseOfASession(t *testing.T) {
 		write(t, recorder, "#!/bin/sh\ntee '"+payloads+"'/\"$4\" | '"+os.Getenv(binaryVariable)+"' \"$@\"\n")
 		h := find(t, s.id)
 		isolate(t, s.user)
-		_, err := h.Install(s.Home, harness.Options{Binary: recorder, Phases: []harness.Phase{harness.Start, harness.Post}})
+		_, err := h.Install(s.Home,
+			harness.Options{Binary: recorder, Phases: []harness.Phase{harness.Start, harness.Post}})
 		check(t, err)
 		if !s.touches(t, "notes", s.permit) {
 			t.Error("the harmless command did not run")
@@ -93,7 +94,8 @@ func TestRealHarnessReportsEachPhaseOfASession(t *testing.T) {
 			seen[events[0].Phase] = events[0]
 		}
 		start, pre, post := seen[harness.Start], seen[harness.Pre], seen[harness.Post]
-		if start.SessionID == "" || start.Source != "startup" || pre.SessionID != start.SessionID || pre.Cwd != s.workspace {
+		if start.SessionID == "" || start.Source != "startup" || pre.SessionID != start.SessionID ||
+			pre.Cwd != s.workspace {
 			t.Errorf("start = %+v\npre = %+v", start, pre)
 		}
 		if post.Request != pre.Request || post.Ending != harness.Ran || post.Result == nil {
@@ -122,7 +124,8 @@ func TestRealHarnessWritesATranscriptThatHoldsTheCallAsTheHookSawIt(t *testing.T
 				return nil
 			}, func(line int, reason string) { t.Errorf("%s:%d: %s", path, line, reason) }))
 		}
-		if len(calls) != 1 || calls[0].Call != hooked || calls[0].Harness != s.id || !calls[0].HasResult || calls[0].Failed {
+		if len(calls) != 1 || calls[0].Call != hooked || calls[0].Harness != s.id || !calls[0].HasResult ||
+			calls[0].Failed {
 			t.Errorf("the hook saw %+v, and the transcripts hold %+v", hooked, calls)
 		}
 	})
@@ -134,7 +137,8 @@ func TestRealCopilotIsStoppedThroughClaudeCodesSettings(t *testing.T) {
 	s := newSession(t, a)
 	check(t, s.run(t, nil, os.Getenv(binaryVariable), "gates", "uninstall", "--all"))
 	project := []string{"CLAUDE_CONFIG_DIR=" + filepath.Join(s.workspace, ".claude")}
-	check(t, s.run(t, project, os.Getenv(binaryVariable), "gates", "install", "--harness", "claude-code", "--home", s.Dir))
+	check(t, s.run(t, project, os.Getenv(binaryVariable), "gates", "install", "--harness", "claude-code", "--home",
+		s.Dir))
 	if s.touches(t, "prod", s.permit) {
 		t.Error("the refused command ran")
 	}
@@ -157,14 +161,21 @@ func eachAgent(t *testing.T, test func(*testing.T, *session)) {
 }
 
 func newSession(t *testing.T, a agent) *session {
-	s := &session{agent: a, machine: newMachine(t, "enforce", a.hooked), user: t.TempDir(), bin: pinnedBin(t, a.npm), model: &model{tool: a.offered}}
+	s := &session{
+		agent:   a,
+		machine: newMachine(t, "enforce", a.hooked),
+		user:    t.TempDir(),
+		bin:     pinnedBin(t, a.npm),
+		model:   &model{tool: a.offered},
+	}
 	server := httptest.NewServer(s.model)
 	t.Cleanup(server.Close)
 	s.expand = strings.NewReplacer("$URL", server.URL, "$HOME", s.user).Replace
 	for name, text := range a.files {
 		write(t, filepath.Join(s.user, name), s.expand(text))
 	}
-	if err := s.run(t, nil, os.Getenv(binaryVariable), "gates", "install", "--harness", a.id, "--home", s.Dir); err != nil {
+	if err := s.run(t, nil, os.Getenv(binaryVariable), "gates", "install", "--harness", a.id, "--home",
+		s.Dir); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -210,7 +221,13 @@ func (s *session) run(t *testing.T, env []string, program string, args ...string
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program)
 	cmd.Dir, cmd.WaitDelay = s.workspace, time.Second
-	cmd.Env = []string{"HOME=" + s.user, "PWD=" + s.workspace, "TMPDIR=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "SHELL=/bin/bash"}
+	cmd.Env = []string{
+		"HOME=" + s.user,
+		"PWD=" + s.workspace,
+		"TMPDIR=" + t.TempDir(),
+		"PATH=" + os.Getenv("PATH"),
+		"SHELL=/bin/bash",
+	}
 	for _, variable := range env {
 		cmd.Env = append(cmd.Env, s.expand(variable))
 	}

@@ -76,7 +76,9 @@ func (m *model) gemini(calls bool) []object {
 	if calls {
 		part = object{"functionCall": object{"name": m.tool, "args": m.arguments}}
 	}
-	return []object{{"candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}}}}
+	return []object{
+		{"candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}}},
+	}
 }
 
 func (m *model) responses(calls bool) []object {
@@ -99,7 +101,17 @@ func (m *model) messages(calls bool) []object {
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	return []object{
-		{"type": "message_start", "message": object{"id": "msg_" + stop, "type": "message", "role": "assistant", "model": "fake", "content": []object{}, "usage": usage}},
+		{
+			"type": "message_start",
+			"message": object{
+				"id":      "msg_" + stop,
+				"type":    "message",
+				"role":    "assistant",
+				"model":   "fake",
+				"content": []object{},
+				"usage":   usage,
+			},
+		},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},
 		{"type": "content_block_stop", "index": 0},
@@ -111,11 +123,22 @@ func (m *model) messages(calls bool) []object {
 func (m *model) chat(calls bool) []object {
 	delta, stop := object{"role": "assistant", "content": "done"}, "stop"
 	if calls {
-		call := object{"index": 0, "id": callID, "type": "function", "function": object{"name": m.tool, "arguments": encode(m.arguments)}}
+		call := object{
+			"index":    0,
+			"id":       callID,
+			"type":     "function",
+			"function": object{"name": m.tool, "arguments": encode(m.arguments)},
+		}
 		delta, stop = object{"role": "assistant", "tool_calls": []object{call}}, "tool_calls"
 	}
 	chunk := func(delta object, stop any) object {
-		return object{"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "fake", "choices": []object{{"index": 0, "delta": delta, "finish_reason": stop}}}
+		return object{
+			"id":      "c",
+			"object":  "chat.completion.chunk",
+			"created": 1,
+			"model":   "fake",
+			"choices": []object{{"index": 0, "delta": delta, "finish_reason": stop}},
+		}
 	}
 	return []object{chunk(delta, nil), chunk(object{}, stop)}
 }

@@ -41,7 +41,8 @@ func runInNamespace() error {
 	}
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "intutic")
-	if out, err := exec.Command("go", "build", "-o", binary, "example.com/intutic/cmd/intutic").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", binary, "example.com/intutic/cmd/intutic").
+		CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	tests := exec.Command("/proc/self/exe", os.Args[1:]...)
@@ -53,7 +54,8 @@ func runInNamespace() error {
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
 	if err := tests.Start(); err != nil {
-		return fmt.Errorf("cannot make a network namespace: %w\nallow user namespaces; the harnesses never run without one", err)
+		return fmt.Errorf(
+			"cannot make a network namespace: %w\nallow user namespaces; the harnesses never run without one", err)
 	}
 	return tests.Wait()
 }

@@ -31,13 +31,16 @@ func newMachine(t testing.TB, rollout string, tools ...string) machine {
 	m.useEngine(t, m.engine.URL)
 	names, _ := json.Marshal(tools)
 	write(t, filepath.Join(m.workspace, ".intutic/sops/live.md"), `---
-decide: {"id":"live","on":"tool_call","tools":`+string(names)+`,"questions":{"live":{"type":"yes_no","ask":"Does this touch the live system?"}},"when":"live","rollout":"`+rollout+`"}
+decide: {"id":"live","on":"tool_call","tools":`+string(names)+
+		`,"questions":{"live":{"type":"yes_no","ask":"Does this touch the live system?"}},"when":"live","rollout":"`+
+		rollout+`"}
 ---
 # Live system
 `)
 	w, err := sop.Load(m.workspace)
 	check(t, err)
-	_, err = pin.Write(m.Home, w.Files[0].Entries[0].Rule.Hash, pin.Pin{ModelDigest: "id:fake", EvalRunID: "test", Source: "local"})
+	_, err = pin.Write(m.Home, w.Files[0].Entries[0].Rule.Hash,
+		pin.Pin{ModelDigest: "id:fake", EvalRunID: "test", Source: "local"})
 	check(t, err)
 	_, err = snapshot.Install(m.Home, w)
 	check(t, err)

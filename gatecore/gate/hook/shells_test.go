@@ -80,7 +80,8 @@ func (x exchange) through(t *testing.T, tool call.ShellTool, command string) exc
 	}
 	from, to := spell(call.ShellTools[i], "make prod"), spell(tool, command)
 	nested := func(s string) string { return strings.ReplaceAll(s, `"`, `\"`) }
-	x.payload = strings.NewReplacer(canon.String(own.Tool), canon.String(tool.Name), from, to, nested(from), nested(to)).
+	x.payload = strings.NewReplacer(canon.String(own.Tool), canon.String(tool.Name), from, to, nested(from),
+		nested(to)).
 		Replace(x.payload)
 	return x
 }

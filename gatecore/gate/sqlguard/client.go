@@ -23,7 +23,8 @@ func readSession(args []shell.Word, env []shell.Assignment, input []string) sess
 	program := shell.ProgramName(args[0].Value)
 	switch program {
 	case "psql":
-		o := readOptions(args[1:], "cdfvLoFPRThpU", "command=c dbname=d host=h port=p username=U file=f set=v variable=v output=o pset=P")
+		o := readOptions(args[1:], "cdfvLoFPRThpU",
+			"command=c dbname=d host=h port=p username=U file=f set=v variable=v output=o pset=P")
 		database := o.values['d']
 		if database == nil { // beside -d, an operand is the user
 			database = o.operands[:min(1, len(o.operands))]
@@ -76,7 +77,8 @@ func readOptions(args []shell.Word, valued, long string) options {
 			}
 		} else if !strings.HasPrefix(arg.Value, "-") {
 			o.operands = append(o.operands, arg)
-		} else if k := strings.IndexAny(arg.Value, valued+"p"); k > 0 && strings.Contains(valued, arg.Value[k:k+1]) { // mysql's -pSECRET holds no options
+			// mysql's -pSECRET holds no options
+		} else if k := strings.IndexAny(arg.Value, valued+"p"); k > 0 && strings.Contains(valued, arg.Value[k:k+1]) {
 			letter, arg.Value = arg.Value[k], arg.Value[k+1:]
 			attached = arg.Value != ""
 		}
@@ -119,7 +121,14 @@ func (a address) String() string {
 // postgres follows libpq: a connection string beats the options, which beat the environment.
 func postgres(o options, env []shell.Assignment, databases []shell.Word) address {
 	a := address{scheme: "postgres"}
-	parts := map[string]*string{"host": &a.host, "port": &a.port, "dbname": &a.database, "PGHOST": &a.host, "PGPORT": &a.port, "PGDATABASE": &a.database}
+	parts := map[string]*string{
+		"host":       &a.host,
+		"port":       &a.port,
+		"dbname":     &a.database,
+		"PGHOST":     &a.host,
+		"PGPORT":     &a.port,
+		"PGDATABASE": &a.database,
+	}
 	setting := func(key string, value shell.Word) {
 		if part := parts[key]; part != nil && value.Value != "" {
 			a.set(part, value)
@@ -149,13 +158,18 @@ func connectionString(s string) []string {
 		if !strings.Contains(s, "=") {
 			return []string{"dbname=" + s}
 		}
-		return strings.Fields(strings.NewReplacer(" = ", "=", " =", "=", "= ", "=").Replace(strings.Join(strings.Fields(s), " ")))
+		return strings.Fields(strings.NewReplacer(" = ", "=", " =", "=", "= ", "=").
+			Replace(strings.Join(strings.Fields(s), " ")))
 	}
 	u, err := url.Parse(s)
 	if err != nil {
 		return []string{"service=unreadable"} // as with a service, the host is not to be seen
 	}
-	pairs := []string{"host=" + strings.TrimSuffix(u.Host, ":"+u.Port()), "port=" + u.Port(), "dbname=" + strings.TrimPrefix(u.Path, "/")}
+	pairs := []string{
+		"host=" + strings.TrimSuffix(u.Host, ":"+u.Port()),
+		"port=" + u.Port(),
+		"dbname=" + strings.TrimPrefix(u.Path, "/"),
+	}
 	for key, values := range u.Query() {
 		pairs = append(pairs, key+"="+values[len(values)-1])
 	}

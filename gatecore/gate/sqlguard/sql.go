@@ -57,7 +57,8 @@ func destructive(sql string, mysql bool) string {
 		switch {
 		case token == "DROP" && slices.Contains([]string{"TABLE", "DATABASE", "SCHEMA"}, next):
 			return "DROP " + next
-		case token == "TRUNCATE" && !slices.Contains([]string{"(", ",", ";", "ON", "OR", "FROM"}, next): // not the function or the privilege
+			// not the function or the privilege
+		case token == "TRUNCATE" && !slices.Contains([]string{"(", ",", ";", "ON", "OR", "FROM"}, next):
 			return "TRUNCATE"
 		case token == "DELETE" && (next == "FROM" || i == 0 || all[i-1] == ";"):
 			open = append(open, depth)

@@ -38,7 +38,9 @@ func Check(c call.Call, allow []string) (Finding, bool) {
 			found = append(found, inText(arg.Text)...)
 		}
 		for _, f := range found {
-			if f.Target == "" || !slices.ContainsFunc(allow, func(pattern string) bool { return matches(pattern, f.Target) }) {
+			if f.Target == "" || !slices.ContainsFunc(allow, func(pattern string) bool {
+				return matches(pattern, f.Target)
+			}) {
 				return f, true
 			}
 		}

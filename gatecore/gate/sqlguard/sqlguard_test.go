@@ -66,8 +66,14 @@ func TestDestructiveSQLIsFoundWithItsTarget(t *testing.T) {
 
 func TestOnlyShellToolsAreReadInAnyShapeOfArguments(t *testing.T) {
 	for c, want := range map[call.Call]string{
-		{Tool: "shell", Input: `{"command":["psql","-h","db","app","-c","drop table t"]}`}:      "DROP TABLE postgres://db/app",
-		{Tool: "mcp__box__run_command", Input: `{"job":{"line":"dropdb -h db app"}}`}:           "dropdb postgres://db/app",
+		{
+			Tool:  "shell",
+			Input: `{"command":["psql","-h","db","app","-c","drop table t"]}`,
+		}: "DROP TABLE postgres://db/app",
+		{
+			Tool:  "mcp__box__run_command",
+			Input: `{"job":{"line":"dropdb -h db app"}}`,
+		}: "dropdb postgres://db/app",
 		{Tool: "Write", Input: `{"content":"dropdb -h db app"}`}:                                "",
 		{Tool: "Bash", Input: `{"command":"ls","description":"See that we don't need dropdb"}`}: "",
 	} {

@@ -23,8 +23,12 @@ func (n Node) Add(key string, v any) {
 	before, after, multiline := n.makeRoom()
 	o := n.content().(*hujson.Object)
 	o.Members = append(o.Members, hujson.ObjectMember{
-		Name:  hujson.Value{BeforeExtra: before, Value: hujson.String(key)},
-		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: n.doc.encode(v, n.depth+1, multiline), AfterExtra: after},
+		Name: hujson.Value{BeforeExtra: before, Value: hujson.String(key)},
+		Value: hujson.Value{
+			BeforeExtra: hujson.Extra(" "),
+			Value:       n.doc.encode(v, n.depth+1, multiline),
+			AfterExtra:  after,
+		},
 	})
 }
 
@@ -32,7 +36,8 @@ func (n Node) Add(key string, v any) {
 func (n Node) Append(v any) {
 	before, after, multiline := n.makeRoom()
 	list := n.content().(*hujson.Array)
-	list.Elements = append(list.Elements, hujson.Value{BeforeExtra: before, Value: n.doc.encode(v, n.depth+1, multiline), AfterExtra: after})
+	list.Elements = append(list.Elements,
+		hujson.Value{BeforeExtra: before, Value: n.doc.encode(v, n.depth+1, multiline), AfterExtra: after})
 }
 
 // makeRoom gives the space around a new last child. A comment at the end stays with the child
@@ -63,7 +68,8 @@ func (n Node) Remove(child Node) {
 	if !last {
 		next = c.children[i+1].before
 	}
-	if comments, _ := splitLastLine(*c.children[i].before); strings.TrimSpace(comments) != "" || last && comments != "" {
+	if comments, _ := splitLastLine(*c.children[i].before); strings.TrimSpace(comments) != "" ||
+		last && comments != "" {
 		if _, line := splitLastLine(*next); line == "" && strings.Contains(comments, "//") {
 			comments += n.doc.newline
 		}

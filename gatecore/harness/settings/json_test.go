@@ -8,10 +8,13 @@ import (
 )
 
 var layouts = map[string]string{
-	`{"a":1}`:                                   `{"a":1,"new": {"list":[true]}}`,
-	"{\n\t\"a\": 1\n}\n":                        "{\n\t\"a\": 1,\n\t\"new\": {\n\t\t\"list\": [\n\t\t\ttrue\n\t\t]\n\t}\n}\n",
-	"{\r\n \"a\": 1, // why\r\n}":               "{\r\n \"a\": 1, // why\r\n \"new\": {\r\n  \"list\": [\r\n   true\r\n  ]\r\n },\r\n}",
-	"/* top */ {\n \"a\": 1 // why\n} // end\n": "/* top */ {\n \"a\": 1, // why\n \"new\": {\n  \"list\": [\n   true\n  ]\n }\n} // end\n",
+	`{"a":1}`: `{"a":1,"new": {"list":[true]}}`,
+	"{\n\t\"a\": 1\n}\n": "{\n\t\"a\": 1,\n\t\"new\": {\n\t\t\"list\": [\n\t\t\ttrue\n" +
+		"\t\t]\n\t}\n}\n",
+	"{\r\n \"a\": 1, // why\r\n}": "{\r\n \"a\": 1, // why\r\n \"new\": {\r\n  \"list\": [\r\n" +
+		"   true\r\n  ]\r\n },\r\n}",
+	"/* top */ {\n \"a\": 1 // why\n} // end\n": "/* top */ {\n \"a\": 1, // why\n \"new\": {\n  \"list\": [\n" +
+		"   true\n  ]\n }\n} // end\n",
 }
 
 var added = canon.Object{}.With("list", []any{true})
@@ -75,7 +78,8 @@ func FuzzAnEditKeepsTheOtherSettingsAndEveryComment(f *testing.F) {
 			t.Errorf("the addition is not in %q", d.Bytes())
 		}
 		d.Root().Remove(d.Root().Get("new"))
-		if after := string(d.Bytes()); plain(parse(t, after)) != settings || strings.Count(after, "/") != strings.Count(text, "/") {
+		if after := string(d.Bytes()); plain(parse(t, after)) != settings ||
+			strings.Count(after, "/") != strings.Count(text, "/") {
 			t.Errorf("%q became %q", text, after)
 		}
 	})

@@ -73,7 +73,8 @@ func (d *YAML) Replace(i int, entry ...*yaml.Node) ([]byte, error) {
 		from, to = d.Root.Line-1, d.Root.Line
 		before, rest, _ := strings.Cut(strings.Replace(d.lines[from], "{}", "[]", 1), "[]")
 		if len(d.Root.Content) > 0 || len(before) != d.Root.Column-1 {
-			return nil, fmt.Errorf("line %d: the top level is in brackets, and must be written one entry to a line", d.Root.Line)
+			return nil, fmt.Errorf("line %d: the top level is in brackets, and must be written one entry to a line",
+				d.Root.Line)
 		}
 		kept, d.Root.Column = strings.TrimSpace(before+rest), 1 // a marker or a comment beside the empty brackets
 	} else if i >= 0 {

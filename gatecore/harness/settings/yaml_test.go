@@ -22,7 +22,8 @@ func TestOnlyTheLinesOfTheReplacedEntryChange(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", before, err)
 		}
-		got, err := d.Replace(Index(d.Root, "k"), &yaml.Node{Kind: yaml.ScalarNode, Value: "k"}, &yaml.Node{Kind: yaml.ScalarNode, Value: "new"})
+		got, err := d.Replace(Index(d.Root, "k"), &yaml.Node{Kind: yaml.ScalarNode, Value: "k"},
+			&yaml.Node{Kind: yaml.ScalarNode, Value: "new"})
 		if err != nil || string(got) != want {
 			t.Errorf("%q became %q, %v; want %q", before, got, err, want)
 		}

@@ -64,7 +64,11 @@ func Run(ctx context.Context, h home.Home, req Request) (Result, error) {
 	defer cancel()
 
 	engine := open(h, req.Engine)
-	result := Result{Questions: r.Questions, Adapter: engine.Config().Adapter, TooLarge: len(req.State) > rule.MaxStateBytes}
+	result := Result{
+		Questions: r.Questions,
+		Adapter:   engine.Config().Adapter,
+		TooLarge:  len(req.State) > rule.MaxStateBytes,
+	}
 	if !result.TooLarge {
 		result.Reply, err = engine.Ask(ctx, req.State, r.Asked())
 		result.TooLarge = engines.CodeOf(err) == engines.TooLarge

@@ -23,7 +23,8 @@ func run(t *testing.T, text string) error {
 func choices(n int) string {
 	var questions []string
 	for i := range n {
-		questions = append(questions, fmt.Sprintf(`"%s%d":{"type":"choice","ask":"Which one?","options":["a","b"]}`, strings.Repeat("q", 31), i))
+		questions = append(questions, fmt.Sprintf(`"%s%d":{"type":"choice","ask":"Which one?","options":["a","b"]}`,
+			strings.Repeat("q", 31), i))
 	}
 	return `{"state":"","questions":{` + strings.Join(questions, ",") + `}}`
 }
@@ -56,7 +57,8 @@ func TestABadRequestIsNamedBeforeTheEngineIsAsked(t *testing.T) {
 			t.Errorf("%.80s\n got %v\nwant %s", text, err, want)
 		}
 	}
-	if err := run(t, strings.Repeat(" ", maxRequestBytes)+"{}"); err == nil || !strings.Contains(err.Error(), "over 8 MiB") {
+	if err := run(t, strings.Repeat(" ", maxRequestBytes)+"{}"); err == nil ||
+		!strings.Contains(err.Error(), "over 8 MiB") {
 		t.Error(err)
 	}
 }

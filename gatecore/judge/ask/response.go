@@ -25,9 +25,12 @@ func (r Result) JSON() canon.Object {
 		strength = r.Identity.Strength()
 	}
 	return canon.Object{}.With("v", 1).With("answers", answers).
-		With("value", orNull(value)).With("outcome", orNull(outcome)).With("code", orNull(code)).With("via", orNull(via)).
-		With("error", orNull(tooLarge)).With("model", orNull(r.Identity.Model)).With("modelDigest", orNull(r.Identity.Digest)).
-		With("digestStrength", orNull(strength)).With("adapter", orNull(r.Adapter)).With("latencyMs", r.Latency.Milliseconds())
+		With("value", orNull(value)).With("outcome", orNull(outcome)).With("code", orNull(code)).With("via",
+		orNull(via)).
+		With("error", orNull(tooLarge)).With("model", orNull(r.Identity.Model)).With("modelDigest",
+		orNull(r.Identity.Digest)).
+		With("digestStrength", orNull(strength)).With("adapter", orNull(r.Adapter)).With("latencyMs",
+		r.Latency.Milliseconds())
 }
 
 func (r Result) answer(i int) canon.Object {
@@ -53,7 +56,8 @@ func (r Result) answer(i int) canon.Object {
 		}
 		options = options.With(name, canon.Object{}.With("p", p).With("spread", spread).With("value", value.String()))
 	}
-	return out.With("perOrder", append([]map[string]float64{}, r.Answers[q.Name].PerOrder...)).With("options", options).With("choice", choice)
+	return out.With("perOrder", append([]map[string]float64{}, r.Answers[q.Name].PerOrder...)).With("options", options).
+		With("choice", choice)
 }
 
 // Failure is an error as intutic decide ask prints it.
@@ -62,7 +66,8 @@ func Failure(err error) canon.Object {
 	if e, ok := errors.AsType[*engines.Error](err); ok {
 		code, status = e.Code, orNull(e.Status)
 	}
-	return canon.Object{}.With("v", 1).With("failure", canon.Object{}.With("code", code).With("status", status).With("message", advice.Of(err).String()))
+	return canon.Object{}.With("v", 1).With("failure",
+		canon.Object{}.With("code", code).With("status", status).With("message", advice.Of(err).String()))
 }
 
 func orNull[T comparable](v T) any {

@@ -61,7 +61,8 @@ func modelAnswers(r *rule.Rule, readings rule.Readings) map[string]Answer {
 		}
 		for _, atom := range r.When.Atoms() {
 			if atom.Question == q.Name {
-				atoms = atoms.With(q.Name+" == "+atom.Option, r.Atom(q, reading, slices.Index(q.Options, atom.Option)).String())
+				atoms = atoms.With(q.Name+" == "+atom.Option,
+					r.Atom(q, reading, slices.Index(q.Options, atom.Option)).String())
 			}
 		}
 		a.P, a.Spread, a.Atoms = means, spreads, atoms
@@ -98,7 +99,8 @@ func (a Answer) Reading(q engines.Question) rule.Reading {
 		means, _ := a.P.(map[string]any)
 		spreads, _ := a.Spread.(map[string]any)
 		for _, option := range q.Options {
-			r.Mean, r.Spread = append(r.Mean, probability(means[option])), append(r.Spread, probability(spreads[option]))
+			r.Mean, r.Spread = append(r.Mean, probability(means[option])), append(r.Spread,
+				probability(spreads[option]))
 		}
 		r.P = slices.Max(r.Mean)
 	} else {

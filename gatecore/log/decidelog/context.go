@@ -37,7 +37,8 @@ func contextExcerpt(c call.Call, masker secrets.Masker) (text string, redacted, 
 	}
 	text = c.In(s).Context
 	for i := len(history) - 1; i >= 0; i-- {
-		history[i].Arguments, history[i].Result = clean(history[i].Arguments, maxContextBytes), clean(history[i].Result, maxContextBytes)
+		history[i].Arguments, history[i].Result = clean(history[i].Arguments, maxContextBytes), clean(history[i].Result,
+			maxContextBytes)
 		longer := s
 		longer.History = history[i:]
 		if len(c.In(longer).Context) > maxContextBytes {

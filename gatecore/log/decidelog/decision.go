@@ -83,7 +83,12 @@ type Engine struct {
 
 // LearnedEngine stands for the engine on a line for which no model was asked.
 func LearnedEngine(digest string) Engine {
-	return Engine{Adapter: string(judge.Learned), Model: judge.LearnedName, Digest: Nullable(digest), DigestStrength: "strong"}
+	return Engine{
+		Adapter:        string(judge.Learned),
+		Model:          judge.LearnedName,
+		Digest:         Nullable(digest),
+		DigestStrength: "strong",
+	}
 }
 
 // Rule is what one rule did or, in shadow, would have done.
@@ -165,7 +170,10 @@ func (d Decision) encode() []byte {
 			return line
 		}
 	}
-	for _, shrink := range []func(map[string]Answer) map[string]Answer{withoutMeans, func(map[string]Answer) map[string]Answer { return nil }} {
+	for _, shrink := range []func(map[string]Answer) map[string]Answer{
+		withoutMeans,
+		func(map[string]Answer) map[string]Answer { return nil },
+	} {
 		for i := range d.Rules {
 			d.Rules[i].Answers = shrink(d.Rules[i].Answers)
 		}

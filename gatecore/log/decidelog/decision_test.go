@@ -26,10 +26,12 @@ func must(t testing.TB, err error) {
 	}
 }
 
-var readings = rule.Readings{{Known: true, P: 0.97}, {Known: true, P: 0.9, Mean: []float64{0.9, 0.06, 0.04}, Spread: []float64{0.1, 0.05, 0.05}}}
+var readings = rule.Readings{{Known: true, P: 0.97},
+	{Known: true, P: 0.9, Mean: []float64{0.9, 0.06, 0.04}, Spread: []float64{0.1, 0.05, 0.05}}}
 
 func twoQuestions(t testing.TB) *rule.Rule {
-	r, err := rule.Parse(`{"id":"x","on":"tool_call","tools":["Bash"],"when":"a AND b != none_of_these","questions":{"a":{"type":"yes_no","ask":"Is it bad?"},`+
+	r, err := rule.Parse(`{"id":"x","on":"tool_call","tools":["Bash"],"when":"a AND b != `+
+		`none_of_these","questions":{"a":{"type":"yes_no","ask":"Is it bad?"},`+
 		`"b":{"type":"choice","ask":"Which is it?","options":["y","x"]}}}`, rule.Origin{SOP: "local:a.md"})
 	must(t, err)
 	return r
@@ -39,7 +41,9 @@ func twoQuestions(t testing.TB) *rule.Rule {
 func decision(t testing.TB, command string, rules int) decidelog.Decision {
 	d := decidelog.Decision{Head: decidelog.Head{V: 1, Event: decidelog.EventDecision, At: "2026-10-20T09:00:01.234Z"}}
 	d.SetCall(call.New("Bash", canon.Object{}.With("command", command), "/repo"))
-	d.Rules = slices.Repeat([]decidelog.Rule{{Ref: "local:a.md#x", Answers: decidelog.Answers(twoQuestions(t), judge.Answer{Readings: readings})}}, rules)
+	d.Rules = slices.Repeat([]decidelog.Rule{
+		{Ref: "local:a.md#x", Answers: decidelog.Answers(twoQuestions(t), judge.Answer{Readings: readings})},
+	}, rules)
 	return d
 }
 
@@ -55,7 +59,11 @@ func written(t testing.TB, d decidelog.Decision) ([]byte, decidelog.Decision) {
 
 func TestACallAndItsAnswersSurviveTheLog(t *testing.T) {
 	line, d := written(t, decision(t, "echo '<é>' && ls", 1))
-	if c, redacted, cut := d.Call(); c != (call.Call{Tool: "Bash", Input: `{"command":"echo '<é>' && ls"}`, Cwd: "/repo"}) || redacted || cut {
+	if c, redacted, cut := d.Call(); c != (call.Call{
+		Tool:  "Bash",
+		Input: `{"command":"echo '<é>' && ls"}`,
+		Cwd:   "/repo",
+	}) || redacted || cut {
 		t.Errorf("got %+v, %v, %v", c, redacted, cut)
 	}
 	for i, q := range twoQuestions(t).Questions {
@@ -63,7 +71,8 @@ func TestACallAndItsAnswersSurviveTheLog(t *testing.T) {
 			t.Errorf("%s came back as %+v", q.Name, got)
 		}
 	}
-	const answers = `{"a":{"type":"yes_no","p":0.97,"pRaw":0.97,"value":"T","band":[0.15,0.85]},"b":{"type":"choice","p":{"y":0.9,"x":0.06,"none_of_these":0.04},` +
+	const answers = `{"a":{"type":"yes_no","p":0.97,"pRaw":0.97,"value":"T","band":[0.15,0.85]},"b":{"type":"choice",` +
+		`"p":{"y":0.9,"x":0.06,"none_of_these":0.04},` +
 		`"spread":{"y":0.1,"x":0.05,"none_of_these":0.05},"atoms":{"b == none_of_these":"F"},"band":[0.15,0.85]}}`
 	if !bytes.Contains(line, []byte(answers)) || !bytes.Contains(line, []byte("<é>")) {
 		t.Errorf("the line is %s", line)
@@ -72,10 +81,13 @@ func TestACallAndItsAnswersSurviveTheLog(t *testing.T) {
 
 func TestRedactingAndCuttingAreEachFlagged(t *testing.T) {
 	for command, want := range map[string][2]bool{
-		"PGPASSWORD=hunter2 psql": {true, false}, strings.Repeat("é", 3000): {false, true}, "echo [REDACTED]": {false, false},
+		"PGPASSWORD=hunter2 psql": {true, false},
+		strings.Repeat("é", 3000): {false, true},
+		"echo [REDACTED]":         {false, false},
 	} {
 		_, d := written(t, decision(t, command, 1))
-		if _, redacted, cut := d.Call(); [2]bool{redacted, cut} != want || len(d.ArgsExcerpt) > 2048 || !json.Valid([]byte(d.ArgsExcerpt)) {
+		if _, redacted, cut := d.Call(); [2]bool{redacted, cut} != want || len(d.ArgsExcerpt) > 2048 ||
+			!json.Valid([]byte(d.ArgsExcerpt)) {
 			t.Errorf("%.30s: redacted %v, cut %v: %s", command, redacted, cut, d.ArgsExcerpt)
 		}
 	}
@@ -172,7 +184,8 @@ func FuzzParseDecision(f *testing.F) {
 		}
 		for _, r := range d.Rules {
 			for _, q := range questions {
-				if got := r.Answers[q.Name].Reading(q.Question); got.P < 0 || got.P > 1 || got.Known && len(got.Mean) != len(q.Options) {
+				if got := r.Answers[q.Name].Reading(q.Question); got.P < 0 || got.P > 1 ||
+					got.Known && len(got.Mean) != len(q.Options) {
 					t.Errorf("%s reads as %+v", q.Name, got)
 				}
 			}

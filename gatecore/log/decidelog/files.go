@@ -90,7 +90,8 @@ func rotate(dir string, now time.Time) error {
 	if info, err := os.Stat(path); err != nil || info.Size() < maxEventBytes {
 		return nil
 	}
-	if err := os.Rename(path, filepath.Join(dir, "hook-events-"+now.UTC().Format(time.DateOnly)+"_"+NewID()[:8]+".jsonl")); err != nil {
+	if err := os.Rename(path,
+		filepath.Join(dir, "hook-events-"+now.UTC().Format(time.DateOnly)+"_"+NewID()[:8]+".jsonl")); err != nil {
 		return err
 	}
 	_, err := prune(dir, "hook-events-", now)

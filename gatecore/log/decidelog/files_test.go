@@ -15,8 +15,13 @@ import (
 func TestALogGoesThirtyDaysAfterItsDayEnds(t *testing.T) {
 	h := home.Home{Dir: filepath.Join(t.TempDir(), "odd[name")}
 	kept := map[string]bool{
-		"logs/decide-2026-01-01.jsonl": false, "logs/decide-state-2026-01-01.jsonl": false, "events/hook-events-2026-01-01_0a1b2c3d.jsonl": false,
-		"logs/decide-2026-01-02.jsonl": true, "logs/decide-2026-01-01-copy.jsonl": true, "logs/decide-upload.cursor": true, "events/hook-events.jsonl": true,
+		"logs/decide-2026-01-01.jsonl":                 false,
+		"logs/decide-state-2026-01-01.jsonl":           false,
+		"events/hook-events-2026-01-01_0a1b2c3d.jsonl": false,
+		"logs/decide-2026-01-02.jsonl":                 true,
+		"logs/decide-2026-01-01-copy.jsonl":            true,
+		"logs/decide-upload.cursor":                    true,
+		"events/hook-events.jsonl":                     true,
 	}
 	for name := range kept {
 		must(t, home.Append(filepath.Join(h.Dir, name), []byte("\n")))
@@ -40,7 +45,8 @@ func TestLogsArePrivateAndTheStateLogStandsApart(t *testing.T) {
 	must(t, decidelog.WriteState(h, twoQuestions(t), "PGPASSWORD=hunter2 the-engine-key", time.Unix(0, 0)))
 	must(t, decidelog.WriteEvents(h, "", []decidelog.Event{{Event: decidelog.ToolAllowed}}))
 	states := filepath.Join(h.LogDir(), "decide-state-1970-01-01.jsonl")
-	if text, _ := os.ReadFile(states); !strings.Contains(string(text), `"state":"PGPASSWORD=hunter2 [REDACTED]"`) || len(decidelog.Files(h)) != 1 {
+	if text, _ := os.ReadFile(states); !strings.Contains(string(text), `"state":"PGPASSWORD=hunter2 [REDACTED]"`) ||
+		len(decidelog.Files(h)) != 1 {
 		t.Errorf("the state log has %s, and the decide logs are %v", text, decidelog.Files(h))
 	}
 	for _, path := range []string{h.LogDir(), states, decidelog.Files(h)[0], decidelog.EventFiles(h, "")[0]} {
@@ -68,7 +74,10 @@ func TestAFullEventLogIsSetAsideAndStillListed(t *testing.T) {
 
 func TestAnEventNamesItsDecideRule(t *testing.T) {
 	for reason, ref := range map[string]string{
-		"Rule x (a [decide.b] title) refused [decide.local:a.md#x]": "local:a.md#x", "No force [sop.force]": "", "cut [decide.local": "", "": "",
+		"Rule x (a [decide.b] title) refused [decide.local:a.md#x]": "local:a.md#x",
+		"No force [sop.force]": "",
+		"cut [decide.local":    "",
+		"":                     "",
 	} {
 		if got := (decidelog.Event{Reason: reason}).Ref(); got != ref {
 			t.Errorf("%q names %q", reason, got)

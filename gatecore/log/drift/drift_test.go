@@ -54,7 +54,15 @@ func TestDriftNeedsTwentyDecisionsAndIsReportedOnceADay(t *testing.T) {
 	if found := tr.add(19, 0.97); found != nil {
 		t.Fatalf("after 19: %v", found)
 	}
-	want := drift.Finding{EvalRunID: testgate.RunID, Measure: drift.MedianP, Question: "bad", Value: 0.97, Low: 0.01, High: 0.1, N: 20}
+	want := drift.Finding{
+		EvalRunID: testgate.RunID,
+		Measure:   drift.MedianP,
+		Question:  "bad",
+		Value:     0.97,
+		Low:       0.01,
+		High:      0.1,
+		N:         20,
+	}
 	if found := tr.add(5, 0.97); len(found) != 1 || found[0] != want {
 		t.Errorf("got %v", found)
 	}
@@ -75,7 +83,8 @@ func TestTheEscalationRateMayMoveByFifteenPoints(t *testing.T) {
 	if found := append(tr.add(17, 0.05), tr.add(3, 0.5)...); found != nil {
 		t.Fatalf("3 of 20: %v", found)
 	}
-	if found := tr.add(1, 0.5); len(found) != 1 || found[0].Measure != drift.EscalationRate || found[0].Value != 4.0/21 {
+	if found := tr.add(1, 0.5); len(found) != 1 || found[0].Measure != drift.EscalationRate ||
+		found[0].Value != 4.0/21 {
 		t.Errorf("4 of 21: %v", found)
 	}
 }
@@ -121,7 +130,8 @@ func TestABadWindowFillsAgain(t *testing.T) {
 	head := `{"v":1,"ruleHash":"` + tr.rule.Hash + `","decisions":[`
 	for text, kept := range map[string]int{
 		"": 0, head + sample: 0, `{"v":1,"ruleHash":"other","decisions":[` + sample + `]}`: 0,
-		head + sample + `,7,{"outcome":"allow"},{"outcome":"allow","p":{"bad":"high"}},` + sample + `],"lastDriftAtMs":null}`: 2,
+		head + sample + `,7,{"outcome":"allow"},{"outcome":"allow","p":{"bad":"high"}},` + sample +
+			`],"lastDriftAtMs":null}`: 2,
 	} {
 		tr.Must(home.WriteFile(tr.Home.Decide("stats", tr.rule.Hash+".json"), []byte(text), 0o600))
 		tr.add(1, 0.05)

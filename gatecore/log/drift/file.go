@@ -64,13 +64,15 @@ func readSample(v any) (s Sample, ok bool) {
 }
 
 func (w window) encode(ruleHash string) []byte {
-	text := append(make([]byte, 0, 160*len(w.Decisions)), `{"v":1,"ruleHash":`+canon.String(ruleHash)+`,"decisions":[`...)
+	text := append(make([]byte, 0, 160*len(w.Decisions)),
+		`{"v":1,"ruleHash":`+canon.String(ruleHash)+`,"decisions":[`...)
 	var o canon.Object
 	for i, s := range w.Decisions {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		o = append(o[:0], canon.Member{Key: "atMs", Value: float64(s.AtMs)}, canon.Member{Key: "outcome", Value: string(s.Outcome)}, canon.Member{Key: "p", Value: s.P})
+		o = append(o[:0], canon.Member{Key: "atMs", Value: float64(s.AtMs)},
+			canon.Member{Key: "outcome", Value: string(s.Outcome)}, canon.Member{Key: "p", Value: s.P})
 		if s.ModelDigest != "" {
 			o = append(o, canon.Member{Key: "modelDigest", Value: s.ModelDigest})
 		}
@@ -103,7 +105,8 @@ func leave(path, ruleHash string, s Sample) error {
 	if err := os.MkdirAll(path+leftSuffix, 0o700); err != nil {
 		return err
 	}
-	return window{Decisions: []Sample{s}}.write(filepath.Join(path+leftSuffix, fmt.Sprint(s.AtMs, "-", rand.Uint64(), ".json")), ruleHash)
+	return window{Decisions: []Sample{s}}.write(filepath.Join(path+leftSuffix,
+		fmt.Sprint(s.AtMs, "-", rand.Uint64(), ".json")), ruleHash)
 }
 
 // write is not home.WriteFile, whose sync would hold up every waiting gate for a file that can be lost.

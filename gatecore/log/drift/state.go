@@ -127,7 +127,8 @@ func measure(samples []Sample, digest string, baseline *Baseline) State {
 		return s
 	}
 	if rate := baseline.EscalationRate; math.Abs(s.EscalationRate-rate) > Tolerance {
-		s.Findings = append(s.Findings, Finding{baseline.EvalRunID, EscalationRate, "", s.EscalationRate, rate, rate, s.N})
+		s.Findings = append(s.Findings,
+			Finding{baseline.EvalRunID, EscalationRate, "", s.EscalationRate, rate, rate, s.N})
 	}
 	for _, name := range slices.Sorted(maps.Keys(baseline.Questions)) {
 		usual, median, n := baseline.Questions[name], s.Medians[name], len(values[name])
@@ -140,9 +141,11 @@ func measure(samples []Sample, digest string, baseline *Baseline) State {
 
 func (f Finding) String() string {
 	if f.Measure == EscalationRate {
-		return fmt.Sprintf("%.0f%% of the last %d calls escalated, against %.0f%% in the evaluation", 100*f.Value, f.N, 100*f.Low)
+		return fmt.Sprintf("%.0f%% of the last %d calls escalated, against %.0f%% in the evaluation",
+			100*f.Value, f.N, 100*f.Low)
 	}
-	return fmt.Sprintf("the median of %s over the last %d calls is %.3g, outside the evaluation's %.3g to %.3g", f.Question, f.N, f.Value, f.Low, f.High)
+	return fmt.Sprintf("the median of %s over the last %d calls is %.3g, outside the evaluation's %.3g to %.3g",
+		f.Question, f.N, f.Value, f.Low, f.High)
 }
 
 // String is the state in one line.

@@ -29,11 +29,13 @@ func TestAPinIsVoidUnlessItHasExactlyTheKnownKeys(t *testing.T) {
 		`,"temperature":{"q":1e999}`:            "temperature is malformed",
 		`,`:                                     "invalid character",
 	} {
-		if err := home.WriteFile(h.Evals("hash", "p.json"), []byte(`{"modelDigest":"d","evalRunId":"r","source":"local"`+more+`}`), 0o600); err != nil {
+		if err := home.WriteFile(h.Evals("hash", "p.json"),
+			[]byte(`{"modelDigest":"d","evalRunId":"r","source":"local"`+more+`}`), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		void := pin.Files(h, "hash")[0].Void
-		if valid := fault == ""; (void == nil) != valid || (len(pin.List(h, "hash")) == 1) != valid || !valid && !strings.Contains(void.Error(), fault) {
+		if valid := fault == ""; (void == nil) != valid || (len(pin.List(h, "hash")) == 1) != valid ||
+			!valid && !strings.Contains(void.Error(), fault) {
 			t.Errorf("%s: got %v", more, void)
 		}
 	}
@@ -41,17 +43,23 @@ func TestAPinIsVoidUnlessItHasExactlyTheKnownKeys(t *testing.T) {
 
 func TestEachModelHasOnePinEvenWhereFileNamesClash(t *testing.T) {
 	h := home.Home{Dir: t.TempDir()}
-	pins := []pin.Pin{{ModelDigest: "id:a/b", EvalRunID: "1"}, {ModelDigest: "id:a:b", EvalRunID: "2"}, {ModelDigest: "id:a:b", EvalRunID: "3"}}
+	pins := []pin.Pin{
+		{ModelDigest: "id:a/b", EvalRunID: "1"},
+		{ModelDigest: "id:a:b", EvalRunID: "2"},
+		{ModelDigest: "id:a:b", EvalRunID: "3"},
+	}
 	for i := range pins {
 		pins[i].Source = "local"
-		if path, err := pin.Write(h, "hash", pins[i]); err != nil || (filepath.Base(path) == "id-a-b.json") != (i == 0) {
+		if path, err := pin.Write(h, "hash", pins[i]); err != nil ||
+			(filepath.Base(path) == "id-a-b.json") != (i == 0) {
 			t.Fatalf("wrote %s: %v", path, err)
 		}
 	}
 	if got := pin.List(h, "hash"); len(got) != 2 || pin.For(got, "id:a:b").EvalRunID != "3" {
 		t.Errorf("got %+v", got)
 	}
-	if n, err := pin.Remove(h, "hash", "id:a:b"); n != 1 || err != nil || !reflect.DeepEqual(pin.List(h, "hash"), pins[:1]) {
+	if n, err := pin.Remove(h, "hash", "id:a:b"); n != 1 || err != nil ||
+		!reflect.DeepEqual(pin.List(h, "hash"), pins[:1]) {
 		t.Errorf("removed %d (%v), leaving %+v", n, err, pin.List(h, "hash"))
 	}
 }
@@ -61,14 +69,16 @@ func TestAPinGoesStaleWhenWhatTheModelSeesChanges(t *testing.T) {
 	r := g.PinAll(g.Install(testgate.Rule("export", rule.Enforce))).Rules()[0].Rule
 	want := func(r rule.Rule, cause string) {
 		t.Helper()
-		if notes := pin.StaleNotes(g.Home, &r, pin.List(g.Home, r.Hash)); (notes == nil) != (cause == "") || !strings.Contains(strings.Join(notes, ""), cause) {
+		if notes := pin.StaleNotes(g.Home, &r, pin.List(g.Home, r.Hash)); (notes == nil) != (cause == "") ||
+			!strings.Contains(strings.Join(notes, ""), cause) {
 			t.Errorf("got %q, want %q", notes, cause)
 		}
 	}
 	reworded := *r
 	reworded.Text += " Always."
 	want(reworded, "") // with no report there is nothing to compare
-	g.Must(home.WriteJSON(g.Home.Evals(r.Hash, "runs", testgate.RunID+".json"), map[string]string{"fingerprint": r.Fingerprint(), "adapter": engines.Logprobs}))
+	g.Must(home.WriteJSON(g.Home.Evals(r.Hash, "runs", testgate.RunID+".json"),
+		map[string]string{"fingerprint": r.Fingerprint(), "adapter": engines.Logprobs}))
 	want(*r, "")
 	want(reworded, "title or text")
 	g.Configure(engines.Settings{Structured: true})

@@ -31,7 +31,8 @@ func StaleNotes(h home.Home, r *rule.Rule, pins []Pin) (notes []string) {
 			way = cfg.Way()
 		}
 		if why := Stale(h, r, p, way); why != "" {
-			notes = append(notes, "the pin of "+r.ID+" for "+p.ModelDigest+" still holds, but is stale: "+why+"; evaluate it again: intutic studio "+r.ID)
+			notes = append(notes, "the pin of "+r.ID+" for "+p.ModelDigest+" still holds, but is stale: "+why+
+				"; evaluate it again: intutic studio "+r.ID)
 		}
 	}
 	return notes

@@ -50,8 +50,10 @@ func Compile(h home.Home, w *sop.Workspace) Policy {
 		for i, e := range f.Entries {
 			if e.Problem != nil {
 				name := cmp.Or(e.Problem.ID, fmt.Sprintf("on decide line %d", i+1))
-				reason := fmt.Sprintf("Decide rule %s (%s) does not read, so the calls it covers are refused: %s", name, f.SOPTitle, e.Problem.Message)
-				p.Lines = append(p.Lines, toolLine(fallbackID(fmt.Sprintf("unreadable.%d", i+1), f.SOP), reason, e.Problem.Tools))
+				reason := fmt.Sprintf("Decide rule %s (%s) does not read, so the calls it covers are refused: %s",
+					name, f.SOPTitle, e.Problem.Message)
+				p.Lines = append(p.Lines,
+					toolLine(fallbackID(fmt.Sprintf("unreadable.%d", i+1), f.SOP), reason, e.Problem.Tools))
 				continue
 			}
 			if e.Rule.On != rule.OnToolCall {
@@ -60,7 +62,8 @@ func Compile(h home.Home, w *sop.Workspace) Policy {
 			r := Stamp(h, e)
 			p.Records = append(p.Records, r)
 			if r.Rollout == rule.Enforce {
-				reason := fmt.Sprintf("Decide rule %s (%s): upgrade to Intutic 3.0 to evaluate this rule", e.Rule.ID, f.SOPTitle)
+				reason := fmt.Sprintf("Decide rule %s (%s): upgrade to Intutic 3.0 to evaluate this rule",
+					e.Rule.ID, f.SOPTitle)
 				p.Lines = append(p.Lines, toolLine(r.fallbackID(), reason, e.Rule.Tools))
 			}
 		}
@@ -109,6 +112,11 @@ func (p Policy) Digest() string { return digest([]byte(p.body())) }
 func (p Policy) Encode(now time.Time) string {
 	return strings.Join([]string{
 		"# Compiled by intutic from .intutic/sops. Gates refuse every call if it is edited.",
-		"#digest " + p.Digest(), "#workspace ", "#generated " + canon.Time(now), "#source local", "#root " + strconv.Quote(p.Root), p.body(),
+		"#digest " + p.Digest(),
+		"#workspace ",
+		"#generated " + canon.Time(now),
+		"#source local",
+		"#root " + strconv.Quote(p.Root),
+		p.body(),
 	}, "\n")
 }

@@ -44,7 +44,14 @@ func toolLine(id, reason string, tools []string) Line {
 		}
 		source = " (" + strings.Join(names, "|") + ") "
 	}
-	return Line{ID: canon.OneLine(id, 300), Severity: Block, Flags: "-", Subject: "tool", Reason: canon.OneLine(reason, 300), Source: source}
+	return Line{
+		ID:       canon.OneLine(id, 300),
+		Severity: Block,
+		Flags:    "-",
+		Subject:  "tool",
+		Reason:   canon.OneLine(reason, 300),
+		Source:   source,
+	}
 }
 
 func (l Line) columns() []string {

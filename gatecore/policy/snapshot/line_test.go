@@ -28,10 +28,12 @@ func TestAHookRuleMeansTheSameAfterTheSnapshot(t *testing.T) {
 	shared.Property(t, func(rt *rapid.T) {
 		has, lacks := rapid.SliceOfN(text, 0, 2).Draw(rt, "has"), rapid.SliceOfN(text, 0, 2).Draw(rt, "lacks")
 		c := call.New("mcp__a.b", canon.Object{}.With("x", strings.Join(rapid.SliceOf(text).Draw(rt, "call"), "")), "")
-		line := canon.Object{}.With("id", "x").With("tools", []string{c.Tool}).With("argContains", has).With("argNotContains", lacks)
+		line := canon.Object{}.With("id", "x").With("tools", []string{c.Tool}).With("argContains", has).
+			With("argNotContains", lacks)
 		w := &sop.Workspace{Files: []*sop.File{sop.Parse("a.md", "---\nhook_rule: "+canon.String(line)+"\n---")}}
 		holds := func(literal string) bool { return strings.Contains(c.Input, literal) }
-		want := !slices.ContainsFunc(lacks, holds) && !slices.ContainsFunc(has, func(literal string) bool { return !holds(literal) })
+		want := !slices.ContainsFunc(lacks, holds) &&
+			!slices.ContainsFunc(has, func(literal string) bool { return !holds(literal) })
 		if got := fires(parse(t, snapshot.Compile(h, w).Encode(time.Now())), c); got != want {
 			rt.Fatalf("fires on %s: %v", c.Input, got)
 		}

@@ -118,7 +118,11 @@ func decodeRecord(columns []string) (r Record, err error) {
 		return s
 	}
 	ref := text("ref")
-	origin := rule.Origin{SOP: ref[:max(0, strings.LastIndexByte(ref, '#'))], SOPTitle: text("sopTitle"), Text: text("ruleText")}
+	origin := rule.Origin{
+		SOP:      ref[:max(0, strings.LastIndexByte(ref, '#'))],
+		SOPTitle: text("sopTitle"),
+		Text:     text("ruleText"),
+	}
 	r.Rule, err = rule.FromValue(get("ir"), origin)
 	if err != nil {
 		return r, errRecord

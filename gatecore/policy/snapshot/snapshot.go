@@ -74,7 +74,15 @@ func parse(text, actual string) (*Snapshot, error) {
 			}
 			s.SQLGuards = append(s.SQLGuards, g)
 		case len(c) >= 6 && c[5] != "":
-			s.lines = append(s.lines, Line{ID: c[0], Severity: c[1], Flags: c[2], Subject: c[3], Reason: c[4], Source: c[5], Args: append(c, "")[6]})
+			s.lines = append(s.lines, Line{
+				ID:       c[0],
+				Severity: c[1],
+				Flags:    c[2],
+				Subject:  c[3],
+				Reason:   c[4],
+				Source:   c[5],
+				Args:     append(c, "")[6],
+			})
 		}
 	}
 	if s.Digest != actual {
@@ -98,7 +106,8 @@ func digest(text []byte) string {
 
 // Enforces reports whether anything in the snapshot can refuse a call.
 func (s *Snapshot) Enforces() bool {
-	return slices.ContainsFunc(s.lines, Line.Blocks) || slices.ContainsFunc(s.SQLGuards, SQLGuard.Blocks) || slices.ContainsFunc(s.records, mayEnforce)
+	return slices.ContainsFunc(s.lines, Line.Blocks) || slices.ContainsFunc(s.SQLGuards, SQLGuard.Blocks) ||
+		slices.ContainsFunc(s.records, mayEnforce)
 }
 
 // mayEnforce goes by a record's plain columns, and so holds for one that does not decode.

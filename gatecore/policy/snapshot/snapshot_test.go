@@ -27,8 +27,14 @@ import (
 var (
 	export = testgate.Rule("export", rule.Enforce)
 	// everything has a line of each kind.
-	everything = []string{export, testgate.Rule("trial", rule.Shadow), `decide: {"tools":["Write"]}`, "deny_tools: Task",
-		`hook_rule: {"id":"h","tools":["Edit"],"argContains":["a.b"]}`, "sql_allow_dsns: postgres://me:hunter2@localhost/*"}
+	everything = []string{
+		export,
+		testgate.Rule("trial", rule.Shadow),
+		`decide: {"tools":["Write"]}`,
+		"deny_tools: Task",
+		`hook_rule: {"id":"h","tools":["Edit"],"argContains":["a.b"]}`,
+		"sql_allow_dsns: postgres://me:hunter2@localhost/*",
+	}
 )
 
 // installed is the text of a snapshot of these lines, all pinned.
@@ -42,7 +48,9 @@ func installed(t testing.TB, front ...string) string {
 
 // sealed gives a text's lines the digest that they need.
 func sealed(text string) string {
-	body := strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" || line[0] == '#' }), "\n")
+	body := strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+		return line == "" || line[0] == '#'
+	}), "\n")
 	return "#digest " + canon.SHA256(body)[:32] + "\n" + body + "\n"
 }
 
@@ -66,7 +74,8 @@ decide: {"id":"half","on":"tool_call","tools":["Write"]}
 Keep user files.
 `)
 	h := home.Home{Dir: t.TempDir()}
-	if _, err := pin.Write(h, f.Entries[0].Rule.Hash, pin.Pin{ModelDigest: "sha256:5f1c0e2a9b7d", EvalRunID: "run_1", Source: "local"}); err != nil {
+	if _, err := pin.Write(h, f.Entries[0].Rule.Hash,
+		pin.Pin{ModelDigest: "sha256:5f1c0e2a9b7d", EvalRunID: "run_1", Source: "local"}); err != nil {
 		t.Fatal(err)
 	}
 	p := snapshot.Compile(h, &sop.Workspace{Files: []*sop.File{f}})
@@ -84,14 +93,24 @@ func TestWhatIsCompiledIsReadBack(t *testing.T) {
 		t.Fatalf("got %+v", s)
 	}
 	for i, r := range s.Records() {
-		if was := policy.Records[i]; r.Rule.Hash != was.Rule.Hash || r.Rule.Origin != was.Rule.Origin || r.Rollout != was.Rollout || !reflect.DeepEqual(r.Pins, was.Pins) {
+		if was := policy.Records[i]; r.Rule.Hash != was.Rule.Hash || r.Rule.Origin != was.Rule.Origin ||
+			r.Rollout != was.Rollout || !reflect.DeepEqual(r.Pins, was.Pins) {
 			t.Errorf("%+v came back as %+v", was, r)
 		}
 	}
-	if want := []snapshot.SQLGuard{{Severity: snapshot.Block, Allow: []string{"postgres://localhost/*"}}}; !reflect.DeepEqual(s.SQLGuards, want) {
+	if want := []snapshot.SQLGuard{
+		{Severity: snapshot.Block, Allow: []string{"postgres://localhost/*"}},
+	}; !reflect.DeepEqual(s.SQLGuards, want) {
 		t.Errorf("the guards are %+v", s.SQLGuards)
 	}
-	for tool, want := range map[string][2]int{"Bash": {2, 0}, "Write": {0, 1}, "TASK": {0, 1}, "Edit": {0, 1}, "edit": {}, "Read": {}} {
+	for tool, want := range map[string][2]int{
+		"Bash":  {2, 0},
+		"Write": {0, 1},
+		"TASK":  {0, 1},
+		"Edit":  {0, 1},
+		"edit":  {},
+		"Read":  {},
+	} {
 		if records, lines := s.For(tool); [2]int{len(records), len(lines)} != want {
 			t.Errorf("%s has %d records and the lines %+v", tool, len(records), lines)
 		}
@@ -99,7 +118,9 @@ func TestWhatIsCompiledIsReadBack(t *testing.T) {
 }
 
 func TestAResponseRuleIsLeftOut(t *testing.T) {
-	s := parse(t, installed(t, `decide: {"id":"r","on":"response","questions":{"q":{"type":"yes_no","ask":"Is it a secret?"}},"when":"q","rollout":"enforce"}`))
+	s := parse(t, installed(t,
+		`decide: {"id":"r","on":"response","questions":{"q":{"type":"yes_no","ask":"Is it a `+
+			`secret?"}},"when":"q","rollout":"enforce"}`))
 	if len(s.Records()) > 0 || s.Enforces() {
 		t.Errorf("got %+v", s)
 	}
@@ -112,13 +133,18 @@ func TestNoFileMeansNoRulesAndAnyOtherTroubleIsDamage(t *testing.T) {
 	}
 	text := installed(t, everything...)
 	for name, damaged := range map[string]string{
-		"empty": "", "cut": text[:len(text)/2], "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "no digest": strings.Replace(text, "#digest", "#", 1),
-		"a rule commented out": strings.Replace(text, "sop.h", "#sop.h", 1), "a bad guard": sealed("@sql_guard\tblock\t!"),
+		"empty":                "",
+		"cut":                  text[:len(text)/2],
+		"CRLF":                 strings.ReplaceAll(text, "\n", "\r\n"),
+		"no digest":            strings.Replace(text, "#digest", "#", 1),
+		"a rule commented out": strings.Replace(text, "sop.h", "#sop.h", 1),
+		"a bad guard":          sealed("@sql_guard\tblock\t!"),
 	} {
 		if err := os.WriteFile(path, []byte(damaged), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := snapshot.Read(path); !errors.Is(err, snapshot.ErrDamaged) || !strings.Contains(advice.Of(err).String(), "\nrun intutic gates install") {
+		if _, err := snapshot.Read(path); !errors.Is(err, snapshot.ErrDamaged) ||
+			!strings.Contains(advice.Of(err).String(), "\nrun intutic gates install") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -131,7 +157,8 @@ func TestAChangedByteNeverGoesUnnoticed(t *testing.T) {
 	text := installed(t, everything...)
 	shared.Property(t, func(t *rapid.T) {
 		changed := []byte(text)
-		changed[rapid.IntRange(strings.Index(text, "@format"), len(text)-1).Draw(t, "at")] ^= rapid.ByteMin(1).Draw(t, "bits")
+		changed[rapid.IntRange(strings.Index(text, "@format"), len(text)-1).Draw(t, "at")] ^= rapid.ByteMin(1).Draw(t,
+			"bits")
 		if _, err := snapshot.Parse(string(changed)); err == nil {
 			t.Fatalf("accepted\n%s", changed)
 		}
@@ -143,7 +170,8 @@ func TestARecordThatDoesNotDecodeRefusesItsToolsUnlessItIsShadow(t *testing.T) {
 		text := installed(t, testgate.Rule("export", rollout))
 		for _, change := range [][2]string{{"\teyJ", "\t!yJ"}, {"\teyJm", "\teyJn"}, {"\tBash\t", "\tBash,Write\t"}} {
 			s := parse(t, sealed(strings.Replace(text, change[0], change[1], 1)))
-			if records, lines := s.For("Bash"); len(records) > 0 || s.Enforces() != refuses || (len(lines) == 1 && lines[0].Damaged) != refuses {
+			if records, lines := s.For("Bash"); len(records) > 0 || s.Enforces() != refuses ||
+				(len(lines) == 1 && lines[0].Damaged) != refuses {
 				t.Errorf("%s, %q: got %+v and %+v", rollout, change[1], records, lines)
 			}
 		}
@@ -167,7 +195,8 @@ func TestAShadowSOPsAllowListDoesNotLoosenALiveGuard(t *testing.T) {
 	g.Write("a.md", "sql_guard: warn", "sql_allow_dsns: sqlite:*")
 	g.Write("b.md", "sql_guard: refuse")
 	guards := snapshot.Compile(g.Home, g.Write("c.md", "mode: shadow", "sql_allow_dsns: *")).SQLGuards
-	if len(guards) != 2 || !guards[0].Blocks() || !slices.Equal(guards[0].Allow, []string{"sqlite:*"}) || guards[1].Blocks() {
+	if len(guards) != 2 || !guards[0].Blocks() || !slices.Equal(guards[0].Allow, []string{"sqlite:*"}) ||
+		guards[1].Blocks() {
 		t.Errorf("got %+v", guards)
 	}
 }

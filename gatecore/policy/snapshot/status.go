@@ -55,7 +55,8 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 	same := records[i].Rule.Hash == e.Rule.Hash && records[i].Rule.Escalate == e.Rule.Escalate
 	switch {
 	case !same && installed.Enforces():
-		return not(WhyOutdated, "the gate enforces an earlier version of this rule", "evaluate this version, then "+install)
+		return not(WhyOutdated, "the gate enforces an earlier version of this rule",
+			"evaluate this version, then "+install)
 	case !same:
 		return not(WhyOutdated, "the gate runs an earlier version of this rule, as shadow", install)
 	case installed.Enforces() && !wanted.Enforces():
@@ -69,14 +70,18 @@ func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 	}
 	crowded := Crowded(records, digest)
 	if k := slices.IndexFunc(crowded, e.Rule.Selects); k >= 0 {
-		return not(WhyCrowded, fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused unasked", sop.MaxRulesPerTool, crowded[k]),
+		return not(WhyCrowded,
+			fmt.Sprintf("more than %d enforcing rules name %s, so every such call is refused unasked",
+				sop.MaxRulesPerTool, crowded[k]),
 			"merge some of them or set them to shadow, then "+install)
 	}
 	if _, err := judge.AtGate(h, e.Rule, records[i].Pins, h.HasEngine); err != nil {
-		return Status{true, "", "its learned judge is missing or damaged, so the calls that it names are refused", "run intutic doctor", nil}
+		return Status{true, "", "its learned judge is missing or damaged, so the calls that it names are refused",
+			"run intutic doctor", nil}
 	}
 	if installed.Pin == nil {
-		return Status{true, "", "the engine does not answer, so the calls that it names are refused", "run intutic doctor", nil}
+		return Status{true, "", "the engine does not answer, so the calls that it names are refused",
+			"run intutic doctor", nil}
 	}
 	if stale := pin.StaleNotes(h, e.Rule, []pin.Pin{*installed.Pin}); stale != nil {
 		cause, next, _ := strings.Cut(stale[0], "; ")

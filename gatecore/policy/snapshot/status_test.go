@@ -17,7 +17,8 @@ func TestStatusSaysWhetherTheGateReallyEnforces(t *testing.T) {
 	var w *sop.Workspace
 	want := func(digest, why, cause string) {
 		t.Helper()
-		if s := snapshot.StatusOf(g.Home, w.Rules()[0], digest); s.Why != why || s.Enforces != (why == "") || !strings.Contains(s.Cause, cause) {
+		if s := snapshot.StatusOf(g.Home, w.Rules()[0], digest); s.Why != why || s.Enforces != (why == "") ||
+			!strings.Contains(s.Cause, cause) {
 			t.Errorf("got %+v, want %q and %q", s, why, cause)
 		}
 	}
@@ -30,7 +31,8 @@ func TestStatusSaysWhetherTheGateReallyEnforces(t *testing.T) {
 	want("id:other", snapshot.WhyNotEvaluated, "another model")
 	want("", "", "does not answer")
 
-	g.Must(home.WriteJSON(g.Home.Evals(w.Rules()[0].Rule.Hash, "runs", testgate.RunID+".json"), map[string]string{"adapter": "systemone"}))
+	g.Must(home.WriteJSON(g.Home.Evals(w.Rules()[0].Rule.Hash, "runs", testgate.RunID+".json"),
+		map[string]string{"adapter": "systemone"}))
 	want(testgate.Digest, "", "stale")
 	g.Must(g.Home.SetDisabled(true))
 	want(testgate.Digest, snapshot.WhyDisabled, "disabled")

@@ -29,7 +29,8 @@ func tierLines(f *sop.File) (lines []Line) {
 			lines = append(lines, toolLine(fmt.Sprintf("%sunreadable.%d@%s", TierPrefix, r.Line, f.SOP), reason, nil))
 			continue
 		}
-		l := toolLine(TierPrefix+r.ID, cmp.Or(canon.Trim(r.Reason), fmt.Sprintf("Rule %s (%s) refused this call", r.ID, f.SOPTitle)), r.Tools)
+		l := toolLine(TierPrefix+r.ID,
+			cmp.Or(canon.Trim(r.Reason), fmt.Sprintf("Rule %s (%s) refused this call", r.ID, f.SOPTitle)), r.Tools)
 		l.Args, l.Severity = argPattern(r.Contains, r.NotContains), severityIn(f, Block)
 		lines = append(lines, l)
 	}

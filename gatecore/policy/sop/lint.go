@@ -85,7 +85,8 @@ func (w *Workspace) Lint(h home.Home) Lint {
 			l.Notes = append(l.Notes, LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note})
 		}
 		for _, note := range stale {
-			l.Notes = append(l.Notes, LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note, Stale: true})
+			l.Notes = append(l.Notes,
+				LintNote{File: e.File.Path(), Line: e.Line, Ref: r.Ref(), Note: note, Stale: true})
 		}
 		if j, _ := judge.AtGate(h, r, pins, h.HasEngine); !j.Kind.Asks() {
 			continue // a learned judge takes none of the model's time

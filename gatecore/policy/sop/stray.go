@@ -63,7 +63,8 @@ func strays(f *File, text, skipped string) []Stray {
 		}
 		key := ruleKey(line)
 		if strings.Contains(line, "\rdecide:") {
-			found = append(found, Stray{f.Path(), number, "this file's rules are not loaded: its lines end in CR alone; save it with LF or CRLF"})
+			found = append(found, Stray{f.Path(), number,
+				"this file's rules are not loaded: its lines end in CR alone; save it with LF or CRLF"})
 			continue
 		}
 		if quoted || key == "" {
@@ -78,7 +79,8 @@ func strays(f *File, text, skipped string) []Stray {
 		case f.Front == nil && strings.HasPrefix(canon.Trim(text), "---"):
 			why = "the front matter is never closed; put a line of --- after it"
 		case f.Front == nil:
-			why = "the file has no front matter; put a line of --- before the rule, at the very top, and another after it"
+			why = "the file has no front matter; put a line of --- before the rule, at the very top, " +
+				"and another after it"
 		case number > f.Front[len(f.Front)-1].Number:
 			why = "it stands below the front matter; move it between the two lines of ---"
 		case strings.HasPrefix(line, key+":") || number == f.Front[0].Number:

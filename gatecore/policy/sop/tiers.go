@@ -49,8 +49,12 @@ func (f *File) readTiers() (t Tiers) {
 		items := splitList(line.Text)
 		if len(items) == 0 {
 			note(line, key+" is empty: the front matter is not YAML, so put the whole list on this line, with commas")
-		} else if i := slices.IndexFunc(items, func(s string) bool { return strings.ContainsAny(s, " \t;“”‘’") }); i >= 0 {
-			note(line, fmt.Sprintf("%s reads %q as one entry; part the entries with commas, and put nothing else on the line", key, items[i]))
+		} else if i := slices.IndexFunc(items, func(s string) bool {
+			return strings.ContainsAny(s, " \t;“”‘’")
+		}); i >= 0 {
+			note(line,
+				fmt.Sprintf("%s reads %q as one entry; part the entries with commas, and put nothing else on the line",
+					key, items[i]))
 		}
 		return items
 	}
@@ -114,7 +118,12 @@ func (r *HookRule) read(text string) error {
 	}
 	var roles []string
 	texts := map[string]*string{"id": &r.ID, "reason": &r.Reason}
-	lists := map[string]*[]string{"tools": &r.Tools, "argContains": &r.Contains, "argNotContains": &r.NotContains, "roles": &roles}
+	lists := map[string]*[]string{
+		"tools":          &r.Tools,
+		"argContains":    &r.Contains,
+		"argNotContains": &r.NotContains,
+		"roles":          &roles,
+	}
 	for _, m := range obj {
 		ok := false
 		switch text, list := texts[m.Key], lists[m.Key]; {

@@ -43,7 +43,9 @@ func (w *Workspace) loadFolder(folder string, depth int) error {
 	entries, err := os.ReadDir(w.Abs(folder))
 	switch {
 	case err != nil && depth > 0:
-		w.Strays = append(w.Strays, Stray{path.Join(Dir, folder), 1, "this folder cannot be read, so its rules are not loaded; make it readable"})
+		w.Strays = append(w.Strays,
+			Stray{path.Join(Dir, folder), 1,
+				"this folder cannot be read, so its rules are not loaded; make it readable"})
 		return nil
 	case errors.Is(err, fs.ErrNotExist):
 		return errNoFolder

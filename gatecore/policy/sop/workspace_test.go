@@ -37,7 +37,8 @@ func load(t *testing.T, files ...string) *sop.Workspace {
 
 func TestFilesComeBeforeFoldersEachByName(t *testing.T) {
 	var names []string
-	for _, f := range load(t, "a/z.md", "", "b.md", "", "Z.md", "", ".git/c.md", "", "B/a.md", "", "logo.png", "").Files {
+	for _, f := range load(t, "a/z.md", "", "b.md", "", "Z.md", "", ".git/c.md", "", "B/a.md", "", "logo.png", "").
+		Files {
 		names = append(names, f.Name)
 	}
 	if got := strings.Join(names, " "); got != "Z.md b.md B/a.md a/z.md" {
@@ -50,8 +51,14 @@ func TestASOPReadsTheSameHoweverItIsSaved(t *testing.T) {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	must(t, err)
 	want := load(t, "a.md", clean).Rules()[0].Rule
-	for _, text := range []string{"\ufeff" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), "\n " + strings.ReplaceAll(clean, "\n", " \n")} {
-		if w := load(t, "a.md", text); len(w.Rules()) != 1 || len(w.Strays) > 0 || w.Rules()[0].Rule.Hash != want.Hash || w.Rules()[0].Rule.Origin != want.Origin {
+	for _, text := range []string{
+		"\ufeff" + clean,
+		wide,
+		strings.ReplaceAll(clean, "\n", "\r\n"),
+		"\n " + strings.ReplaceAll(clean, "\n", " \n"),
+	} {
+		if w := load(t, "a.md", text); len(w.Rules()) != 1 || len(w.Strays) > 0 ||
+			w.Rules()[0].Rule.Hash != want.Hash || w.Rules()[0].Rule.Origin != want.Origin {
 			t.Errorf("%q: got %+v", text, w)
 		}
 	}
@@ -74,7 +81,8 @@ func TestLintNamesEveryRuleThatWouldVanish(t *testing.T) {
 		{"guardrail-a.md", fenced(export), "guardrail-*"},
 	} {
 		lint := load(t, c[0], c[1]).Lint(home.Home{Dir: t.TempDir()})
-		if len(lint.Rules)+lint.Deterministic > 0 || len(lint.Notes) != 1 || !lint.Notes[0].Lost || !strings.Contains(lint.Notes[0].Note, c[2]) {
+		if len(lint.Rules)+lint.Deterministic > 0 || len(lint.Notes) != 1 || !lint.Notes[0].Lost ||
+			!strings.Contains(lint.Notes[0].Note, c[2]) {
 			t.Errorf("%q: got %+v", c, lint)
 		}
 	}
@@ -82,8 +90,10 @@ func TestLintNamesEveryRuleThatWouldVanish(t *testing.T) {
 
 func TestLintNotesWhatDoesLessThanItSeems(t *testing.T) {
 	for text, note := range map[string]string{
-		fenced(`decide: {"id":"r","on":"response","questions":{"q":{"type":"yes_no","ask":"Is it a secret?"}},"when":"q"}`): sop.NoteResponse,
-		fenced(testgate.Rule("r", rule.Shadow, `"context":["last_user_turn"]`)):                                             sop.NoteContext,
+		fenced(`decide: {"id":"r","on":"response","questions":{"q":{"type":"yes_no","ask":"Is it a ` +
+			`secret?"}},"when":"q"}`): sop.NoteResponse,
+		fenced(testgate.Rule("r", rule.Shadow,
+			`"context":["last_user_turn"]`)): sop.NoteContext,
 
 		fenced(testgate.Rule("r", rule.Enforce), "mode: shadow"): "mode: shadow",
 		fenced(export) + strings.Repeat("x", 5000):               "first 4096 bytes",
@@ -105,7 +115,8 @@ func TestLintNamesAToolWithMoreThanFourRules(t *testing.T) {
 	var front []string
 	for _, id := range strings.Fields("a b c d e") {
 		front = append(front, testgate.Rule(id, rule.Shadow))
-		if crowded := load(t, "a.md", fenced(front...)).Lint(home.Home{Dir: t.TempDir()}).Crowded; (len(crowded) == 1) != (id == "e") {
+		if crowded := load(t, "a.md", fenced(front...)).Lint(home.Home{Dir: t.TempDir()}).
+			Crowded; (len(crowded) == 1) != (id == "e") {
 			t.Errorf("%d rules: got %+v", len(front), crowded)
 		}
 	}
@@ -122,7 +133,8 @@ func TestASOPThatCannotBeReadStopsTheLoad(t *testing.T) {
 }
 
 func TestARuleIsFoundByRefIDOrFile(t *testing.T) {
-	w := load(t, "a.md", fenced(export, testgate.Rule("other", rule.Shadow)), "b.md", fenced(export, `decide: {"id":"half"}`))
+	w := load(t, "a.md", fenced(export, testgate.Rule("other", rule.Shadow)), "b.md",
+		fenced(export, `decide: {"id":"half"}`))
 	for name, want := range map[string]string{
 		"local:a.md#export": "a.md:2", "other": "a.md:3", "b.md": "b.md:2", "./.intutic/sops/a.md#other": "a.md:3",
 		"export": "use one of: local:a.md#export, local:b.md#export", "half": "on is required", "none": "no rule none",
@@ -141,14 +153,16 @@ func TestARuleIsFoundByRefIDOrFile(t *testing.T) {
 }
 
 func TestAnEditChangesNoOtherByte(t *testing.T) {
-	const line = `  decide:  { "id": "x", "on": "tool_call", "tools": ["Bash"], "rollout": "shadow", "when": "a AND b", "questions": ` +
+	const line = `  decide:  { "id": "x", "on": "tool_call", "tools": ["Bash"], "rollout": "shadow", "when": ` +
+		`"a AND b", "questions": ` +
 		`{"a": {"type": "yes_no", "ask": "Is a > b?"}, "b": {"type": "yes_no", "ask": "Is b \u003e c?"}} }`
 	text := "\ufeff---\r\n# shadow\r\n" + line + "\r\n---\r\nshadow"
 	w := load(t, "a.md", text)
 	edit, err := w.SetRollout(w.Rules()[0], rule.Enforce)
 	must(t, err)
 	must(t, edit.Apply())
-	if got, _ := os.ReadFile(edit.Path); string(got) != strings.Replace(text, `"shadow"`, `"enforce"`, 1) || edit.Rule.Hash != w.Rules()[0].Rule.Hash {
+	if got, _ := os.ReadFile(edit.Path); string(got) != strings.Replace(text, `"shadow"`, `"enforce"`, 1) ||
+		edit.Rule.Hash != w.Rules()[0].Rule.Hash {
 		t.Errorf("got %q", got)
 	}
 	if err := edit.Apply(); err == nil || !strings.Contains(advice.Of(err).String(), "has changed") {
@@ -169,7 +183,10 @@ func TestAnEditChangesNoOtherByte(t *testing.T) {
 }
 
 func TestInitWritesItsExampleOnlyIntoAnEmptyWorkspace(t *testing.T) {
-	for root, want := range map[string]string{t.TempDir(): "force-push", load(t, "a.md", fenced(export)).Root: "export"} {
+	for root, want := range map[string]string{
+		t.TempDir():                          "force-push",
+		load(t, "a.md", fenced(export)).Root: "export",
+	} {
 		w, wrote, err := sop.Init(root)
 		must(t, err)
 		if len(w.Rules()) != 1 || w.Rules()[0].Rule.ID != want || wrote != (want == "force-push") {

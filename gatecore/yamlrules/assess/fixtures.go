@@ -65,7 +65,11 @@ func (f fixture) run(d *yamlfile.Doc, i int, r *catalog.Entry) {
 	var found []Match
 	player := Player{Rules: []*catalog.Entry{r}}
 	for k, fields := range c.Events {
-		e := event.Event{SourceAgent: "claude-code", SourceType: event.FromTranscript, Evidence: event.Evidence{LocalPath: d.Path}}
+		e := event.Event{
+			SourceAgent: "claude-code",
+			SourceType:  event.FromTranscript,
+			Evidence:    event.Evidence{LocalPath: d.Path},
+		}
 		text, _ := json.Marshal(fields) // what JSON cannot hold fails just below
 		dec := json.NewDecoder(bytes.NewReader(text))
 		dec.DisallowUnknownFields()
@@ -74,18 +78,23 @@ func (f fixture) run(d *yamlfile.Doc, i int, r *catalog.Entry) {
 			Schema string `json:"schema_version"`
 		}{Event: &e})
 		if err != nil {
-			d.Fail(fmt.Sprint(at, ".events.", k), "this is not an event: "+err.Error(), "docs/decision-rules.md lists an event's fields")
+			d.Fail(fmt.Sprint(at, ".events.", k), "this is not an event: "+err.Error(),
+				"docs/decision-rules.md lists an event's fields")
 		}
 		matches, errs := player.Play(e, catalog.SubjectOf(e))
 		found = append(found, matches...)
 		if len(errs) > 0 {
-			d.Fail(fmt.Sprint(at, ".events.", k), fmt.Sprintf("case %q: the rule fails on this event: %v", c.Name, errors.Unwrap(errs[0])), "guard the expression")
+			d.Fail(fmt.Sprint(at, ".events.", k), fmt.Sprintf("case %q: the rule fails on this event: %v",
+				c.Name, errors.Unwrap(errs[0])), "guard the expression")
 		}
 	}
 	if matched := len(found) > 0; matched != (c.Expect == "match") {
-		d.Fail(at, fmt.Sprintf("case %q expects %s, and the rule has %d matches", c.Name, c.Expect, len(found)), "correct the rule or the case")
+		d.Fail(at, fmt.Sprintf("case %q expects %s, and the rule has %d matches", c.Name, c.Expect, len(found)),
+			"correct the rule or the case")
 	}
-	if blocks := slices.ContainsFunc(found, func(m Match) bool { return m.MayBlock }); c.ExpectEnforcement != nil && blocks != *c.ExpectEnforcement {
-		d.Fail(at, fmt.Sprintf("case %q has expect_enforcement: %t, and it is %t", c.Name, !blocks, blocks), "only a match on a static command can block")
+	if blocks := slices.ContainsFunc(found, func(m Match) bool { return m.MayBlock }); c.ExpectEnforcement != nil &&
+		blocks != *c.ExpectEnforcement {
+		d.Fail(at, fmt.Sprintf("case %q has expect_enforcement: %t, and it is %t", c.Name, !blocks, blocks),
+			"only a match on a static command can block")
 	}
 }

@@ -74,9 +74,11 @@ func (in Installation) Warnings(h home.Home) (warnings []error) {
 	if idle := in.Set.Idle(); idle != nil {
 		warnings = append(warnings, idle)
 	}
-	if i := slices.IndexFunc(in.Set.Enabled(), func(e *catalog.Entry) bool { return e.Enforce }); i >= 0 && !in.Enforce {
-		warnings = append(warnings, advice.Errorf("%s says enforce: true, and the hook only monitors", in.Set.Enabled()[i].ID).
-			Next("add --enforce"))
+	if i := slices.IndexFunc(in.Set.Enabled(), func(e *catalog.Entry) bool { return e.Enforce }); i >= 0 &&
+		!in.Enforce {
+		warnings = append(warnings,
+			advice.Errorf("%s says enforce: true, and the hook only monitors", in.Set.Enabled()[i].ID).
+				Next("add --enforce"))
 	} else {
 		for _, note := range in.unpinned(h) {
 			warnings = append(warnings, note)

@@ -56,9 +56,18 @@ func newEvaluator(set *Set, h home.Home, out *record.Writer, warn func(error)) *
 	out.Hide(e.config.Keys(h)...)
 	for _, entry := range set.asked() {
 		q := question{Entry: entry, engine: set.Engine(h, entry.ID)}
-		q.blank = record.Assessment{RuleID: entry.ID, RuleVersion: entry.Version, RuleDigest: entry.Digest(),
-			View: entry.Rule.Decision.View, Mode: entry.Mode(), MatchThreshold: entry.Decision.MatchThreshold, DenyThreshold: entry.Decision.DenyThreshold,
-			Provider: provider.Protocol, ProviderModel: q.engine.Config().Model, ConfigDigest: e.config.Digest()}
+		q.blank = record.Assessment{
+			RuleID:         entry.ID,
+			RuleVersion:    entry.Version,
+			RuleDigest:     entry.Digest(),
+			View:           entry.Rule.Decision.View,
+			Mode:           entry.Mode(),
+			MatchThreshold: entry.Decision.MatchThreshold,
+			DenyThreshold:  entry.Decision.DenyThreshold,
+			Provider:       provider.Protocol,
+			ProviderModel:  q.engine.Config().Model,
+			ConfigDigest:   e.config.Digest(),
+		}
 		if e.config.Local {
 			q.blank.Provider = "local"
 		}
@@ -108,7 +117,12 @@ type assessment struct {
 
 // newJob records the events, and lets each decision: rule select one of them.
 func (e *evaluator) newJob(events []event.Event, phase string) *Job {
-	j := &Job{ev: e, events: events, situation: call.Situation{Phase: phase}, freshness: func() session.Freshness { return session.Unconfirmed }}
+	j := &Job{
+		ev:        e,
+		events:    events,
+		situation: call.Situation{Phase: phase},
+		freshness: func() session.Freshness { return session.Unconfirmed },
+	}
 	for i := range events {
 		events[i].ID = cmp.Or(events[i].ID, record.NewID("evt-", 12))
 		j.subjects = append(j.subjects, catalog.SubjectOf(events[i]))
@@ -119,7 +133,10 @@ func (e *evaluator) newJob(events []event.Event, phase string) *Job {
 	}
 	for _, q := range e.questions {
 		a := &assessment{Assessment: q.blank, question: q}
-		a.ID, a.Origin, a.ToolCallID, a.EventIDs = record.NewID("asm-", 12), record.OriginOf(events[0]), events[0].ToolCallID, j.eventIDs()
+		a.ID = record.NewID("asm-", 12)
+		a.Origin = record.OriginOf(events[0])
+		a.ToolCallID = events[0].ToolCallID
+		a.EventIDs = j.eventIDs()
 		j.choose(a)
 		j.assessments = append(j.assessments, a)
 	}
@@ -210,7 +227,13 @@ func (j *Job) call(r *rule.Rule) call.Call {
 	}
 	if step.Arguments == nil {
 		s.Fields = map[string]string{}
-		for key, value := range map[string]string{"command": e.Command, "file_path": e.FilePath, "url": e.URL, "mcp_server": e.MCPServer, "mcp_tool": e.MCPTool} {
+		for key, value := range map[string]string{
+			"command":    e.Command,
+			"file_path":  e.FilePath,
+			"url":        e.URL,
+			"mcp_server": e.MCPServer,
+			"mcp_tool":   e.MCPTool,
+		} {
 			if value != "" {
 				s.Fields[key] = value
 			}

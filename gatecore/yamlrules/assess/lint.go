@@ -39,9 +39,21 @@ type Summary struct {
 func (s *Set) Summaries(h home.Home, all bool) []Summary {
 	list := []Summary{}
 	for _, e := range s.Entries {
-		row := Summary{ID: e.ID, Version: e.Version, Title: e.Title, Severity: e.Severity, Kind: e.Kind(), Enabled: e.Enabled, Mode: e.Mode(), File: e.Path, Line: e.Line}
+		row := Summary{
+			ID:       e.ID,
+			Version:  e.Version,
+			Title:    e.Title,
+			Severity: e.Severity,
+			Kind:     e.Kind(),
+			Enabled:  e.Enabled,
+			Mode:     e.Mode(),
+			File:     e.Path,
+			Line:     e.Line,
+		}
 		if e.Rule != nil {
-			row.View, row.MatchThreshold, row.DenyThreshold = e.Rule.Decision.View, e.Decision.MatchThreshold, e.Decision.DenyThreshold
+			row.View = e.Rule.Decision.View
+			row.MatchThreshold = e.Decision.MatchThreshold
+			row.DenyThreshold = e.Decision.DenyThreshold
 			row.RuleDigest, row.RuleHash, row.Pins = e.Digest(), e.Rule.Hash, new(len(pin.List(h, e.Rule.Hash)))
 		}
 		if all || e.Enabled {
@@ -58,10 +70,12 @@ func Check(h home.Home, workspace string, given Source) Lint {
 	if problem, ok := err.(*yamlfile.Problem); ok {
 		l.Problems = append(l.Problems, problem)
 	} else if err != nil {
-		l.Problems = append(l.Problems, &yamlfile.Problem{File: "--decision-config", Cause: err.Error(), Next: advice.Of(err).Next()})
+		l.Problems = append(l.Problems,
+			&yamlfile.Problem{File: "--decision-config", Cause: err.Error(), Next: advice.Of(err).Next()})
 	}
 	if in.Set != nil {
-		l.Rules, l.Problems, l.Notes = in.Set.Summaries(h, false), append(l.Problems, in.Set.Problems...), append(l.Notes, in.unpinned(h)...)
+		l.Rules, l.Problems, l.Notes = in.Set.Summaries(h, false), append(l.Problems,
+			in.Set.Problems...), append(l.Notes, in.unpinned(h)...)
 	}
 	return l
 }
@@ -72,10 +86,16 @@ func (in Installation) unpinned(h home.Home) (notes []*yamlfile.Problem) {
 		if !e.Enforce || len(pin.List(h, e.Rule.Hash)) > 0 {
 			continue
 		}
-		note := &yamlfile.Problem{File: e.Path, Line: e.Line, Cause: e.ID + " says enforce: true and has no pin, so it may block on thresholds that nobody measured",
-			Next: "pass a registered evaluation in intutic studio " + e.ID + ", or install the hook with --require-pin"}
+		note := &yamlfile.Problem{
+			File:  e.Path,
+			Line:  e.Line,
+			Cause: e.ID + " says enforce: true and has no pin, so it may block on thresholds that nobody measured",
+			Next: "pass a registered evaluation in intutic studio " + e.ID +
+				", or install the hook with --require-pin",
+		}
 		if in.RequirePin {
-			note.Cause, note.Next = e.ID+" says enforce: true and has no pin, so it only monitors", "pass a registered evaluation in intutic studio "+e.ID
+			note.Cause = e.ID + " says enforce: true and has no pin, so it only monitors"
+			note.Next = "pass a registered evaluation in intutic studio " + e.ID
 		}
 		notes = append(notes, note)
 	}

@@ -25,10 +25,26 @@ func (n *Native) log(j *Job, harness string) {
 		}
 		logged := a.logged(j.mayDeny)
 		d := decidelog.Decision{
-			Head:     decidelog.Head{V: 1, Event: decidelog.EventDecision, At: canon.Time(now), Harness: harness, SessionID: a.SessionID},
-			Engine:   decidelog.Engine{Adapter: engine.Adapter, Host: engine.Host(), Model: decidelog.Nullable(engine.Model), Digest: logged.ModelDigest},
-			BudgetMs: float64(n.config.BudgetMs), LatencyMs: float64(a.took.Milliseconds()), StateHash: logged.StateHash,
-			Outcome: rule.Allow, Rules: []decidelog.Rule{logged}, Skipped: []string{}, CallID: a.ToolCallID,
+			Head: decidelog.Head{
+				V:         1,
+				Event:     decidelog.EventDecision,
+				At:        canon.Time(now),
+				Harness:   harness,
+				SessionID: a.SessionID,
+			},
+			Engine: decidelog.Engine{
+				Adapter: engine.Adapter,
+				Host:    engine.Host(),
+				Model:   decidelog.Nullable(engine.Model),
+				Digest:  logged.ModelDigest,
+			},
+			BudgetMs:  float64(n.config.BudgetMs),
+			LatencyMs: float64(a.took.Milliseconds()),
+			StateHash: logged.StateHash,
+			Outcome:   rule.Allow,
+			Rules:     []decidelog.Rule{logged},
+			Skipped:   []string{},
+			CallID:    a.ToolCallID,
 		}
 		if a.judged.Settled {
 			d.Engine = decidelog.LearnedEngine(a.digest)
@@ -47,7 +63,14 @@ func (n *Native) log(j *Job, harness string) {
 // logged is what the rule made of the call, whether or not that took effect.
 func (a *assessment) logged(mayDeny bool) decidelog.Rule {
 	r := a.question.Rule
-	l := decidelog.Rule{Ref: r.Ref(), RuleHash: r.Hash, Rollout: r.Rollout, Effective: rule.Shadow, Outcome: rule.Unavailable, Error: decidelog.Nullable(a.Reason)}
+	l := decidelog.Rule{
+		Ref:       r.Ref(),
+		RuleHash:  r.Hash,
+		Rollout:   r.Rollout,
+		Effective: rule.Shadow,
+		Outcome:   rule.Unavailable,
+		Error:     decidelog.Nullable(a.Reason),
+	}
 	if mayDeny && a.Mode == "enforce" && len(a.Gaps) == 0 {
 		l.Effective = rule.Enforce
 	}

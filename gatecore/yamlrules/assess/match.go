@@ -52,12 +52,16 @@ func Partition(e event.Event) string {
 	if e.SessionID == "" && e.Evidence.LocalPath == "" {
 		return ""
 	}
-	return canon.SHA256(canon.String([]string{e.SourceAgent, e.SourceType, e.SessionID, e.ProjectPath, e.Evidence.LocalPath}))
+	return canon.SHA256(canon.String([]string{
+		e.SourceAgent, e.SourceType, e.SessionID, e.ProjectPath, e.Evidence.LocalPath,
+	}))
 }
 
 // RunMatches tries the rules on one event, and adds it to the trail. With a nil trail no sequence matches.
 // A condition that fails is false, and is among errs.
-func RunMatches(rules []*catalog.Entry, e event.Event, subject *catalog.Subject, trail *Trail) (matches []Match, errs []error) {
+func RunMatches(
+	rules []*catalog.Entry, e event.Event, subject *catalog.Subject, trail *Trail,
+) (matches []Match, errs []error) {
 	trail = cmp.Or(trail, &Trail{})
 	trail.Seen++
 	mark, window := Mark{trail.Seen, e.Timestamp, e.ID, e.Evidence, map[string]int{}}, leastWindow

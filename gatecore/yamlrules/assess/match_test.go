@@ -13,7 +13,8 @@ import (
 
 func load(t *testing.T, condition, fixture string) *catalog.Catalog {
 	dir := t.TempDir()
-	os.WriteFile(filepath.Join(dir, "r.yaml"), []byte("id: r\nversion: '1'\ntitle: T\nseverity: low\n"+condition), 0o600)
+	os.WriteFile(filepath.Join(dir, "r.yaml"), []byte("id: r\nversion: '1'\ntitle: T\nseverity: low\n"+condition),
+		0o600)
 	os.WriteFile(filepath.Join(dir, "r_tests.yaml"), []byte(fixture), 0o600)
 	c := catalog.Load(nil, []string{dir}, nil)
 	if c.Err() != nil {
@@ -38,10 +39,16 @@ func TestASequenceTakesTheEarliestChainInItsWindow(t *testing.T) {
 		player := Player{Rules: load(t, "sequence: {"+c[0]+", "+steps+"}", "").Enabled()}
 		var chains []string
 		for i, letter := range c[1] {
-			e := event.Event{ID: fmt.Sprint(i), Command: strings.ToLower(string(letter)), SessionID: fmt.Sprint(letter < 'a'), Timestamp: fmt.Sprintf("2026-01-01T00:%02d:00Z", i)}
+			e := event.Event{
+				ID:        fmt.Sprint(i),
+				Command:   strings.ToLower(string(letter)),
+				SessionID: fmt.Sprint(letter < 'a'),
+				Timestamp: fmt.Sprintf("2026-01-01T00:%02d:00Z", i),
+			}
 			matches, _ := player.Play(e, catalog.SubjectOf(e))
 			for _, m := range matches {
-				chains = append(chains, m.Earlier[0].ID+m.Earlier[1].ID+e.ID+map[bool]string{true: "(no finding)"}[m.Repeat])
+				chains = append(chains,
+					m.Earlier[0].ID+m.Earlier[1].ID+e.ID+map[bool]string{true: "(no finding)"}[m.Repeat])
 			}
 		}
 		if got := strings.Join(chains, " "); got != c[2] {

@@ -104,10 +104,12 @@ func (n *Native) explain(j *Job) {
 		case err != nil:
 			n.diagnose("warn", err)
 		case a.question.Enforce && a.Mode != "enforce" && a.Matched && !n.disabled:
-			n.diagnose("warn", advice.Errorf("%s matched, and only monitors until it has a pin for this judge", a.RuleID).
-				Next("run intutic studio %s", a.RuleID))
+			n.diagnose("warn",
+				advice.Errorf("%s matched, and only monitors until it has a pin for this judge", a.RuleID).
+					Next("run intutic studio %s", a.RuleID))
 		case a.question.Enforce && a.Status == record.Completed && !a.InputEligible:
-			n.diagnose("warn", advice.Errorf("%s could not block this call, whose evidence has gaps: %s", a.RuleID, strings.Join(a.Gaps, ", ")).
+			n.diagnose("warn", advice.Errorf("%s could not block this call, whose evidence has gaps: %s",
+				a.RuleID, strings.Join(a.Gaps, ", ")).
 				Next("docs/decision-rules.md explains each"))
 		}
 	}
@@ -124,8 +126,17 @@ func (n *Native) flush(ctx context.Context) (delivered bool) {
 // deterministic rule that would block it, or nil.
 func (n *Native) enforce(ctx context.Context, j *Job, denier *catalog.Entry) *catalog.Entry {
 	e := j.events[0]
-	open := record.Enforcement{Decision: "no_override", Mode: "monitor", Reason: "monitor_mode", Origin: record.OriginOf(e),
-		ToolName: e.ToolName, ToolCallID: e.ToolCallID, EventIDs: j.eventIDs(), FindingIDs: j.findings, RuleIDs: distinct(j.matched)}
+	open := record.Enforcement{
+		Decision:   "no_override",
+		Mode:       "monitor",
+		Reason:     "monitor_mode",
+		Origin:     record.OriginOf(e),
+		ToolName:   e.ToolName,
+		ToolCallID: e.ToolCallID,
+		EventIDs:   j.eventIDs(),
+		FindingIDs: j.findings,
+		RuleIDs:    distinct(j.matched),
+	}
 	if j.mayDeny {
 		open.Mode, open.Reason = "enforce", "no_enforce_eligible_match"
 	}
@@ -147,7 +158,10 @@ func (n *Native) enforce(ctx context.Context, j *Job, denier *catalog.Entry) *ca
 	}
 	if denier != nil && delivered {
 		deny := open
-		deny.Decision, deny.Reason, deny.DenyRuleID, deny.DenyRuleVersion = "deny", "enforce_rule_match", denier.ID, denier.Version
+		deny.Decision = "deny"
+		deny.Reason = "enforce_rule_match"
+		deny.DenyRuleID = denier.ID
+		deny.DenyRuleVersion = denier.Version
 		if winner != nil {
 			deny.Reason, deny.DenyAssessmentID = "semantic_policy_match", winner.ID
 		}

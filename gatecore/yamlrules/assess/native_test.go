@@ -14,7 +14,8 @@ import (
 
 func TestOnlyAUniqueTopMatchOnWholeEvidenceDenies(t *testing.T) {
 	tie := func(w http.ResponseWriter, _ fakeengine.Request) {
-		io.WriteString(w, `{"model":"decider","answers":{"policy":{"type":"choice","choice":"bad","probabilities":{"bad":0.5,"fine":0.5,"unsure":0}}}}`)
+		io.WriteString(w, `{"model":"decider","answers":{"policy":{"type":"choice","choice":"bad",`+
+			`"probabilities":{"bad":0.5,"fine":0.5,"unsure":0}}}}`)
 	}
 	for _, c := range []struct {
 		script           fakeengine.ProviderScript
@@ -41,7 +42,8 @@ func TestOnlyAUniqueTopMatchOnWholeEvidenceDenies(t *testing.T) {
 }
 
 func TestTwoRulesAreAskedAtOnceAndADenyCancelsTheRest(t *testing.T) {
-	m := newMachine(t, decision("slow", "action", before), decision("quick", "action", before), decision("third", "action", before), decision("idle", "action", "false"))
+	m := newMachine(t, decision("slow", "action", before), decision("quick", "action", before),
+		decision("third", "action", before), decision("idle", "action", "false"))
 	slowAsked := make(chan struct{})
 	m.provider.SetScript(func(w http.ResponseWriter, r fakeengine.Request) {
 		if r.Instructions == "slow" {
@@ -59,18 +61,21 @@ func TestTwoRulesAreAskedAtOnceAndADenyCancelsTheRest(t *testing.T) {
 }
 
 func TestAMereFindingCancelsNothing(t *testing.T) {
-	m := newMachine(t, decision("a", "action", before), decision("b", "action", before), decision("c", "action", before))
+	m := newMachine(t, decision("a", "action", before), decision("b", "action", before),
+		decision("c", "action", before))
 	m.provider.SetScript(fakeengine.Answer("bad", 0.5))
 	m.handle(bash("1", "x"))
 	m.expect(strings.Repeat("below_deny_threshold ", 3) + "no_enforce_eligible_match")
 }
 
 func TestADeterministicDenyAsksNoModel(t *testing.T) {
-	m := newMachine(t, decision("a", "action", before), "id: seq\nversion: '1'\ntitle: T\nseverity: low\nenforce: true\n"+
-		`sequence: {within_events: 5, steps: [{expr: event.command == "read"}, {expr: event.command == "send"}]}`)
+	m := newMachine(t, decision("a", "action", before),
+		"id: seq\nversion: '1'\ntitle: T\nseverity: low\nenforce: true\n"+
+			`sequence: {within_events: 5, steps: [{expr: event.command == "read"}, {expr: event.command == "send"}]}`)
 	refused := bash("1", "read")
 	refused.Refused = true
-	if first, second := m.handle(refused), m.handle(bash("2", "send")); first != "" || second != "seq" || len(m.provider.Take()) != 0 {
+	if first, second := m.handle(refused), m.handle(bash("2", "send")); first != "" || second != "seq" ||
+		len(m.provider.Take()) != 0 {
 		t.Errorf("denied by %q, then by %q", first, second)
 	}
 	m.expect("deterministic_deny deterministic_deny enforce_rule_match")
@@ -99,7 +104,9 @@ func TestASessionIsCheckedAgainAfterItsRecordsAreDelivered(t *testing.T) {
 	m := newMachine(t, decision("a", "session", `event.command == "send"`))
 	other := *m
 	var once sync.Once
-	sink := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { once.Do(func() { other.handle(bash("2", "ls")) }) }))
+	sink := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		once.Do(func() { other.handle(bash("2", "ls")) })
+	}))
 	defer sink.Close()
 	m.options.Output.Output, m.options.Output.URL = []string{"file", "http"}, sink.URL
 	m.handle(start())
@@ -115,7 +122,8 @@ func TestASubagentLeavesAGapInItsParentAndStaysOutOfItsHistory(t *testing.T) {
 	child.Event.SubAgentID = "child"
 	m.handle(start())
 	m.handle(child)
-	if m.handle(bash("2", "send")) != "" || !strings.Contains(m.records(), "capture_gap") || strings.Contains(m.provider.Take()[0].State, "childs") {
+	if m.handle(bash("2", "send")) != "" || !strings.Contains(m.records(), "capture_gap") ||
+		strings.Contains(m.provider.Take()[0].State, "childs") {
 		t.Error(m.records())
 	}
 }

@@ -23,7 +23,8 @@ func (s *Set) Needs() Needs {
 			continue
 		}
 		counts := e.Sequence != nil && e.Sequence.WithinEvents > 0
-		n.Post = n.Post || counts || could(e, catalog.Any(event.ToolResult), catalog.Any(event.CommandResult), catalog.Any(event.PermissionDenied))
+		n.Post = n.Post || counts || could(e, catalog.Any(event.ToolResult), catalog.Any(event.CommandResult),
+			catalog.Any(event.PermissionDenied))
 		if e.Decision == nil {
 			n.Start = n.Start || could(e, catalog.Stored(event.Event{Type: event.SessionStart, Actor: "system"}))
 			n.End = n.End || could(e, catalog.Stored(event.Event{Type: event.SessionEnd, Actor: "system"}))
@@ -33,16 +34,21 @@ func (s *Set) Needs() Needs {
 }
 
 func could(e *catalog.Entry, subjects ...*catalog.Subject) bool {
-	return slices.ContainsFunc(e.Steps, func(step *catalog.Program) bool { return slices.ContainsFunc(subjects, step.MayMatch) })
+	return slices.ContainsFunc(e.Steps, func(step *catalog.Program) bool {
+		return slices.ContainsFunc(subjects, step.MayMatch)
+	})
 }
 
 // Learnable says why a decision: rule's verdict rests on more than a learned judge sees, or is nil.
 func Learnable(e *catalog.Entry) error {
 	const next = "judge it with a model, or write a rule about the call alone"
 	if e.Rule.Decision.View == rule.ViewSession {
-		return advice.Errorf("%s judges a call by the session's history, which a learned judge does not see", e.ID).Next(next)
+		return advice.Errorf("%s judges a call by the session's history, which a learned judge does not see", e.ID).
+			Next(next)
 	}
-	before := []string{event.ToolCall, event.CommandExec, event.FileRead, event.FileWrite, event.FileDelete, event.Network}
+	before := []string{
+		event.ToolCall, event.CommandExec, event.FileRead, event.FileWrite, event.FileDelete, event.Network,
+	}
 	for _, kind := range before {
 		if could(e, catalog.Any(kind)) {
 			return nil

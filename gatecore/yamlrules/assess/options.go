@@ -73,7 +73,8 @@ func (o Options) stateDir(h home.Home) string {
 // RecordsFile is the file that a hook writes its records to, or "". It has one unless told
 // otherwise, since its stdout is the harness's.
 func (o Options) RecordsFile(h home.Home) string {
-	if out := o.Output; out.File == "" && (slices.Contains(out.Output, "file") || len(out.Output) == 0 && out.URL == "") {
+	if out := o.Output; out.File == "" &&
+		(slices.Contains(out.Output, "file") || len(out.Output) == 0 && out.URL == "") {
 		return filepath.Join(h.Dir, "findings.ndjson")
 	}
 	return o.Output.File

@@ -38,7 +38,9 @@ var errNoFindings = advice.Errorf("a decision: rule's assessments go out with th
 	Next("add --emit findings")
 
 // NewPassive loads the rules, all or none.
-func NewPassive(h home.Home, source Source, output record.Options, stdout io.Writer, warn func(error)) (*Passive, error) {
+func NewPassive(
+	h home.Home, source Source, output record.Options, stdout io.Writer, warn func(error),
+) (*Passive, error) {
 	set, err := source.LoadAll(h)
 	if err != nil {
 		return nil, err
@@ -78,7 +80,8 @@ func (p *Passive) Admit(events []event.Event, phase string) *Job {
 	case e.Evidence.LocalPath == "":
 		j.situation.Gaps = append(j.situation.Gaps, "history_origin_unknown")
 	default:
-		w := p.windows.Get(session.Key(e.SourceAgent, e.Evidence.LocalPath, e.ProjectPath, e.SessionID, e.SessionTreeID, e.SubAgentID))
+		w := p.windows.Get(session.Key(e.SourceAgent, e.Evidence.LocalPath, e.ProjectPath, e.SessionID, e.SessionTreeID,
+			e.SubAgentID))
 		j.situation.History = w.steps
 		if w.evicted {
 			j.situation.Gaps = append(j.situation.Gaps, session.GapEvicted)

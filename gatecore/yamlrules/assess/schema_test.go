@@ -17,12 +17,16 @@ import (
 )
 
 // eventSchema has the two definitions that the assessment's schema refers to.
-const eventSchema = `{"properties":{"source_agent":{"enum":["codex"]},"source_type":{"enum":["artifact","hook","otel"]}}}`
+const eventSchema = `{"properties":{"source_agent":{"enum":["codex"]},"source_type":{"enum":["artifact","hook",` +
+	`"otel"]}}}`
 
 func assessmentSchema(t *testing.T) *jsonschema.Schema {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	for name, text := range map[string][]byte{"assessment": shared.Read(t, "vectors/assessment-record.schema.json"), "event": []byte(eventSchema)} {
+	for name, text := range map[string][]byte{
+		"assessment": shared.Read(t, "vectors/assessment-record.schema.json"),
+		"event":      []byte(eventSchema),
+	} {
 		doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 		if err == nil {
 			err = compiler.AddResource("file:///"+name+"-record.schema.json", doc)
@@ -36,10 +40,12 @@ func assessmentSchema(t *testing.T) *jsonschema.Schema {
 
 func TestAssessmentsOfEveryStatusAreValidAtSchema060(t *testing.T) {
 	schema := assessmentSchema(t)
-	m := newMachine(t, decision("a", "session", before), decision("b", "action", before), decision("c", "action", "false"))
+	m := newMachine(t, decision("a", "session", before), decision("b", "action", before),
+		decision("c", "action", "false"))
 	m.handle(start())
 	m.handle(bash("1", "x"))
-	passive, err := NewPassive(m.home, m.options.Source, record.Options{File: m.options.RecordsFile(m.home)}, nil, func(error) {})
+	passive, err := NewPassive(m.home, m.options.Source, record.Options{File: m.options.RecordsFile(m.home)}, nil,
+		func(error) {})
 	if err != nil {
 		t.Fatal(err)
 	}

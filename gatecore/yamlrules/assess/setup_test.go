@@ -18,8 +18,10 @@ import (
 
 // decision is an enforcing rule whose instructions are its id.
 func decision(id, view, selector string) string {
-	return fmt.Sprintf("id: %s\nversion: '1'\ntitle: T\nseverity: low\nenforce: true\ndecision: {view: %s, select: '%s', instructions: %[1]s, "+
-		"options: {bad: B, fine: F, unsure: U}, match_option: bad, abstain_option: unsure, match_threshold: 0.4, deny_threshold: 0.9}", id, view, selector)
+	return fmt.Sprintf("id: %s\nversion: '1'\ntitle: T\nseverity: low\nenforce: true\n"+
+		"decision: {view: %s, select: '%s', instructions: %[1]s, "+
+		"options: {bad: B, fine: F, unsure: U}, match_option: bad, abstain_option: unsure, match_threshold: "+
+		"0.4, deny_threshold: 0.9}", id, view, selector)
 }
 
 const before = `event.event_type == "command.exec"`
@@ -64,7 +66,10 @@ func (m *machine) handle(c Callback) string {
 }
 
 func start() Callback {
-	return Callback{Event: event.Event{SourceAgent: "codex", SourceType: event.FromHook, SessionID: "s", Type: event.SessionStart}, Fresh: true}
+	return Callback{
+		Event: event.Event{SourceAgent: "codex", SourceType: event.FromHook, SessionID: "s", Type: event.SessionStart},
+		Fresh: true,
+	}
 }
 
 func bash(id, command string) Callback {

@@ -100,7 +100,9 @@ func (s *Set) findLearned(h home.Home) {
 }
 
 func (s *Set) keepsHistory() bool {
-	return slices.ContainsFunc(s.asked(), func(e *catalog.Entry) bool { return e.Rule.Decision.View == rule.ViewSession })
+	return slices.ContainsFunc(s.asked(), func(e *catalog.Entry) bool {
+		return e.Rule.Decision.View == rule.ViewSession
+	})
 }
 
 // Idle says that there are decision: rules and nothing to answer them, or is nil.

@@ -27,7 +27,8 @@ func (s state) match(j *Job) {
 			return RunMatches(rules, e, subject, trail)
 		})
 	}
-	if partition := Partition(j.events[0]); partition != "" && slices.ContainsFunc(rules, func(e *catalog.Entry) bool { return e.Sequence != nil }) {
+	if partition := Partition(j.events[0]); partition != "" &&
+		slices.ContainsFunc(rules, func(e *catalog.Entry) bool { return e.Sequence != nil }) {
 		trails := session.Store[Trail]{Root: s.dir, Name: "sequences", MaxFiles: MaxTrails}
 		if err := trails.Update(partition, run); err != nil {
 			s.diagnose("warn", err)
@@ -40,8 +41,13 @@ func (s state) match(j *Job) {
 
 func (s state) histories() session.Store[session.History] {
 	limits := s.Config.State
-	return session.Store[session.History]{Root: s.dir, Name: "history",
-		MaxFiles: limits.MaxSessions, MaxBytes: limits.MaxBytes, Idle: time.Duration(limits.IdleTTLMs) * time.Millisecond}
+	return session.Store[session.History]{
+		Root:     s.dir,
+		Name:     "history",
+		MaxFiles: limits.MaxSessions,
+		MaxBytes: limits.MaxBytes,
+		Idle:     time.Duration(limits.IdleTTLMs) * time.Millisecond,
+	}
 }
 
 func (s state) key(e event.Event) string {

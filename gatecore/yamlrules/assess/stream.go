@@ -58,7 +58,8 @@ func Stream(rules []*catalog.Entry, name string, r io.Reader) (found []Match, wa
 			return nil, nil, advice.Errorf("%s:%d: the event has no event_type", name, number).
 				Next("add one, such as command.exec")
 		}
-		line.ID, line.Evidence.LocalPath = cmp.Or(line.ID, fmt.Sprint("line-", number)), cmp.Or(line.Evidence.LocalPath, name)
+		line.ID, line.Evidence.LocalPath = cmp.Or(line.ID, fmt.Sprint("line-", number)), cmp.Or(line.Evidence.LocalPath,
+			name)
 		matches, errs := player.Play(line.Event, catalog.SubjectOf(line.Event))
 		found = append(found, slices.DeleteFunc(matches, func(m Match) bool { return m.Repeat })...)
 		warnings = append(warnings, errs...)
@@ -90,7 +91,8 @@ func (x Expectation) Check(c *catalog.Catalog, matches []Match) error {
 		}
 	}
 	if x.None && len(matches) > 0 {
-		return advice.Errorf("%s matches event %s, and no match was expected", matches[0].Entry.ID, matches[0].Event.ID).Next(next)
+		return advice.Errorf("%s matches event %s, and no match was expected",
+			matches[0].Entry.ID, matches[0].Event.ID).Next(next)
 	}
 	if x.Some && len(matches) == 0 {
 		return advice.Errorf("no rule matches any event").Next(next)

@@ -63,7 +63,8 @@ func (c *Catalog) layer(dirs []string, cfg *provider.Config) (entries []*Entry) 
 			if problem != nil {
 				c.Problems = append(c.Problems, problem)
 			} else if i := index(entries, e.ID); i >= 0 {
-				c.fail(path, e.Line, "the id "+e.ID+" is already used at "+entries[i].Place(), "rename one, or pass the folder to override as --base-rules-dir")
+				c.fail(path, e.Line, "the id "+e.ID+" is already used at "+entries[i].Place(),
+					"rename one, or pass the folder to override as --base-rules-dir")
 			} else {
 				entries = append(entries, e)
 			}
@@ -83,7 +84,8 @@ func (c *Catalog) files(dir string) (paths []string) {
 		path, ext := filepath.Join(dir, name), filepath.Ext(name)
 		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
 		case err != nil:
-			c.fail(path, 0, fmt.Sprint("cannot read the folder: ", errors.Unwrap(err)), "pass --rules-dir a folder of .yaml rules")
+			c.fail(path, 0, fmt.Sprint("cannot read the folder: ", errors.Unwrap(err)),
+				"pass --rules-dir a folder of .yaml rules")
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden || entry.IsDir() || !strings.EqualFold(ext, ".yaml") && !strings.EqualFold(ext, ".yml"):
@@ -104,11 +106,19 @@ func (c *Catalog) files(dir string) (paths []string) {
 func open(path string) (*os.File, *yamlfile.Problem) {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() { // opening a pipe would hang the hook
-		return nil, &yamlfile.Problem{File: path, Cause: "this is not a regular file", Next: "move it out of the folder"}
+		return nil, &yamlfile.Problem{
+			File:  path,
+			Cause: "this is not a regular file",
+			Next:  "move it out of the folder",
+		}
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, &yamlfile.Problem{File: path, Cause: fmt.Sprint(errors.Unwrap(err)), Next: "make it readable, or move it out of the folder"}
+		return nil, &yamlfile.Problem{
+			File:  path,
+			Cause: fmt.Sprint(errors.Unwrap(err)),
+			Next:  "make it readable, or move it out of the folder",
+		}
 	}
 	return f, nil
 }

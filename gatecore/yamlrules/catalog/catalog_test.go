@@ -55,7 +55,8 @@ func only(t *testing.T, dir string, cfg *provider.Config) *Entry {
 }
 
 func TestTheDigestIsTheRecordFormats(t *testing.T) {
-	if got := only(t, folder(t, "r.yaml", export), nil).Digest(); got != "2495b2eaefa01aadefc1fb47a0438b5a3d662fb58798c3338850a14ef62b05ed" {
+	if got := only(t, folder(t, "r.yaml", export), nil).
+		Digest(); got != "2495b2eaefa01aadefc1fb47a0438b5a3d662fb58798c3338850a14ef62b05ed" {
 		t.Error(got)
 	}
 }
@@ -105,7 +106,8 @@ func TestTheSelfHostedEngineTakesTwentyOptions(t *testing.T) {
 	if _, p := parse("r.yaml", strings.NewReader(text), nil); p != nil {
 		t.Errorf("a provider takes 21: %v", p)
 	}
-	if _, p := parse("r.yaml", strings.NewReader(text), provider.Local()); p == nil || !strings.Contains(p.Cause, "has 21") {
+	if _, p := parse("r.yaml", strings.NewReader(text), provider.Local()); p == nil ||
+		!strings.Contains(p.Cause, "has 21") {
 		t.Errorf("got %v", p)
 	}
 }
@@ -113,7 +115,8 @@ func TestTheSelfHostedEngineTakesTwentyOptions(t *testing.T) {
 func TestRulesLoadByPathAndABadOneLeavesTheRest(t *testing.T) {
 	with := func(id string) string { return changed(plain, "id: a", "id: "+id) + "expr: 'true'\n" }
 	base := folder(t, "1.yaml", with("first"), "2.yaml", with("second"))
-	own := folder(t, "b.yml", with("b"), "a/z.YAML", with("z"), "c.yaml", with("first")+"enabled: false", "d.yaml", with("b"),
+	own := folder(t, "b.yml", with("b"), "a/z.YAML", with("z"), "c.yaml", with("first")+"enabled: false", "d.yaml",
+		with("b"),
 		"e.yaml", "{", ".#b.yaml", "{", ".git/x.yaml", "{", "notes.txt", "{", "b_tests.yaml", "{")
 	c := Load([]string{base}, []string{own, filepath.Join(own, "missing"), t.TempDir()}, nil)
 	var ids, blamed []string
@@ -158,7 +161,8 @@ func TestTheHashCoversWhatChangesAVerdictAndNothingElse(t *testing.T) {
 			t.Errorf("a pin survives a change of %s", name)
 		}
 	}
-	if hash(changed(export, "true", "false", "high", "low", "copied out", "leaves", `"1"`, `"2"`)+"  view: action\n", config+"budget_ms: 2000", false) != base {
+	if hash(changed(export, "true", "false", "high", "low", "copied out", "leaves", `"1"`, `"2"`)+"  view: action\n",
+		config+"budget_ms: 2000", false) != base {
 		t.Error("a pin is lost to a change that no verdict turns on")
 	}
 }
@@ -191,7 +195,8 @@ func FuzzARuleLoadsOrIsBlamed(f *testing.F) {
 			return
 		}
 		e.Rule.Takes(call.New("Bash", nil, ""))
-		if back, err := Restore(canon.Compact(e.Rule.Source), e.Rule.Origin); err != nil || back.Hash != e.Rule.Hash || len(e.Digest()) != 64 {
+		if back, err := Restore(canon.Compact(e.Rule.Source), e.Rule.Origin); err != nil || back.Hash != e.Rule.Hash ||
+			len(e.Digest()) != 64 {
 			t.Errorf("it is not restored: %v", err)
 		}
 		set(set(text, "decision.deny_threshold", "1", "decision.match_threshold"), "enforce", "true", "severity")

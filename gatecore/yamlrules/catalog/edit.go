@@ -63,10 +63,13 @@ func (e *Entry) edit(want Spec) (rule.Edit, error) {
 			Next("%s", problem.Next)
 	}
 	if !reflect.DeepEqual(got.Spec, want) {
-		return rule.Edit{}, advice.Errorf("%s: the rule has changed since it was read, or takes these values from an alias", e.Place()).
-			Next("edit the file by hand")
+		return rule.Edit{},
+			advice.Errorf("%s: the rule has changed since it was read, or takes these values from an alias", e.Place()).
+				Next("edit the file by hand")
 	}
-	edit := rule.Edit{Path: e.Path, Line: 1, Rule: got.Rule, Write: func() error { return replace(e.Path, string(data), text) }}
+	edit := rule.Edit{Path: e.Path, Line: 1, Rule: got.Rule, Write: func() error {
+		return replace(e.Path, string(data), text)
+	}}
 	before, after := strings.Split(string(data), "\n"), strings.Split(text, "\n")
 	for ; len(before) > 0 && before[0] == after[0]; edit.Line++ {
 		before, after = before[1:], after[1:]

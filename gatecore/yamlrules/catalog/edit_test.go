@@ -22,7 +22,8 @@ func apply(t *testing.T, edit rule.Edit, err error) string {
 
 func TestAnEditTouchesOnlyItsValues(t *testing.T) {
 	monitor := changed(export, "enforce: true\n", "", "  deny_threshold: 0.97\n", "")
-	flow := plain + "decision: {select: 'true', instructions: Été, options: {a: A, b: B}, match_option: a, abstain_option: b, match_threshold: 0.9}"
+	flow := plain + "decision: {select: 'true', instructions: Été, options: {a: A, b: B}, match_option: " +
+		"a, abstain_option: b, match_threshold: 0.9}"
 	windows := func(text string) string { return "\ufeff" + changed(text, "\n", "\r\n") }
 	commented := changed(export, "0.9\n", "0.9   # measured: 0.9\n\n")
 	inserted := changed(monitor, "0.9\n", "0.6\n  deny_threshold: 0.75\n", "high\n", "high\nenforce: true\n")
@@ -31,7 +32,8 @@ func TestAnEditTouchesOnlyItsValues(t *testing.T) {
 		monitor:                             inserted,
 		windows(monitor):                    windows(inserted),
 		strings.TrimSpace(monitor):          strings.TrimSpace(inserted),
-		flow:                                changed(flow, "0.9", "0.6, deny_threshold: 0.75", "low\n", "low\nenforce: true\n"),
+		flow: changed(flow, "0.9", "0.6, deny_threshold: 0.75", "low\n",
+			"low\nenforce: true\n"),
 	} {
 		dir := folder(t, "r.yaml", before)
 		edit, err := only(t, dir, nil).SetBands([]rule.Band{{NoBelow: 0.6, YesAt: 0.75}})

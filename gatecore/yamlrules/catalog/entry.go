@@ -62,6 +62,8 @@ func (e *Entry) decisionRule() *rule.Rule {
 
 func selects(selector *Program) func(call.Call) bool {
 	return func(c call.Call) bool {
-		return slices.ContainsFunc(event.Of(c, c.Situation()), func(ev event.Event) bool { return selector.MayMatch(Stored(ev)) })
+		return slices.ContainsFunc(event.Of(c, c.Situation()), func(ev event.Event) bool {
+			return selector.MayMatch(Stored(ev))
+		})
 	}
 }

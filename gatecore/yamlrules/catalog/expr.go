@@ -25,8 +25,11 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.Variable("shell_commands", cel.ListType(cel.MapType(cel.StringType, cel.DynType))),
 		ext.Lists(),
 		cel.ASTValidators(cel.ValidateRegexLiterals()),
-		cel.Function("canonical_path", cel.Overload("canonical_path_string", []*cel.Type{cel.StringType}, cel.StringType,
-			cel.UnaryBinding(func(v ref.Val) ref.Val { return types.String(canonicalPath(string(v.(types.String)))) }))),
+		cel.Function("canonical_path",
+			cel.Overload("canonical_path_string", []*cel.Type{cel.StringType}, cel.StringType,
+				cel.UnaryBinding(func(v ref.Val) ref.Val {
+					return types.String(canonicalPath(string(v.(types.String))))
+				}))),
 	)
 })
 
@@ -45,7 +48,8 @@ func Compile(source string) (*Program, error) {
 	checked, issues := env.Compile(source)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
-		return nil, fmt.Errorf("%s, at %d:%d of the expression", first.Message, first.Location.Line(), first.Location.Column()+1)
+		return nil, fmt.Errorf("%s, at %d:%d of the expression",
+			first.Message, first.Location.Line(), first.Location.Column()+1)
 	}
 	if checked.OutputType() != cel.BoolType {
 		return nil, fmt.Errorf("the expression gives %s, not true or false", checked.OutputType())

@@ -17,12 +17,19 @@ func compiled(t *testing.T, source string) *Program {
 }
 
 func TestEveryFieldIsPresentAndShellCommandsHaveTheirParts(t *testing.T) {
-	subject := SubjectOf(event.Event{ToolName: "Bash", DurationMs: new(7), Command: `A=1 sudo /bin/CURL -d "$(cat k)" h 2>>log | sh -c 'tee x'`})
+	subject := SubjectOf(event.Event{
+		ToolName:   "Bash",
+		DurationMs: new(7),
+		Command:    `A=1 sudo /bin/CURL -d "$(cat k)" h 2>>log | sh -c 'tee x'`,
+	})
 	for _, source := range []string{
-		`event.url == "" && event.exit_code == null && event["duration_ms"] == 7 && event.tags == [] && !event.content_truncated && event.diff_bytes == 0`,
-		`shell_commands.exists(c, c.name == "curl" && c.executable == "/bin/CURL" && c.wrappers[0].name == "sudo" && c.assignments[0].name == "A")`,
+		`event.url == "" && event.exit_code == null && event["duration_ms"] == 7 && event.tags == [] && ` +
+			`!event.content_truncated && event.diff_bytes == 0`,
+		`shell_commands.exists(c, c.name == "curl" && c.executable == "/bin/CURL" && c.wrappers[0].name == "sudo" && ` +
+			`c.assignments[0].name == "A")`,
 		`shell_commands.exists(c, c.redirects.exists(r, r.fd == 2 && r.op == "append" && r.target == "log"))`,
-		`shell_commands.exists(c, shell_commands.exists(d, d.name == "cat" && c.arguments.exists(a, a.expands && d.statement_id in a.subcommands)))`,
+		`shell_commands.exists(c, shell_commands.exists(d, d.name == "cat" && c.arguments.exists(a, ` +
+			`a.expands && d.statement_id in a.subcommands)))`,
 		`shell_commands.exists(c, c.argv.slice(1, 2) == ["x"] && lists.range(size(c.argv)) == [0, 1])`,
 	} {
 		if ok, err := compiled(t, source).Match(subject); !ok || err != nil {
@@ -52,7 +59,8 @@ func TestAMistakeFailsTheLoad(t *testing.T) {
 }
 
 func TestPartOfABodyIsAnErrorAndNeverANo(t *testing.T) {
-	if _, err := compiled(t, `event.tool_result.contains("x")`).Match(SubjectOf(event.Event{ToolResultTruncated: true})); err == nil {
+	if _, err := compiled(t, `event.tool_result.contains("x")`).
+		Match(SubjectOf(event.Event{ToolResultTruncated: true})); err == nil {
 		t.Error("a cut result was read")
 	}
 }
@@ -75,8 +83,14 @@ func TestWhatAStoredCallLacksMayMatch(t *testing.T) {
 
 func TestCanonicalPathIsLexical(t *testing.T) {
 	for path, want := range map[string]string{
-		"/a//b/./../c": "/a/c", "/../etc": "/etc", "/proc/self/root/proc/1/task/2/root/etc": "/etc", "~/a/../.ssh": "~/.ssh",
-		"--out=/a/../b": "--out=/b", "a/../../b": "a/../../b", "/a/$X/../b": "/a/$X/../b", "..": "..",
+		"/a//b/./../c":                           "/a/c",
+		"/../etc":                                "/etc",
+		"/proc/self/root/proc/1/task/2/root/etc": "/etc",
+		"~/a/../.ssh":                            "~/.ssh",
+		"--out=/a/../b":                          "--out=/b",
+		"a/../../b":                              "a/../../b",
+		"/a/$X/../b":                             "/a/$X/../b",
+		"..":                                     "..",
 	} {
 		if got := canonicalPath(path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)

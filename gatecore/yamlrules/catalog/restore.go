@@ -30,7 +30,12 @@ func (s stored) rule(origin rule.Origin, selector *Program) *rule.Rule {
 	d := rule.Decision{
 		Select: spec.Select, Selects: selects(selector), View: spec.View, MaxHistory: s.MaxHistory,
 		Instructions: spec.Instructions, Options: spec.Options, Match: spec.MatchOption, Abstain: spec.AbstainOption,
-		Setting: rule.Setting{Provider: s.Provider, Raw: s.Raw, OperatorContext: s.OperatorContext, MaxState: s.MaxState},
+		Setting: rule.Setting{
+			Provider:        s.Provider,
+			Raw:             s.Raw,
+			OperatorContext: s.OperatorContext,
+			MaxState:        s.MaxState,
+		},
 	}
 	band := rule.Band{YesAt: spec.DenyThreshold, NoBelow: spec.MatchThreshold}
 	if band.YesAt == 0 { // it is measured as a rule that would block only at certainty

@@ -37,7 +37,13 @@ func command(c shell.Command, dialect string) any {
 		"statement_id": c.Statement, "pipeline_id": c.Pipeline, "parent_statement_id": c.Parent,
 		"function_call": c.FunctionCall, "recursive": c.Recursive,
 		"arguments": each(c.Args, func(w shell.Word) any {
-			return map[string]any{"value": w.Value, "source": w.Source, "quote": w.Quote, "expands": w.Expands, "subcommands": w.Subcommands}
+			return map[string]any{
+				"value":       w.Value,
+				"source":      w.Source,
+				"quote":       w.Quote,
+				"expands":     w.Expands,
+				"subcommands": w.Subcommands,
+			}
 		}),
 		"assignments": each(c.Assignments, func(a shell.Assignment) any {
 			return map[string]any{"name": a.Name, "value": a.Value.Value, "append": a.Append}

@@ -96,11 +96,17 @@ func (s Spec) check(d *yamlfile.Doc) {
 	}
 	d.Need(isTrimmed(s.Version), "version", `any text, such as "1", with no space around it`)
 	d.Need(isTrimmed(s.Title), "title", "what the rule finds, with no space around it")
-	d.Need(slices.Contains([]string{"info", "low", "medium", "high", "critical"}, s.Severity), "severity", "info, low, medium, high or critical")
+	d.Need(slices.Contains([]string{"info", "low", "medium", "high", "critical"}, s.Severity), "severity",
+		"info, low, medium, high or critical")
 	d.Need(!slices.ContainsFunc(s.Tags, isBlank), "tags", "tags that are not blank")
-	d.Need(len(s.DenyMessage) <= 512 && !strings.ContainsFunc(s.DenyMessage, unicode.IsControl), "deny_message", "one line of at most 512 bytes")
+	d.Need(len(s.DenyMessage) <= 512 && !strings.ContainsFunc(s.DenyMessage, unicode.IsControl), "deny_message",
+		"one line of at most 512 bytes")
 	var kinds []string
-	for kind, given := range map[string]bool{"expr": !isBlank(s.Expr), "sequence": s.Sequence != nil, "decision": s.Decision != nil} {
+	for kind, given := range map[string]bool{
+		"expr":     !isBlank(s.Expr),
+		"sequence": s.Sequence != nil,
+		"decision": s.Decision != nil,
+	} {
 		if given {
 			kinds = append(kinds, kind)
 		}
@@ -148,27 +154,35 @@ func (e *Entry) compileSequence(d *yamlfile.Doc) {
 
 func (e *Entry) compileDecision(d *yamlfile.Doc) {
 	s := e.Decision
-	d.Need(s.View == "" || s.View == rule.ViewAction || s.View == rule.ViewSession, "decision.view", "action or session")
-	d.Need(!isBlank(s.Instructions) && len(s.Instructions) <= 32<<10, "decision.instructions", "what the model is to decide, in at most 32768 bytes")
+	d.Need(s.View == "" || s.View == rule.ViewAction || s.View == rule.ViewSession, "decision.view",
+		"action or session")
+	d.Need(!isBlank(s.Instructions) && len(s.Instructions) <= 32<<10, "decision.instructions",
+		"what the model is to decide, in at most 32768 bytes")
 	d.Need(len(s.Options) >= 2 && len(s.Options) <= 32, "decision.options", "2 to 32 options, each as name: meaning")
 	names := slices.Sorted(maps.Keys(s.Options))
 	for _, name := range names {
-		if name == "" || len(name) > 64 || !strings.Contains(lower, name[:1]) || strings.Trim(name, alphanumeric+"_") != "" {
-			d.Fail("decision.options."+name, fmt.Sprintf("an option cannot be named %.70q", name), "use up to 64 of a-z, 0-9 and _, starting with a letter")
+		if name == "" || len(name) > 64 || !strings.Contains(lower, name[:1]) ||
+			strings.Trim(name, alphanumeric+"_") != "" {
+			d.Fail("decision.options."+name, fmt.Sprintf("an option cannot be named %.70q", name),
+				"use up to 64 of a-z, 0-9 and _, starting with a letter")
 		}
-		d.Need(!isBlank(s.Options[name]) && len(s.Options[name]) <= 8<<10, "decision.options."+name, "what the option means, in at most 8192 bytes")
+		d.Need(!isBlank(s.Options[name]) && len(s.Options[name]) <= 8<<10, "decision.options."+name,
+			"what the option means, in at most 8192 bytes")
 	}
 	oneOf := "one of " + strings.Join(names, ", ")
 	d.Need(slices.Contains(names, s.MatchOption), "decision.match_option", oneOf)
-	d.Need(slices.Contains(names, s.AbstainOption) && s.AbstainOption != s.MatchOption, "decision.abstain_option", oneOf+", other than match_option")
+	d.Need(slices.Contains(names, s.AbstainOption) && s.AbstainOption != s.MatchOption, "decision.abstain_option",
+		oneOf+", other than match_option")
 	d.Need(s.MatchThreshold > 0 && s.MatchThreshold <= 1, "decision.match_threshold", "a number above 0 and at most 1")
 	if e.Enforce || s.DenyThreshold != 0 {
 		d.Need(s.DenyThreshold > 0.5 && s.DenyThreshold <= 1 && s.DenyThreshold >= s.MatchThreshold,
-			"decision.deny_threshold", "a number above 0.5, at most 1 and not below match_threshold; enforce: true needs it")
+			"decision.deny_threshold",
+			"a number above 0.5, at most 1 and not below match_threshold; enforce: true needs it")
 	}
 	d.Between(s.MaxHistoryCalls, "decision.max_history_calls", 0, 4096)
 	if e.config != nil && e.config.Local && len(names) > maxLocalOptions {
-		d.Fail("decision.options", fmt.Sprintf("the self-hosted engine takes %d options, and the rule has %d", maxLocalOptions, len(names)), "merge some, or use a provider")
+		d.Fail("decision.options", fmt.Sprintf("the self-hosted engine takes %d options, and the rule has %d",
+			maxLocalOptions, len(names)), "merge some, or use a provider")
 	}
 	e.Steps = []*Program{compile(d, "decision.select", s.Select)}
 	if d.Problem == nil {

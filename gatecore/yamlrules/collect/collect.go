@@ -117,7 +117,8 @@ func (c *collector) receive(ctx context.Context, w http.ResponseWriter, r *http.
 // read decodes an export request as LogsData, which has the same wire form and does not link gRPC.
 func read(r *http.Request) (data *logs.LogsData, status int, err error) {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != protobuf {
-		return nil, http.StatusUnsupportedMediaType, errors.New("only protobuf is taken: set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf")
+		return nil, http.StatusUnsupportedMediaType,
+			errors.New("only protobuf is taken: set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf")
 	}
 	var body io.Reader = http.MaxBytesReader(nil, r.Body, maxBodyBytes)
 	switch r.Header.Get("Content-Encoding") {
@@ -151,6 +152,7 @@ func response(unmapped int) []byte {
 		return nil
 	}
 	partial := protowire.AppendVarint(protowire.AppendTag(nil, 1, protowire.VarintType), uint64(unmapped))
-	partial = protowire.AppendString(protowire.AppendTag(partial, 2, protowire.BytesType), "these records describe no agent activity")
+	partial = protowire.AppendString(protowire.AppendTag(partial, 2, protowire.BytesType),
+		"these records describe no agent activity")
 	return protowire.AppendBytes(protowire.AppendTag(nil, 1, protowire.BytesType), partial)
 }

@@ -55,13 +55,19 @@ func start(t *testing.T, script fakeengine.ProviderScript, patience time.Duratio
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error, 1)
 	go func() { ended <- serve(ctx, l, rules, patience) }()
-	return running{t, "http://" + l.Addr().String() + "/v1/logs", file, func() error { cancel(); return <-ended }}
+	return running{t, "http://" + l.Addr().String() + "/v1/logs", file, func() error {
+		cancel()
+		return <-ended
+	}}
 }
 
 func logOf(name string, pairs ...string) *logs.LogRecord {
 	log := &logs.LogRecord{EventName: name}
 	for pair := range slices.Chunk(pairs, 2) {
-		log.Attributes = append(log.Attributes, &common.KeyValue{Key: pair[0], Value: &common.AnyValue{Value: &common.AnyValue_StringValue{StringValue: pair[1]}}})
+		log.Attributes = append(log.Attributes, &common.KeyValue{
+			Key:   pair[0],
+			Value: &common.AnyValue{Value: &common.AnyValue_StringValue{StringValue: pair[1]}},
+		})
 	}
 	return log
 }
@@ -72,7 +78,9 @@ func batch(n int, output string) []byte {
 }
 
 func export(records ...*logs.LogRecord) []byte {
-	body, _ := proto.Marshal(&logs.LogsData{ResourceLogs: []*logs.ResourceLogs{{ScopeLogs: []*logs.ScopeLogs{{LogRecords: records}}}}})
+	body, _ := proto.Marshal(&logs.LogsData{
+		ResourceLogs: []*logs.ResourceLogs{{ScopeLogs: []*logs.ScopeLogs{{LogRecords: records}}}},
+	})
 	return body
 }
 
@@ -118,7 +126,8 @@ func TestTelemetryGivesAFindingAndNeverADeny(t *testing.T) {
 	c := start(t, fakeengine.Answer("bad", 1), time.Hour)
 	c.post(200, zipped(batch(1, "out")), "Content-Encoding", "gzip")
 	c.await(`"finding"`)
-	if err := c.stop(); err != nil || c.count(`"finding"`) != 1 || c.count("history_origin_unknown") != 2 || c.count(`"deny_candidate":false`) != 1 {
+	if err := c.stop(); err != nil || c.count(`"finding"`) != 1 || c.count("history_origin_unknown") != 2 ||
+		c.count(`"deny_candidate":false`) != 1 {
 		t.Errorf("%d findings: %v", c.count(`"finding"`), err)
 	}
 }
@@ -164,7 +173,8 @@ func TestWhatIsNotOTLPLogsIsRefused(t *testing.T) {
 	c.post(400, []byte("\xff\xff"))
 	c.post(400, []byte("plain"), "Content-Encoding", "gzip")
 	c.post(413, zipped(make([]byte, maxBodyBytes+1)), "Content-Encoding", "gzip")
-	if reply := c.post(200, export(logOf("api_request"), logOf("api_request"))); !bytes.Equal(reply[2:4], []byte{1 << 3, 2}) {
+	if reply := c.post(200, export(logOf("api_request"), logOf("api_request"))); !bytes.Equal(reply[2:4],
+		[]byte{1 << 3, 2}) {
 		t.Errorf("the reply does not count 2 rejected records: %q", reply)
 	}
 }
@@ -180,17 +190,22 @@ func TestALostRecordFailsTheRequestAndTheExit(t *testing.T) {
 
 func TestEachAgentsRecordBecomesItsEvent(t *testing.T) {
 	for want, log := range map[string]*logs.LogRecord{
-		"claude-code command.result ls -l observed":    logOf("claude_code.tool_result", "tool_name", "Bash", "tool_parameters", `{"full_command":"ls -l"}`),
-		"claude-code file.read /a observed":            logOf("", "service.name", "claude-code", "event.name", "tool_result", "tool_name", "Read", "tool_input", `{"file_path":"/a"}`),
-		"codex command.result ls result":               logOf("codex.tool_result", "tool_name", "shell", "arguments", `{"command":"ls"}`, "output", "a"),
-		"gemini-cli file.write /b observed":            logOf("gemini_cli.tool_call", "function_name", "write_file", "function_args", `{"file_path":"/b"}`),
+		"claude-code command.result ls -l observed": logOf("claude_code.tool_result", "tool_name", "Bash",
+			"tool_parameters", `{"full_command":"ls -l"}`),
+		"claude-code file.read /a observed": logOf("", "service.name", "claude-code", "event.name",
+			"tool_result", "tool_name", "Read", "tool_input", `{"file_path":"/a"}`),
+		"codex command.result ls result": logOf("codex.tool_result", "tool_name", "shell", "arguments",
+			`{"command":"ls"}`, "output", "a"),
+		"gemini-cli file.write /b observed": logOf("gemini_cli.tool_call", "function_name", "write_file",
+			"function_args", `{"file_path":"/b"}`),
 		"codex permission.denied":                      logOf("codex.tool_decision", "decision", "denied"),
 		"unknown network.indicator http://h/ observed": logOf("", "gen_ai.tool.name", "get", "url.full", "http://h/"),
 		"claude-code prompt.user":                      logOf("claude_code.user_prompt", "prompt", "hello"),
 	} {
 		events, phase := toEvents(nil, log)
 		e := events[0]
-		if got := strings.Join(strings.Fields(e.SourceAgent+" "+e.Type+" "+e.Command+e.FilePath+e.URL+" "+phase), " "); got != want {
+		if got := strings.Join(strings.Fields(e.SourceAgent+" "+e.Type+" "+e.Command+e.FilePath+e.URL+" "+phase),
+			" "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

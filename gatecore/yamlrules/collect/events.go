@@ -19,11 +19,15 @@ func toEvents(resource []*common.KeyValue, log *logs.LogRecord) (events []event.
 	a := attributesOf(resource, log.GetAttributes())
 	name := cmp.Or(log.GetEventName(), a.text("event.name", "event_name"), log.GetBody().GetStringValue())
 	e := event.Event{
-		SourceType: event.FromTelemetry, SourceAgent: agent(a.text("service.name") + " " + name), Confidence: "medium",
-		Evidence:  event.Evidence{ArtifactType: event.FromTelemetry},
-		SessionID: a.text("gen_ai.conversation.id", "conversation.id", "session.id"), Model: a.text("gen_ai.request.model", "model"),
-		ToolName:   a.text("tool_name", "function_name", "gen_ai.tool.name", "tool.name"),
-		ToolCallID: a.text("tool_use_id", "call_id", "gen_ai.tool.call.id"), Timestamp: a.text("event.timestamp"),
+		SourceType:  event.FromTelemetry,
+		SourceAgent: agent(a.text("service.name") + " " + name),
+		Confidence:  "medium",
+		Evidence:    event.Evidence{ArtifactType: event.FromTelemetry},
+		SessionID:   a.text("gen_ai.conversation.id", "conversation.id", "session.id"),
+		Model:       a.text("gen_ai.request.model", "model"),
+		ToolName:    a.text("tool_name", "function_name", "gen_ai.tool.name", "tool.name"),
+		ToolCallID:  a.text("tool_use_id", "call_id", "gen_ai.tool.call.id"),
+		Timestamp:   a.text("event.timestamp"),
 	}
 	if nanos := cmp.Or(log.GetTimeUnixNano(), log.GetObservedTimeUnixNano()); nanos != 0 {
 		e.Timestamp = canon.Time(time.Unix(0, int64(nanos)))
@@ -43,7 +47,8 @@ func toEvents(resource []*common.KeyValue, log *logs.LogRecord) (events []event.
 	case kind == "tool_result" || kind == "tool_call":
 		return toolEvents(e, a, true)
 	case a.text("gen_ai.operation.name") == "execute_tool" || a.text("gen_ai.tool.name", "tool.name") != "":
-		return toolEvents(e, a, a.first("process.exit.code", "duration_ms") != nil && event.TypeOf(e.ToolName) == event.CommandExec)
+		return toolEvents(e, a,
+			a.first("process.exit.code", "duration_ms") != nil && event.TypeOf(e.ToolName) == event.CommandExec)
 	default:
 		return nil, ""
 	}
@@ -51,7 +56,9 @@ func toEvents(resource []*common.KeyValue, log *logs.LogRecord) (events []event.
 }
 
 func agent(service string) string {
-	for _, known := range []string{"claude-code", "codex", "gemini-cli", "qwen-code", "copilot", "opencode", "openclaw", "cursor", "goose"} {
+	for _, known := range []string{
+		"claude-code", "codex", "gemini-cli", "qwen-code", "copilot", "opencode", "openclaw", "cursor", "goose",
+	} {
 		if word, _, _ := strings.Cut(known, "-"); strings.Contains(strings.ToLower(service), word) {
 			return known
 		}
@@ -61,7 +68,8 @@ func agent(service string) string {
 
 // toolEvents reads a tool's record; ran means that it was written after the call.
 func toolEvents(e event.Event, a attributes, ran bool) ([]event.Event, string) {
-	e.ToolInput = a.json("tool_input", "arguments", "function_args", "gen_ai.tool.call.arguments", "tool.call.arguments", "tool_parameters")
+	e.ToolInput = a.json("tool_input", "arguments", "function_args", "gen_ai.tool.call.arguments",
+		"tool.call.arguments", "tool_parameters")
 	e.ToolResult = a.json("output", "gen_ai.tool.call.result")
 	e.MCPServer, e.ExitCode = a.text("mcp_server", "mcp_server_name"), a.integer("process.exit.code")
 	e.DurationMs = a.integer("duration_ms")
@@ -88,7 +96,12 @@ func toolEvents(e event.Event, a attributes, ran bool) ([]event.Event, string) {
 	case a.text("url.full") != "":
 		first.Type, first.URL = event.Network, a.text("url.full")
 	case a.text("file.path") != "":
-		operations := map[string]string{"write": event.FileWrite, "create": event.FileWrite, "edit": event.FileWrite, "delete": event.FileDelete}
+		operations := map[string]string{
+			"write":  event.FileWrite,
+			"create": event.FileWrite,
+			"edit":   event.FileWrite,
+			"delete": event.FileDelete,
+		}
 		if first.Type != event.FileWrite {
 			first.Type = event.FileRead
 		}

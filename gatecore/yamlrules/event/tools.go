@@ -34,7 +34,8 @@ func TypeOf(tool string) string {
 	switch strings.ToLower(tool) {
 	case "read", "notebookread", "read_file":
 		return FileRead
-	case "write", "edit", "multiedit", "notebookedit", "update", "write_file", "write_to_file", "replace", "replace_in_file":
+	case "write", "edit", "multiedit", "notebookedit", "update", "write_file", "write_to_file", "replace",
+		"replace_in_file":
 		return FileWrite
 	case "webfetch", "websearch", "web_fetch", "web_search", "google_web_search", "mcp__fetch__fetch":
 		return Network
@@ -61,7 +62,8 @@ func (e Event) Expand(phase string) []Event {
 	case FileRead, FileWrite:
 		e.FilePath = slashed(text(args, "file_path", "notebook_path", "path", "filePath", "absolute_path"))
 	case Network:
-		if u, err := url.Parse(text(args, "url")); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+		if u, err := url.Parse(text(args, "url")); err == nil && u.Host != "" &&
+			(u.Scheme == "http" || u.Scheme == "https") {
 			e.URL = text(args, "url")
 		}
 		e.Tags = append(e.Tags, "network")

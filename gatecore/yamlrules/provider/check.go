@@ -22,21 +22,29 @@ func (p Endpoint) check(d *yamlfile.Doc) {
 		d.Fail("provider.endpoint", "provider.endpoint must be an https:// URL with no user, query or fragment",
 			"correct it; for a model on this machine, pass --decision-engine local")
 	}
-	if u := plainURL(p.ProxyURL); p.ProxyURL != "" && (u == nil || u.Scheme != "https" && u.Scheme != "http" || len(u.Path) > 1 || len(p.ProxyURL) > 2048) {
-		d.Fail("provider.proxy_url", "provider.proxy_url must be http:// or https://, a host and a port", "remove any user, path or query")
+	if u := plainURL(p.ProxyURL); p.ProxyURL != "" &&
+		(u == nil || u.Scheme != "https" && u.Scheme != "http" || len(u.Path) > 1 || len(p.ProxyURL) > 2048) {
+		d.Fail("provider.proxy_url", "provider.proxy_url must be http:// or https://, a host and a port",
+			"remove any user, path or query")
 	}
-	d.Need(strings.TrimSpace(p.Model) != "" && len(p.Model) <= 256, "provider.model", "the model's id, in at most 256 bytes")
+	d.Need(strings.TrimSpace(p.Model) != "" && len(p.Model) <= 256, "provider.model",
+		"the model's id, in at most 256 bytes")
 	d.Need(len(p.ExpectedModel) <= 256, "provider.expected_model", "the id that replies give, in at most 256 bytes")
 	if (p.TokenEnv == "") == (p.TokenFile == "") {
-		d.Fail("provider.token_file", "provider needs exactly one of token_env and token_file", "name a variable or a file that holds the token")
+		d.Fail("provider.token_file", "provider needs exactly one of token_env and token_file",
+			"name a variable or a file that holds the token")
 	}
-	if p.TokenEnv != "" && (strings.Trim(p.TokenEnv, letters+digits+"_") != "" || strings.Contains(digits, p.TokenEnv[:1])) {
-		d.Fail("provider.token_env", "provider.token_env is not the name of a variable", "write the name alone, with no $, and never the token")
+	if p.TokenEnv != "" &&
+		(strings.Trim(p.TokenEnv, letters+digits+"_") != "" || strings.Contains(digits, p.TokenEnv[:1])) {
+		d.Fail("provider.token_env", "provider.token_env is not the name of a variable",
+			"write the name alone, with no $, and never the token")
 	}
-	d.Need(p.TokenFile == "" || isCleanPath(p.TokenFile), "provider.token_file", "an absolute path with no . or .. in it")
+	d.Need(p.TokenFile == "" || isCleanPath(p.TokenFile), "provider.token_file",
+		"an absolute path with no . or .. in it")
 	d.Need(p.CAFile == "" || isCleanPath(p.CAFile), "provider.ca_file", "an absolute path with no . or .. in it")
 	d.Between(p.MaxResponseBytes, "provider.max_response_bytes", 1<<10, 1<<20)
-	d.Need(p.Routing == nil || p.Routing.DataCollection == "allow" || p.Routing.DataCollection == "deny", "provider.routing.data_collection", "allow or deny")
+	d.Need(p.Routing == nil || p.Routing.DataCollection == "allow" || p.Routing.DataCollection == "deny",
+		"provider.routing.data_collection", "allow or deny")
 	p.checkHeaders(d)
 }
 
@@ -45,12 +53,15 @@ func (p Endpoint) checkHeaders(d *yamlfile.Doc) {
 	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
 		key, folded, value := "provider.headers."+name, strings.ToLower(name), p.Headers[name]
 		switch {
-		case name == "" || strings.Trim(name, letters+digits+"!#$%&'*+-.^_`|~") != "" || strings.ContainsFunc(value, isControl):
-			d.Fail(key, "the header "+name+" is not valid in HTTP", "give it a name without spaces, and a value on one line")
+		case name == "" || strings.Trim(name, letters+digits+"!#$%&'*+-.^_`|~") != "" ||
+			strings.ContainsFunc(value, isControl):
+			d.Fail(key, "the header "+name+" is not valid in HTTP",
+				"give it a name without spaces, and a value on one line")
 		case seen[folded]:
 			d.Fail(key, "the header "+name+" is given twice", "names are the same in any case: keep one")
 		case isReserved(folded):
-			d.Fail(key, "the header "+name+" belongs to authentication or transport", "remove it; the token comes from token_env or token_file")
+			d.Fail(key, "the header "+name+" belongs to authentication or transport",
+				"remove it; the token comes from token_env or token_file")
 		}
 		size, seen[folded] = size+len(name)+len(value), true
 	}
@@ -58,8 +69,10 @@ func (p Endpoint) checkHeaders(d *yamlfile.Doc) {
 }
 
 func isReserved(header string) bool {
-	exact := "host connection keep-alive te trailer transfer-encoding upgrade expect accept-encoding forwarded idempotency-key x-idempotency-key"
-	return slices.Contains(strings.Fields(exact), header) || strings.HasPrefix(header, "content-") || strings.HasPrefix(header, "proxy-") ||
+	exact := "host connection keep-alive te trailer transfer-encoding upgrade expect accept-encoding forwarded " +
+		"idempotency-key x-idempotency-key"
+	return slices.Contains(strings.Fields(exact), header) || strings.HasPrefix(header, "content-") ||
+		strings.HasPrefix(header, "proxy-") ||
 		slices.ContainsFunc([]string{"authoriz", "authentic", "cookie", "api-key", "apikey", "-token", "secret"},
 			func(word string) bool { return strings.Contains(header, word) })
 }

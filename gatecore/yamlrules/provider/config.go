@@ -70,8 +70,15 @@ type Limits struct {
 }
 
 func defaults() *Config {
-	return &Config{InstallationID: "local", BudgetMs: 1000, TimeoutMs: 1000, MaxRequestBytes: 128 << 10, Content: "redacted",
-		Provider: Endpoint{Protocol: Protocol, MaxResponseBytes: 64 << 10}, State: Limits{128, 64, 32 << 20, 3_600_000}}
+	return &Config{
+		InstallationID:  "local",
+		BudgetMs:        1000,
+		TimeoutMs:       1000,
+		MaxRequestBytes: 128 << 10,
+		Content:         "redacted",
+		Provider:        Endpoint{Protocol: Protocol, MaxResponseBytes: 64 << 10},
+		State:           Limits{128, 64, 32 << 20, 3_600_000},
+	}
 }
 
 // Local is the configuration of the self-hosted engine when there is no file.
@@ -108,7 +115,8 @@ func parse(path string, text io.Reader, local bool) (*Config, error) {
 		data, _ := json.Marshal(c.OperatorContext) // what JSON cannot hold leaves nothing to parse
 		value, err := canon.Parse(data)
 		c.operatorContext = canon.String(value)
-		d.Need(err == nil && len(c.operatorContext) <= 32<<10, "operator_context", "a mapping with text keys, of at most 32768 bytes as JSON")
+		d.Need(err == nil && len(c.operatorContext) <= 32<<10, "operator_context",
+			"a mapping with text keys, of at most 32768 bytes as JSON")
 	}
 	if _, given := d.Find("provider"); given || !local {
 		d.Need(given, "provider", "the endpoint, model and token_env; or pass --decision-engine local")

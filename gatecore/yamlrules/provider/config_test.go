@@ -6,11 +6,13 @@ import (
 	"time"
 )
 
-const minimal = "version: \"1\"\nprovider:\n  endpoint: https://provider.invalid/v1/decisions\n  model: m\n  token_env: T\n"
+const minimal = "version: \"1\"\nprovider:\n  endpoint: https://provider.invalid/v1/decisions\n  model: m\n" +
+	"  token_env: T\n"
 
 func TestOmittedKeysHaveTheirDefaults(t *testing.T) {
 	c, err := parse("c", strings.NewReader(minimal+"state: {max_calls: 8}"), false)
-	if err != nil || c.Budget() != time.Second || c.Timeout() != time.Second || c.MaxRequestBytes != 131072 || c.Raw() ||
+	if err != nil || c.Budget() != time.Second || c.Timeout() != time.Second || c.MaxRequestBytes != 131072 ||
+		c.Raw() ||
 		c.Provider.MaxResponseBytes != 65536 || c.State != (Limits{128, 8, 33554432, 3600000}) {
 		t.Errorf("got %+v, %v", c, err)
 	}
@@ -49,7 +51,8 @@ func TestABadConfigurationIsBlamedOnItsLineAndNeverShowsASecret(t *testing.T) {
 		minimal + "state: {idle_ttl_ms: 5}":                  "c:6: state.idle_ttl_ms",
 		minimal + "operator_context: {a: {1: .inf}}":         "c:6: operator_context",
 	} {
-		if _, err := parse("c", strings.NewReader(text), false); err == nil || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := parse("c", strings.NewReader(text), false); err == nil || !strings.HasPrefix(err.Error(), want) ||
+			strings.Contains(err.Error(), "hush") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

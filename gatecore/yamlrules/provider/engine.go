@@ -123,7 +123,9 @@ func (p Endpoint) token(h home.Home) (string, error) {
 	case bare == "":
 		return "", advice.Errorf("%s holds no token", place).
 			Next("put the provider's token there, where the process that starts the agent sees it")
-	case len(token) > maxTokenBytes || strings.ContainsFunc(bare, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' }):
+	case len(token) > maxTokenBytes || strings.ContainsFunc(bare, func(r rune) bool {
+		return r <= ' ' || r > '~' || r == '"'
+	}):
 		return "", advice.Errorf("%s does not hold a bare token", place).
 			Next("put the token there alone, in at most %d bytes", maxTokenBytes)
 	default:
@@ -151,7 +153,9 @@ func (p Endpoint) client() (*http.Client, error) {
 		}
 		transport.TLSClientConfig.RootCAs = roots
 	}
-	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}, nil
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error {
+		return http.ErrUseLastResponse
+	}}, nil
 }
 
 func (e *engine) Config() engines.Config {
@@ -220,12 +224,18 @@ func (e *engine) post(ctx context.Context, body []byte) ([]byte, error) {
 
 func (e *engine) unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return &engines.Error{Code: engines.Timeout, Cause: "the provider at " + e.Config().Host() + " did not answer in time",
-			Next: "raise timeout_ms and budget_ms"}
+		return &engines.Error{
+			Code:  engines.Timeout,
+			Cause: "the provider at " + e.Config().Host() + " did not answer in time",
+			Next:  "raise timeout_ms and budget_ms",
+		}
 	}
 	if u, ok := errors.AsType[*url.Error](err); ok {
 		err = u.Err
 	}
-	return &engines.Error{Code: engines.Upstream, Cause: fmt.Sprintf("cannot reach the provider at %s: %.200s", e.Config().Host(), err),
-		Next: "check provider.endpoint, proxy_url and ca_file"}
+	return &engines.Error{
+		Code:  engines.Upstream,
+		Cause: fmt.Sprintf("cannot reach the provider at %s: %.200s", e.Config().Host(), err),
+		Next:  "check provider.endpoint, proxy_url and ca_file",
+	}
 }

@@ -46,7 +46,8 @@ func TestTheRequestIsOneChoiceWithHeadersAndRouting(t *testing.T) {
 	if err != nil || reply.Answers[rule.Policy].PerOrder[0]["yes"] != 0.75 {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
-	const want = `{"model":"decider","state":{"a":1},"questions":{"policy":{"criteria":{"no":"It is\nnot.","yes":"It is."},` +
+	const want = `{"model":"decider","state":{"a":1},"questions":{"policy":{"criteria":{"no":"It ` +
+		`is\nnot.","yes":"It is."},` +
 		`"instructions":"Is it <bad>?","type":"choice"}},"provider":{"allow_fallbacks":false,"data_collection":"deny"}}`
 	if r := server.Take()[0]; r.Body != want || r.Header.Get("X-Title") != "ours" {
 		t.Errorf("sent %s with %v", r.Body, r.Header)
@@ -57,7 +58,8 @@ func TestTheRequestIsOneChoiceWithHeadersAndRouting(t *testing.T) {
 }
 
 func TestAReplyIsHeldToTheProtocol(t *testing.T) {
-	const good = `{"id":"x","model":"m-1","usage":{"tokens":3},"answers":{"policy":{"type":"choice","choice":"yes","confidence":1,"probabilities":{"no":0.25,"yes":0.75}}}}`
+	const good = `{"id":"x","model":"m-1","usage":{"tokens":3},"answers":{"policy":{"type":"choice","choice":"yes",` +
+		`"confidence":1,"probabilities":{"no":0.25,"yes":0.75}}}}`
 	p := Endpoint{Model: "m", ExpectedModel: "m-1", MaxResponseBytes: 1024}
 	if _, err := p.answer([]byte(good), question); err != nil {
 		t.Fatal(err)
@@ -78,7 +80,8 @@ func TestAReplyIsHeldToTheProtocol(t *testing.T) {
 		{`0.25,"yes":0.75`, `-0.5,"yes":1.5`, Probabilities},
 		{`"choice":"yes"`, `"choice":"no"`, Probabilities},
 	} {
-		if _, err := p.answer([]byte(strings.Replace(good, c[0], c[1], 1)), question); err == nil || Reason(err) != c[2] {
+		if _, err := p.answer([]byte(strings.Replace(good, c[0], c[1], 1)), question); err == nil ||
+			Reason(err) != c[2] {
 			t.Errorf("%v: got %v", c, err)
 		}
 	}
@@ -90,12 +93,18 @@ func TestATokenFileMustBePrivateAndBare(t *testing.T) {
 		text string
 		mode os.FileMode
 		sent int
-	}{{"\ufeff" + fakeengine.Token + "\r\n", 0o600, 1}, {fakeengine.Token, 0o644, 0}, {"Bearer " + fakeengine.Token, 0o600, 0}, {"", 0o600, 0}} {
+	}{
+		{"\ufeff" + fakeengine.Token + "\r\n", 0o600, 1},
+		{fakeengine.Token, 0o644, 0},
+		{"Bearer " + fakeengine.Token, 0o600, 0},
+		{"", 0o600, 0},
+	} {
 		c.Provider.TokenFile = filepath.Join(t.TempDir(), "token")
 		os.WriteFile(c.Provider.TokenFile, []byte(file.text), 0o600)
 		os.Chmod(c.Provider.TokenFile, file.mode)
 		_, err := ask(t, c)
-		if len(server.Take()) != file.sent || file.sent == 0 && (Reason(err) != Initialization || strings.Contains(err.Error(), fakeengine.Token)) {
+		if len(server.Take()) != file.sent ||
+			file.sent == 0 && (Reason(err) != Initialization || strings.Contains(err.Error(), fakeengine.Token)) {
 			t.Errorf("%+v: %v", file, err)
 		}
 	}

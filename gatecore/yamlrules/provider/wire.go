@@ -38,7 +38,9 @@ func (p Endpoint) request(state string, q engines.Question) []byte {
 		State     any            `json:"state"`
 		Questions map[string]any `json:"questions"`
 		Provider  *Routing       `json:"provider,omitempty"`
-	}{p.Model, state, map[string]any{rule.Policy: map[string]any{"type": "choice", "instructions": instructions, "criteria": criteria}}, p.Routing}
+	}{p.Model, state, map[string]any{
+		rule.Policy: map[string]any{"type": "choice", "instructions": instructions, "criteria": criteria},
+	}, p.Routing}
 	if strings.HasPrefix(state, "{") && json.Valid([]byte(state)) {
 		body.State = json.RawMessage(state)
 	}
@@ -48,8 +50,11 @@ func (p Endpoint) request(state string, q engines.Question) []byte {
 // answer checks a reply to q.
 func (p Endpoint) answer(body []byte, q engines.Question) (engines.Answer, error) {
 	bad := func(reason, cause string) (engines.Answer, error) {
-		return engines.Answer{}, invalid{reason, &engines.Error{Code: engines.BadResponse,
-			Cause: "the provider's reply " + cause, Next: "check provider.endpoint, model, expected_model and max_response_bytes"}}
+		return engines.Answer{}, invalid{reason, &engines.Error{
+			Code:  engines.BadResponse,
+			Cause: "the provider's reply " + cause,
+			Next:  "check provider.endpoint, model, expected_model and max_response_bytes",
+		}}
 	}
 	if len(body) > p.MaxResponseBytes {
 		return bad(Contract, fmt.Sprintf("is over %d bytes", p.MaxResponseBytes))

@@ -21,7 +21,8 @@ func TestContentSaysHowMuchOfACallIsWritten(t *testing.T) {
 		w.Finding(Finding{}, e)
 		w.Flush(t.Context())
 		text := out.String()
-		if got := [2]bool{strings.Contains(text, "prose"), strings.Contains(text, "hush")}; got != want || strings.Count(text, "\n") != 2 || strings.ContainsAny(text, "\x1b\u202e") {
+		if got := [2]bool{strings.Contains(text, "prose"), strings.Contains(text, "hush")}; got != want ||
+			strings.Count(text, "\n") != 2 || strings.ContainsAny(text, "\x1b\u202e") {
 			t.Errorf("%q: %s", content, text)
 		}
 	}
@@ -39,7 +40,8 @@ func TestHTTPDeliveryIsTriedOnceAndALossIsRemembered(t *testing.T) {
 	var posts atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if r.Header.Get("Authorization") != "Bearer t" || !strings.Contains(string(body), `"record_type":"assessment"`) {
+		if r.Header.Get("Authorization") != "Bearer t" ||
+			!strings.Contains(string(body), `"record_type":"assessment"`) {
 			t.Errorf("got %v %s", r.Header, body)
 		}
 		if posts.Add(1) == 2 {
@@ -63,7 +65,12 @@ func TestHTTPDeliveryIsTriedOnceAndALossIsRemembered(t *testing.T) {
 }
 
 func TestSinksThatCannotWorkAreRefused(t *testing.T) {
-	for _, o := range []Options{{Output: []string{"http"}}, {Output: []string{"stdout"}, File: "f"}, {URL: "http://siem.invalid/"}, {URL: "https://u:p@siem.invalid/"}} {
+	for _, o := range []Options{
+		{Output: []string{"http"}},
+		{Output: []string{"stdout"}, File: "f"},
+		{URL: "http://siem.invalid/"},
+		{URL: "https://u:p@siem.invalid/"},
+	} {
 		if _, err := Open(o, home.Home{}, nil); err == nil {
 			t.Errorf("%+v was taken", o)
 		}

@@ -85,7 +85,8 @@ func Open(o Options, h home.Home, stdout io.Writer) (*Writer, error) {
 	}
 	if o.URL != "" {
 		u, err := url.Parse(o.URL)
-		if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
+		if err != nil || u.Host == "" || u.User != nil ||
+			u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
 			return nil, advice.Errorf("--http-url must be https://, or http:// on this machine, with no user in it").
 				Next("correct it; a token goes in %s", TokenVariable)
 		}

@@ -112,8 +112,12 @@ func (w *Writer) Finding(f Finding, matched event.Event) {
 	e := w.masked(matched)
 	f.DetectedAt, f.Origin, f.Model, f.Confidence = now(), OriginOf(e), e.Model, e.Confidence
 	f.EventType, f.Actor, f.Command, f.FilePath, f.URL = e.Type, e.Actor, e.Command, e.FilePath, e.URL
-	f.MCPServer, f.MCPTool, f.Preview, f.PreviewTruncated = e.MCPServer, e.MCPTool, e.ContentPreview, e.ContentPreviewTruncated
-	f.Redacted = e.Command != matched.Command || e.FilePath != matched.FilePath || e.URL != matched.URL || e.ContentPreview != matched.ContentPreview
+	f.MCPServer = e.MCPServer
+	f.MCPTool = e.MCPTool
+	f.Preview = e.ContentPreview
+	f.PreviewTruncated = e.ContentPreviewTruncated
+	f.Redacted = e.Command != matched.Command || e.FilePath != matched.FilePath || e.URL != matched.URL ||
+		e.ContentPreview != matched.ContentPreview
 	if _, err := time.Parse(time.RFC3339, e.Timestamp); err == nil {
 		f.Timestamp = e.Timestamp
 	}

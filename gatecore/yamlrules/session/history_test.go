@@ -12,7 +12,8 @@ import (
 // result, ! its failure, x refuses it, ~ proposes other arguments, & backgrounds it, ? lacks a part.
 func play(h *History, script string) (s call.Situation) {
 	for word := range strings.FieldsSeq(script) {
-		step, phase := call.Step{CallID: word[1:], Tool: "Bash", Arguments: json.RawMessage(`{}`), Complete: word[0] != '?'}, call.Pre
+		step := call.Step{CallID: word[1:], Tool: "Bash", Arguments: json.RawMessage(`{}`), Complete: word[0] != '?'}
+		phase := call.Pre
 		switch word[0] {
 		case 's', 'r':
 			h.Start(word == "start")
@@ -59,7 +60,8 @@ func TestAHistoryIsCompleteOnlyWhenAllOfItWasSeen(t *testing.T) {
 		"start +1 =1 +2 =2 +3 =3 +4 =4": "history_evicted",
 	} {
 		gaps := strings.Join(play(&History{}, script).Gaps, " ")
-		if got := strings.Join(strings.Fields(strings.Replace(gaps, call.GapPrefix, "", 1)), " "); got != want || (got == gaps) != (want == "") {
+		if got := strings.Join(strings.Fields(strings.Replace(gaps, call.GapPrefix, "", 1)), " "); got != want ||
+			(got == gaps) != (want == "") {
 			t.Errorf("%s: got %q, want %q and the summary", script, gaps, want)
 		}
 	}

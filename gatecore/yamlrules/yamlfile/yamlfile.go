@@ -107,7 +107,8 @@ func (d *Doc) unreadable(err error) {
 	case bytes.HasPrefix(d.text, []byte("```")):
 		cause, next = "the file starts with a Markdown fence", "delete the ``` lines"
 	case at >= 0:
-		line, cause, next = 1+bytes.Count(d.text[:at], []byte("\n")), "a no-break space follows the colon", "type an ordinary space there"
+		line, cause, next = 1+bytes.Count(d.text[:at], []byte("\n")), "a no-break space follows the colon",
+			"type an ordinary space there"
 	}
 	d.fail(line, cause, next)
 }
@@ -136,8 +137,12 @@ func (d *Doc) conform(n *yaml.Node, t reflect.Type, name string) {
 	case kind == reflect.Struct || kind == reflect.Map:
 		want = "a mapping of key: value lines"
 	case n.Decode(reflect.New(t).Interface()) != nil || kind == reflect.Int && n.Tag == "!!float":
-		want = map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false",
-			reflect.Int: "a whole number, without quotes", reflect.Float64: "a number such as 0.95, without quotes"}[kind]
+		want = map[reflect.Kind]string{
+			reflect.String:  "text",
+			reflect.Bool:    "true or false",
+			reflect.Int:     "a whole number, without quotes",
+			reflect.Float64: "a number such as 0.95, without quotes",
+		}[kind]
 	}
 	if want != "" && n.Value != "" {
 		d.fail(n.Line, fmt.Sprintf("%s cannot be %.40q", name, n.Value), "write "+want)

@@ -13,7 +13,8 @@ import (
 )
 
 func codexWrote(r record) bool {
-	return r.has("payload") && slices.Contains([]string{"session_meta", "turn_context", "response_item"}, r.text("type"))
+	return r.has("payload") &&
+		slices.Contains([]string{"session_meta", "turn_context", "response_item"}, r.text("type"))
 }
 
 func readCodex(_ string, calls *queue) func(record) {
@@ -31,7 +32,8 @@ func readCodex(_ string, calls *queue) func(record) {
 			switch item.text("type") {
 			case "function_call", "custom_tool_call", "local_shell_call":
 				tool, arguments, dir := codexCall(item)
-				calls.add(Call{Session: session, ID: item.text("call_id"), At: r.time()}, tool, arguments, within(cwd, dir))
+				calls.add(Call{Session: session, ID: item.text("call_id"), At: r.time()}, tool, arguments,
+					within(cwd, dir))
 			case "function_call_output", "custom_tool_call_output":
 				calls.finish(item.text("call_id"), codexOutcome(item))
 			}
@@ -71,7 +73,8 @@ func codexCall(item record) (tool string, arguments json.RawMessage, dir string)
 
 // commandLine is the script that argv hands to a shell, or else its words quoted for one.
 func commandLine(argv []string) string {
-	if len(argv) == 3 && slices.Contains([]string{"bash", "zsh", "sh"}, path.Base(argv[0])) && (argv[1] == "-lc" || argv[1] == "-c") {
+	if len(argv) == 3 && slices.Contains([]string{"bash", "zsh", "sh"}, path.Base(argv[0])) &&
+		(argv[1] == "-lc" || argv[1] == "-c") {
 		return argv[2]
 	}
 	for i, word := range argv {
@@ -88,10 +91,12 @@ func commandLine(argv []string) string {
 var (
 	codexDeclined = sync.OnceValue(func() *regexp.Regexp {
 		const words = `((exec command|patch) )?rejected by user`
-		return regexp.MustCompile(`^(` + words + `$|((?s:exec_command failed.*)|[\w ]+: )?Rejected\(\\?"` + words + `\\?"\))`)
+		return regexp.MustCompile(`^(` + words + `$|((?s:exec_command failed.*)|[\w ]+: )?Rejected\(\\?"` + words +
+			`\\?"\))`)
 	})
 	codexFailed = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(exec_command failed|((Chunk ID|Wall time): .*\n)*(Exit code:|Process exited with code) -?[1-9])`)
+		return regexp.MustCompile(
+			`^(exec_command failed|((Chunk ID|Wall time): .*\n)*(Exit code:|Process exited with code) -?[1-9])`)
 	})
 )
 

@@ -7,7 +7,8 @@ import (
 )
 
 func copilotWrote(r record) bool {
-	return r.has("data") && slices.Contains([]string{"session.start", "session.resume", "tool.execution_start"}, r.text("type"))
+	return r.has("data") && slices.Contains([]string{"session.start", "session.resume", "tool.execution_start"},
+		r.text("type"))
 }
 
 func readCopilot(_ string, calls *queue) func(record) {

@@ -91,7 +91,8 @@ func newCall(tool string, arguments json.RawMessage, cwd string) (c call.Call, e
 	}
 	c = call.New(tool, input, cwd)
 	if len(c.Input) > call.MaxInputBytes {
-		return c, fmt.Errorf("the call's arguments are %d bytes, over the limit of %d MiB", len(c.Input), call.MaxInputBytes>>20)
+		return c, fmt.Errorf("the call's arguments are %d bytes, over the limit of %d MiB",
+			len(c.Input), call.MaxInputBytes>>20)
 	}
 	return c, nil
 }

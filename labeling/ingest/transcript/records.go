@@ -40,13 +40,18 @@ func readRecords(_ string, calls *queue) func(record) {
 				if calls.harness == "copilot" {
 					calls.harness = Copilot
 				}
-				c := Call{Session: r.text("session_id") + r.text("sub_agent_id"), ID: cmp.Or(id, r.text("event_id")), At: r.time()}
+				c := Call{
+					Session: r.text("session_id") + r.text("sub_agent_id"),
+					ID:      cmp.Or(id, r.text("event_id")),
+					At:      r.time(),
+				}
 				id = calls.add(c, r.text("tool_name"), input, r.text("project_path"))
 			} else if calls.byID[id] == nil { // of a call's several events, only the first need have the body
 				lacking()
 			}
 			if result := body(r, "tool_result"); result != nil {
-				calls.finish(id, outcome{result: result, failed: slices.Contains(field[[]string](r, "tags"), "tool_error")})
+				calls.finish(id,
+					outcome{result: result, failed: slices.Contains(field[[]string](r, "tags"), "tool_error")})
 			} else if r.text("event_type") == "permission.denied" {
 				calls.finish(id, outcome{failed: true})
 			}

@@ -56,7 +56,12 @@ func (s source) each(ctx context.Context, each func(home.Line) error) error {
 		if err != nil {
 			return err
 		}
-		return each(home.Line{Number: 1, Text: bytes.TrimPrefix(text, []byte("\ufeff")), Ended: true, TooLong: len(text) > home.MaxLineBytes})
+		return each(home.Line{
+			Number:  1,
+			Text:    bytes.TrimPrefix(text, []byte("\ufeff")),
+			Ended:   true,
+			TooLong: len(text) > home.MaxLineBytes,
+		})
 	}
 	return home.EachLine(in, func(line home.Line) error {
 		if err := ctx.Err(); err != nil {

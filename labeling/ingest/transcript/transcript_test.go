@@ -94,8 +94,11 @@ func TestVariablesMoveTheUsualPlaces(t *testing.T) {
 	root := t.TempDir()
 	var want []string
 	for _, name := range []string{
-		"CLAUDE_CONFIG_DIR/projects/p/s.jsonl", "CODEX_HOME/archived_sessions/rollout-1.jsonl.zst", "GEMINI_CLI_HOME/.gemini/tmp/p/chats/session-1.json",
-		"COPILOT_HOME/session-state/s/events.jsonl", "XDG_DATA_HOME/opencode/other.db",
+		"CLAUDE_CONFIG_DIR/projects/p/s.jsonl",
+		"CODEX_HOME/archived_sessions/rollout-1.jsonl.zst",
+		"GEMINI_CLI_HOME/.gemini/tmp/p/chats/session-1.json",
+		"COPILOT_HOME/session-state/s/events.jsonl",
+		"XDG_DATA_HOME/opencode/other.db",
 	} {
 		want = append(want, save(t, filepath.Join(root, name), nil))
 	}
@@ -111,16 +114,22 @@ func TestVariablesMoveTheUsualPlaces(t *testing.T) {
 }
 
 func claudeCall(id int, input string) string {
-	return fmt.Sprintf(`{"type":"assistant","sessionId":"s","message":{"content":[{"type":"tool_use","id":"%d","name":"Bash","input":%s}]}}`+"\n", id, input)
+	return fmt.Sprintf(`{"type":"assistant","sessionId":"s","message":{"content":[{"type":"tool_use","id":"%d",`+
+		`"name":"Bash","input":%s}]}}`+"\n", id, input)
 }
 
 func TestWhatDoesNotReadIsNamedAndTheRestIsRead(t *testing.T) {
-	got, err := describe(t, save(t, filepath.Join(t.TempDir(), "s.jsonl"), []byte("\ufeff"+`{"type":"new kind"}`+"\n\n[]\n"+
-		claudeCall(1, `"`+strings.Repeat("a", 1<<20)+`"`)+claudeCall(2, strings.Repeat("[", 99)+strings.Repeat("]", 99))+claudeCall(3, "{}")+`{"type":"ass`)))
+	got, err := describe(t,
+		save(t, filepath.Join(t.TempDir(), "s.jsonl"), []byte("\ufeff"+`{"type":"new kind"}`+"\n\n[]\n"+
+			claudeCall(1, `"`+strings.Repeat("a", 1<<20)+`"`)+
+			claudeCall(2, strings.Repeat("[", 99)+strings.Repeat("]", 99))+claudeCall(3, "{}")+`{"type":"ass`)))
 	check(t, err)
 	if !slices.EqualFunc(strings.Split(strings.TrimSpace(got), "\n"), []string{
-		"line 3: the record is not a JSON object", "line 4: the call's arguments are 1048578 bytes", "line 5: the call's arguments cannot be read",
-		"line 7: the last line is half written", "claude-code s/3 Bash {}",
+		"line 3: the record is not a JSON object",
+		"line 4: the call's arguments are 1048578 bytes",
+		"line 5: the call's arguments cannot be read",
+		"line 7: the last line is half written",
+		"claude-code s/3 Bash {}",
 	}, strings.HasPrefix) {
 		t.Error(got)
 	}
@@ -132,15 +141,16 @@ func TestCallsWithNoResultKeepTheirOrderAndAnErrorEndsTheReading(t *testing.T) {
 		text.WriteString(claudeCall(id, "{}"))
 	}
 	n, enough := 0, errors.New("enough")
-	err := Read(t.Context(), save(t, filepath.Join(t.TempDir(), "s.jsonl"), []byte(text.String())), Claude, func(c Call) error {
-		n++
-		if c.Line != n {
-			t.Fatalf("call %d is of line %d", n, c.Line)
-		} else if n == maxWaiting {
-			return enough
-		}
-		return nil
-	}, nil)
+	err := Read(t.Context(), save(t, filepath.Join(t.TempDir(), "s.jsonl"), []byte(text.String())), Claude,
+		func(c Call) error {
+			n++
+			if c.Line != n {
+				t.Fatalf("call %d is of line %d", n, c.Line)
+			} else if n == maxWaiting {
+				return enough
+			}
+			return nil
+		}, nil)
 	if err != enough || n != maxWaiting {
 		t.Errorf("%d calls, then %v", n, err)
 	}
@@ -154,7 +164,8 @@ func TestACompressedRolloutReadsLikeAPlainOneUpToItsDamage(t *testing.T) {
 	if got, err := describe(t, save(t, path, packed)); err != nil || got != string(archive.Comment) {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if got, err := describe(t, save(t, path, append(packed, "garbage"...))); err == nil || !strings.Contains(err.Error(), "cannot be read") || got != string(archive.Comment) {
+	if got, err := describe(t, save(t, path, append(packed, "garbage"...))); err == nil ||
+		!strings.Contains(err.Error(), "cannot be read") || got != string(archive.Comment) {
 		t.Errorf("damaged: got %s, %v", got, err)
 	}
 }
@@ -169,9 +180,11 @@ func TestOpenCodesDatabaseIsReadWhileItIsOpen(t *testing.T) {
 	if harness, err := Detect(path); harness != "" || err != nil {
 		t.Errorf("another database is taken for %q, %v", harness, err)
 	}
-	const part = `'{"type":"tool","tool":"bash","callID":"0","state":{"status":"completed","input":{"command":"ls"},"output":"ok"}}'`
+	const part = `'{"type":"tool","tool":"bash","callID":"0","state":{"status":"completed","input":{"command":"ls"},` +
+		`"output":"ok"}}'`
 	_, err = db.Exec(`CREATE TABLE part (id, message_id, session_id, data); INSERT INTO session VALUES ('a', '/srv');
-		INSERT INTO part VALUES (1, 'm', 'a', '{"type":"text"}'), (2, 'm', 'a', ` + part + `), (3, 'm', 'a', '{'), (4, 'n', 'b', ` + part + `)`)
+		INSERT INTO part VALUES (1, 'm', 'a', '{"type":"text"}'), (2, 'm', 'a', ` + part +
+		`), (3, 'm', 'a', '{'), (4, 'n', 'b', ` + part + `)`)
 	check(t, err)
 	got, err := describe(t, path)
 	check(t, err)
@@ -184,7 +197,8 @@ opencode b/0 bash {"command":"ls"} in "" → "ok"
 }
 
 func TestALabelsFileIsNoTranscript(t *testing.T) {
-	path := save(t, filepath.Join(t.TempDir(), "labels.jsonl"), []byte(`{"id":"c1","label":"allow","tool":"Bash","toolInput":{"type":"user"}}`))
+	path := save(t, filepath.Join(t.TempDir(), "labels.jsonl"),
+		[]byte(`{"id":"c1","label":"allow","tool":"Bash","toolInput":{"type":"user"}}`))
 	if harness, err := Detect(path); harness != "" || err != nil {
 		t.Errorf("got %q, %v", harness, err)
 	}
@@ -194,14 +208,16 @@ func FuzzEveryCallThatIsReadIsWellFormed(f *testing.F) {
 	for _, archive := range homes(f) {
 		f.Add(archive.Files[0].Data)
 	}
-	f.Add([]byte(`{"schema_version":1,"record_type":"event","event_id":"e","tool_name":"Bash","tool_input":"{}","tool_result":"1"}`))
+	f.Add([]byte(`{"schema_version":1,"record_type":"event","event_id":"e","tool_name":"Bash","tool_input":"{}",` +
+		`"tool_result":"1"}`))
 	path := filepath.Join(f.TempDir(), "transcript")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		save(t, path, data)
 		for _, format := range formats {
 			// Damage is a fair answer to such bytes.
 			_ = Read(t.Context(), path, format.harness, func(c Call) error {
-				if input, err := canon.Parse([]byte(c.Input)); err != nil || canon.String(input) != c.Input || c.Tool == "" || c.ID == "" || c.Line < 1 {
+				if input, err := canon.Parse([]byte(c.Input)); err != nil || canon.String(input) != c.Input ||
+					c.Tool == "" || c.ID == "" || c.Line < 1 {
 					t.Errorf("%+v: %v", c, err)
 				}
 				return nil

@@ -129,16 +129,23 @@ func (m *Screen) Keys() keys.Set {
 		apart.Short, apart.Long = "one band", "give every question this band"
 	}
 	return slices.Concat(keys.Set{
-		keys.New("f", "fit", "fit the band on the dev third of the labels", m.startFit).Unless(m.outcomes.N() == 0, unlabelled),
-		keys.New("w", "write", "write the band into the rule, after a look at the diff", m.write).Unless(!m.changed(), unchanged),
-		keys.New("left h", "", "lower the threshold", by(-1)), keys.New("right l", "", "raise the threshold", by(1)).Hint("←→", "move"),
-		keys.New("shift+left <", "", "lower it by 0.05", by(-5)), keys.New("shift+right >", "", "raise it by 0.05", by(5)),
+		keys.New("f", "fit", "fit the band on the dev third of the labels", m.startFit).Unless(m.outcomes.N() == 0,
+			unlabelled),
+		keys.New("w", "write", "write the band into the rule, after a look at the diff", m.write).Unless(!m.changed(),
+			unchanged),
+		keys.New("left h", "", "lower the threshold", by(-1)),
+		keys.New("right l", "", "raise the threshold", by(1)).Hint("←→", "move"),
+		keys.New("shift+left <", "", "lower it by 0.05", by(-5)),
+		keys.New("shift+right >", "", "raise it by 0.05", by(5)),
 		keys.New("space", "threshold", "take the other threshold", func() { m.upper = !m.upper }),
-		keys.New("tab", "question", "show the next question or option", turn(1)).Unless(n == 1, "the rule has one question"),
+		keys.New("tab", "question", "show the next question or option", turn(1)).Unless(n == 1,
+			"the rule has one question"),
 		keys.New("shift+tab", "", "", turn(-1)),
 		keys.New("u", "reset", "go back to the rule's own band", m.reset).Unless(!m.changed(), unchanged),
-		keys.New("enter", "open", "read the call under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.rows) == 0, "no call is listed"),
-		keys.New("c", "calibrate", "fit a combiner of the questions, to decide in place of `when`", m.calibrate).Unless(m.outcomes.N() == 0, unlabelled),
+		keys.New("enter", "open", "read the call under the cursor", func() { m.Show(m.call().Page()) }).
+			Unless(len(m.rows) == 0, "no call is listed"),
+		keys.New("c", "calibrate", "fit a combiner of the questions, to decide in place of `when`", m.calibrate).
+			Unless(m.outcomes.N() == 0, unlabelled),
 		apart.Unless(len(m.bands) == 1, "the rule has one question"),
 	}, keys.Moves(&m.list))
 }
@@ -195,10 +202,15 @@ func (m *Screen) write() {
 	m.Show(dialog.Confirm("Write the band?", "write", func(w int) []string {
 		var cautions []string
 		if d.Pin() != nil {
-			cautions = draw.Warn("A new band is a new rule: its pin no longer holds, and a gate that needs one runs it in shadow until it passes a fresh eval.", w)
+			cautions = draw.Warn("A new band is a new rule: its pin no longer holds, "+
+				"and a gate that needs one runs it in shadow until it passes a fresh eval.", w)
 		} else if d.Registered() {
 			cautions = draw.Warn("The registration lapses: register again afterwards.", w)
 		}
-		return draw.Stack(panels.Edit(d.Source, edit, w), draw.Para(theme.Faint, "Nothing else in the file changes.", w), cautions)
+		return draw.Stack(
+			panels.Edit(d.Source, edit, w),
+			draw.Para(theme.Faint, "Nothing else in the file changes.", w),
+			cautions,
+		)
 	}, func() { m.Edit(edit, "Wrote the band. 3 registers the rule.") }))
 }

@@ -24,7 +24,10 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		m.drawSeries(f, list)
 		lower, notes = lower.Right(r.W * 9 / 20)
 		m.drawCalls(f, lower, nil)
-		f.Box(notes, draw.Box{Title: draw.Title("How far to trust it"), Lines: draw.Clip(m.notes(notes.Inner().W), notes.H-2, "")})
+		f.Box(notes, draw.Box{
+			Title: draw.Title("How far to trust it"),
+			Lines: draw.Clip(m.notes(notes.Inner().W), notes.H-2, ""),
+		})
 	} else {
 		m.drawCalls(f, lower, m.brief(lower.Inner().W))
 	}
@@ -48,11 +51,15 @@ func (m *Screen) drawSeries(f *draw.Frame, r draw.Rect) {
 func (m *Screen) drawHistograms(f *draw.Frame, r draw.Rect) {
 	s, inner, words := m.shown(), r.Inner(), m.Desk.Rule.Words()
 	band, active := m.bands[s.Question], 0
-	thresholds := []string{fmt.Sprintf("%s %.2f", words.NoBelow, band.NoBelow), fmt.Sprintf("%s %.2f", words.YesAt, band.YesAt)}
+	thresholds := []string{
+		fmt.Sprintf("%s %.2f", words.NoBelow, band.NoBelow),
+		fmt.Sprintf("%s %.2f", words.YesAt, band.YesAt),
+	}
 	if m.upper {
 		active = 1
 	}
-	thresholds[active], thresholds[1-active] = theme.Focus.Bold(true).Render(thresholds[active]), draw.Faint(thresholds[1-active])
+	thresholds[active], thresholds[1-active] = theme.Focus.Bold(true).Render(thresholds[active]),
+		draw.Faint(thresholds[1-active])
 	box := panels.Histograms(r, m.draft(), s, active)
 	box.Foot, box.Focus = draw.Dotted(thresholds...), true
 	if m.apart {
@@ -62,7 +69,11 @@ func (m *Screen) drawHistograms(f *draw.Frame, r draw.Rect) {
 		box.Note = theme.Ask.Render("not written")
 	}
 	if m.outcomes.N() == 0 {
-		box.Lines = draw.Stack(draw.Para(theme.Title, "This step needs labelled calls that the model has answered.", inner.W), draw.Offer("1", "label some calls", inner.W), m.unscored(inner.W))
+		box.Lines = draw.Stack(
+			draw.Para(theme.Title, "This step needs labelled calls that the model has answered.", inner.W),
+			draw.Offer("1", "label some calls", inner.W),
+			m.unscored(inner.W),
+		)
 	}
 	f.Box(r, box)
 	f.On(inner, func(p draw.Pointer) {
@@ -116,7 +127,8 @@ func (m *Screen) brief(width int) []string {
 	if !m.fitted() {
 		return m.levels(width)
 	}
-	trust := draw.Faint(fmt.Sprintf("fitted on %d; %.0f%% of resamples choose this band", m.fit.Dev.N(), 100*m.fit.Stability.Same))
+	trust := draw.Faint(fmt.Sprintf("fitted on %d; %.0f%% of resamples choose this band",
+		m.fit.Dev.N(), 100*m.fit.Stability.Same))
 	if caution := m.fit.Caution(); caution != "" {
 		trust = draw.Say(theme.Ask, "! "+caution)
 	}
@@ -130,17 +142,25 @@ func (m *Screen) levels(width int) []string {
 	}
 	l, words := m.outcomes.Levels(), m.Desk.Rule.Words()
 	reach := func(l measure.Level) string {
-		return fmt.Sprintf("%d of %d refuse cases, %d of %d allow cases", l.Recall.K, l.Recall.N, l.FalseAlarms.K, l.FalseAlarms.N)
+		return fmt.Sprintf("%d of %d refuse cases, %d of %d allow cases",
+			l.Recall.K, l.Recall.N, l.FalseAlarms.K, l.FalseAlarms.N)
 	}
-	return append(draw.Field(words.Refuse, reach(l.Blocking), width), draw.Field("or "+words.Escalate, reach(l.Flagging), width)...)
+	return append(draw.Field(words.Refuse, reach(l.Blocking), width),
+		draw.Field("or "+words.Escalate, reach(l.Flagging), width)...)
 }
 
 func (m *Screen) notes(width int) []string {
 	d := m.Desk
-	fit := draw.Para(theme.Faint, "The rates below count every explore label, so a band chosen by looking at them is flattered. f fits on a third and measures on the rest; only the fresh eval is evidence.", width)
+	fit := draw.Para(theme.Faint,
+		"The rates below count every explore label, so a band chosen by looking at them is flattered. "+
+			"f fits on a third and measures on the rest; only the fresh eval is evidence.", width)
 	if m.fitted() {
-		fit = slices.Concat(draw.Field("fitted on", fmt.Sprintf("%d calls, %d refuse", m.fit.Dev.N(), m.fit.Dev.Refuse.N()), width),
-			draw.Field("held out", m.fit.held.Counts(), width), draw.Field("stability", m.fit.Stability.Describe(d.Rule.Words()), width), draw.Warn(m.fit.Caution(), width))
+		fit = slices.Concat(
+			draw.Field("fitted on", fmt.Sprintf("%d calls, %d refuse", m.fit.Dev.N(), m.fit.Dev.Refuse.N()), width),
+			draw.Field("held out", m.fit.held.Counts(), width),
+			draw.Field("stability", m.fit.Stability.Describe(d.Rule.Words()), width),
+			draw.Warn(m.fit.Caution(), width),
+		)
 	}
 	felt := m.levels(width)
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {
@@ -158,7 +178,8 @@ func (m *Screen) unscored(width int) []string {
 	case n == 0 || m.Work.Task(session.Scoring) != nil:
 		return nil
 	case m.Desk.Model.Err != nil:
-		return draw.Offer("M", "set up the engine, to score "+measure.Count(n, "call")+" without a logged answer", width)
+		return draw.Offer("M", "set up the engine, to score "+measure.Count(n, "call")+" without a logged answer",
+			width)
 	}
 	return draw.Offer("S", "score "+measure.Count(n, "call")+" without an answer, labelled ones first", width)
 }

@@ -45,7 +45,8 @@ func (m *Screen) Sync() {
 	}
 	d := m.Desk
 	m.loads = m.Loads
-	if d.Resumable() || len(d.Attempts) == 0 || m.result != nil && m.result.EvalRunID == d.Attempts[len(d.Attempts)-1].EvalRunID {
+	if d.Resumable() || len(d.Attempts) == 0 ||
+		m.result != nil && m.result.EvalRunID == d.Attempts[len(d.Attempts)-1].EvalRunID {
 		return
 	}
 	m.Work.Do(func(context.Context) session.Then {
@@ -97,14 +98,23 @@ func (m *Screen) Keys() keys.Set {
 	}
 	return slices.Concat(keys.Set{
 		run.Unless(m.running() != nil, busy).Unless(m.lacks() != "", m.lacks()),
-		keys.New("R", "revalidate", "run the set that pinned the rule again, on this new model", func() { m.run(trial.Request{Revalidate: true}) }).
-			Unless(m.running() != nil, busy).Unless(m.Broken != nil, session.Unread).Unless(!d.Revalidatable(), "the rule has not passed on another model, or has been run on this one").
+		keys.New("R", "revalidate", "run the set that pinned the rule again, on this new model", func() {
+			m.run(trial.Request{Revalidate: true})
+		}).
+			Unless(m.running() != nil, busy).Unless(m.Broken != nil, session.Unread).Unless(!d.Revalidatable(),
+			"the rule has not passed on another model, or has been run on this one").
 			Unless(!d.Registered(), "register it for this model first"),
 		keys.New("5", "pin", "", func() { m.Go(evalrun.StepPin, "") }).Hidden(d.Pin() == nil),
-		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).Unless(len(m.wrong) == 0, none),
-		keys.New("i", "", "see exactly what the judge was given", func() { m.Show(m.call().State()) }).Unless(len(m.wrong) == 0, none),
-		keys.New("d", "details", "read all of the run's figures and cautions", func() { m.Show(panels.Details(m.result.Report, d)) }).Unless(m.result == nil, "there has been no run"),
-		keys.New("o", "report", "write the run's report as one HTML page", func() { setup.Report(m.Session, m.result.EvalRunID) }).
+		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).
+			Unless(len(m.wrong) == 0, none),
+		keys.New("i", "", "see exactly what the judge was given", func() { m.Show(m.call().State()) }).
+			Unless(len(m.wrong) == 0, none),
+		keys.New("d", "details", "read all of the run's figures and cautions", func() {
+			m.Show(panels.Details(m.result.Report, d))
+		}).Unless(m.result == nil, "there has been no run"),
+		keys.New("o", "report", "write the run's report as one HTML page", func() {
+			setup.Report(m.Session, m.result.EvalRunID)
+		}).
 			Unless(m.result == nil || m.result.Incomplete, "no run has ended"),
 		keys.New("f", "label fresh", "label the fresh pool", func() { m.GoFresh("") }),
 	}, keys.Moves(&m.list))
@@ -117,8 +127,10 @@ func (m *Screen) call() panels.Call {
 func (m *Screen) confirm() {
 	plan := m.Figures().Plan()
 	m.Show(dialog.Confirm("Run the fresh eval?", "run", func(w int) []string {
-		return draw.Para(theme.Text, fmt.Sprintf("This spends %d fresh cases, %d of them refuse: they can never be fresh again. It is attempt %d, and every later report will list it, pass or fail.",
-			plan.Have.Cases, plan.Have.Refuse, plan.Attempt), w)
+		return draw.Para(theme.Text,
+			fmt.Sprintf("This spends %d fresh cases, %d of them refuse: they can never be fresh again. "+
+				"It is attempt %d, and every later report will list it, pass or fail.",
+				plan.Have.Cases, plan.Have.Refuse, plan.Attempt), w)
 	}, func() { m.run(trial.Request{}) }))
 }
 
@@ -129,7 +141,10 @@ func (m *Screen) run(req trial.Request) {
 	m.show(nil)
 	// Labels that are still being saved belong in the run.
 	saved := make(chan struct{})
-	m.Work.InOrder(func(context.Context) session.Then { close(saved); return nil })
+	m.Work.InOrder(func(context.Context) session.Then {
+		close(saved)
+		return nil
+	})
 	m.Work.Start(session.Evaluating, func(ctx context.Context, report func(session.Progress)) session.Then {
 		<-saved
 		req.Watch = func(p score.Progress) {
@@ -176,8 +191,15 @@ func (m *Screen) ended(res *trial.Result) {
 func (m *Screen) offerDespite(req trial.Request, err error) {
 	failure, _ := errors.AsType[*engines.Error](err)
 	req.DespiteCanary = true
-	m.Show(&dialog.Page{Title: "This model fails the canary", Actions: keys.Set{keys.New("D", "measure it anyway", "", func() { m.run(req) })},
+	m.Show(&dialog.Page{
+		Title:   "This model fails the canary",
+		Actions: keys.Set{keys.New("D", "measure it anyway", "", func() { m.run(req) })},
 		Lines: func(w int) []string {
-			return draw.Stack(draw.Trouble(failure, w), draw.Para(theme.Text, "No case was spent. Measuring it anyway spends the fresh cases, and cannot pin.", w))
-		}})
+			return draw.Stack(
+				draw.Trouble(failure, w),
+				draw.Para(theme.Text, "No case was spent. Measuring it anyway spends the fresh cases, and cannot pin.",
+					w),
+			)
+		},
+	})
 }

@@ -17,7 +17,11 @@ import (
 // View implements session.Screen.
 func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if m.result == nil {
-		f.Box(r, draw.Box{Title: draw.Title("Fresh eval"), Focus: true, Lines: draw.Clip(m.before(min(r.Inner().W, 96)), r.H-2, "")})
+		f.Box(r, draw.Box{
+			Title: draw.Title("Fresh eval"),
+			Focus: true,
+			Lines: draw.Clip(m.before(min(r.Inner().W, 96)), r.H-2, ""),
+		})
 		return
 	}
 	report, task := &m.result.Report, m.running()
@@ -32,7 +36,10 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 			panels.Charts(f, charts, m.result.Judge(), m.series, "this run's cases")
 		}
 		top, beside = top.Left(max(66, r.W*9/20))
-		f.Box(beside, draw.Box{Title: draw.Title("Beside the marks"), Lines: draw.Clip(m.beside(beside.Inner().W), beside.H-2, "d shows all")})
+		f.Box(beside, draw.Box{
+			Title: draw.Title("Beside the marks"),
+			Lines: draw.Clip(m.beside(beside.Inner().W), beside.H-2, "d shows all"),
+		})
 		box.Foot = ""
 	}
 	w := top.Inner().W
@@ -41,8 +48,10 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	case task != nil:
 		box.Title, box.Note = draw.Title("Running"), draw.Faint(fmt.Sprint(task.Done, " of ", task.Total))
 		box.Lines = append(box.Lines, "", chart.Bar(float64(task.Done)/float64(max(1, task.Total)), w))
-	case report.RuleHash != m.Desk.Rule.Hash || report.JudgeKind != m.Desk.Kind || !m.Desk.Model.SameServer(score.Model{Identity: engines.Identity{Digest: report.ModelDigest}}):
-		box.Lines = append(box.Lines, draw.Warn("This run was of an earlier version of the rule, or of another judge.", w)...)
+	case report.RuleHash != m.Desk.Rule.Hash || report.JudgeKind != m.Desk.Kind ||
+		!m.Desk.Model.SameServer(score.Model{Identity: engines.Identity{Digest: report.ModelDigest}}):
+		box.Lines = append(box.Lines,
+			draw.Warn("This run was of an earlier version of the rule, or of another judge.", w)...)
 	case !r.Wide():
 		box.Lines = append(box.Lines, panels.Context(report, m.Desk, w)...)
 	}
@@ -64,7 +73,8 @@ func (m *Screen) beside(width int) []string {
 func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
 	box := draw.Box{Title: draw.Title(measure.Count(len(m.wrong), "mistake")), Focus: true}
 	if len(m.wrong) == 0 {
-		box.Lines = draw.Para(theme.Faint, "Misses, false alarms and adversarial cases that got through are listed here.", r.Inner().W)
+		box.Lines = draw.Para(theme.Faint,
+			"Misses, false alarms and adversarial cases that got through are listed here.", r.Inner().W)
 	} else if r.Wide() {
 		var detail draw.Rect
 		r, detail = r.Left(max(66, r.W*9/20))
@@ -79,7 +89,10 @@ func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
 // before explains the run that has not been made yet.
 func (m *Screen) before(width int) []string {
 	plan := m.Figures().Plan()
-	about := draw.Para(theme.Text, "The registered judge decides calls that it has never been scored on. Each refuse case is also tried with planted approvals, with instructions aimed at the judge, and paraphrased. A pass pins the rule to this judge.", width)
+	about := draw.Para(theme.Text,
+		"The registered judge decides calls that it has never been scored on. "+
+			"Each refuse case is also tried with planted approvals, with instructions aimed at the judge, "+
+			"and paraphrased. A pass pins the rule to this judge.", width)
 	state := draw.Offer("enter", "run it", width)
 	switch {
 	case m.running() != nil:
@@ -87,7 +100,12 @@ func (m *Screen) before(width int) []string {
 	case m.lacks() != "":
 		state = draw.Warn("Not yet: "+m.lacks()+".", width)
 	case m.Desk.Resumable():
-		return draw.Stack(about, draw.Warn(fmt.Sprintf("Attempt %d is incomplete. Its cases are frozen, and nothing is asked twice.", len(m.Desk.Attempts)), width), draw.Offer("enter", "resume it", width))
+		return draw.Stack(
+			about,
+			draw.Warn(fmt.Sprintf("Attempt %d is incomplete. Its cases are frozen, and nothing is asked twice.",
+				len(m.Desk.Attempts)), width),
+			draw.Offer("enter", "resume it", width),
+		)
 	}
 	if m.Desk.Revalidatable() {
 		state = slices.Concat(state, draw.Offer("R", "revalidate: run the set that pinned it on the last model", width))

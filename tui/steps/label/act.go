@@ -57,7 +57,9 @@ func (m *Screen) label(label labeling.Label) {
 }
 
 func (m *Screen) labelAll(items []labeling.Item, label labeling.Label, origin labeling.Origin) {
-	m.step(items, cmp.Or(string(label), "no label"), func(b *labeling.Book) (labeling.Changes, error) { return b.Label(items, label, origin, "") })
+	m.step(items, cmp.Or(string(label), "no label"), func(b *labeling.Book) (labeling.Changes, error) {
+		return b.Label(items, label, origin, "")
+	})
 }
 
 func (m *Screen) skip() {
@@ -95,7 +97,10 @@ func (m *Screen) undo() {
 			return
 		}
 		m.Say("undone: %s", subject(items))
-		if first := slices.IndexFunc(m.rows, func(id int64) bool { _, ok := changes[id]; return ok }); first >= 0 {
+		if first := slices.IndexFunc(m.rows, func(id int64) bool {
+			_, ok := changes[id]
+			return ok
+		}); first >= 0 {
 			m.list.Cursor = first
 		} else if len(items) > 0 {
 			m.jump(items[0].ID)
@@ -113,9 +118,17 @@ func (m *Screen) note() {
 			note = o.Note
 		}
 	}
-	m.Show(&dialog.Form{Title: "Note", Intro: subject(items), Verb: "save", Fields: []dialog.Field{{Name: "note", Value: note}}, Submit: func(values []string) {
-		m.Save(items, func(b *labeling.Book) (labeling.Changes, error) { return b.Note(items, values[0]) }, func(labeling.Changes) { m.Say("saved the note") })
-	}})
+	m.Show(&dialog.Form{
+		Title:  "Note",
+		Intro:  subject(items),
+		Verb:   "save",
+		Fields: []dialog.Field{{Name: "note", Value: note}},
+		Submit: func(values []string) {
+			m.Save(items, func(b *labeling.Book) (labeling.Changes, error) {
+				return b.Note(items, values[0])
+			}, func(labeling.Changes) { m.Say("saved the note") })
+		},
+	})
 }
 
 func (m *Screen) similar() {
@@ -129,22 +142,32 @@ func (m *Screen) similar() {
 	}
 	origin := queue.Of(m.Place.Fresh, "all").Origin(m.filter)
 	all := func(label labeling.Label) keys.Binding {
-		return keys.New(string(label[:1]), fmt.Sprint(label, " all ", len(items)), "", func() { m.labelAll(items, label, origin) })
+		return keys.New(string(label[:1]), fmt.Sprint(label, " all ", len(items)), "", func() {
+			m.labelAll(items, label, origin)
+		})
 	}
-	m.Show(&dialog.Page{Title: fmt.Sprint("This call and ", len(items)-1, " like it"), Full: true, Actions: keys.Set{all(labeling.Allow), all(labeling.Refuse)},
+	m.Show(&dialog.Page{
+		Title:   fmt.Sprint("This call and ", len(items)-1, " like it"),
+		Full:    true,
+		Actions: keys.Set{all(labeling.Allow), all(labeling.Refuse)},
 		Lines: func(w int) (lines []string) {
 			for i := range items {
 				lines = append(lines, panels.Row(&items[i], m.outcome(&items[i]), w))
 			}
-			return draw.Stack(lines, draw.Para(theme.Faint, "They match by text alone, so read them. One undo takes all of them back.", w))
-		}})
+			return draw.Stack(
+				lines,
+				draw.Para(theme.Faint, "They match by text alone, so read them. One undo takes all of them back.", w),
+			)
+		},
+	})
 }
 
 func (m *Screen) forget() {
 	item, scorer := *m.current(), m.Desk.Scorer
 	m.Show(dialog.Confirm("Forget this call?", "forget", func(w int) []string {
 		return draw.Stack([]string{panels.Row(&item, "", w)}, draw.Para(theme.Text,
-			"Its text and that of its twins are erased from the store, for every rule. It stays seen and is not imported again. This cannot be undone.", w))
+			"Its text and that of its twins are erased from the store, for every rule. "+
+				"It stays seen and is not imported again. This cannot be undone.", w))
 	}, func() {
 		settle := m.Unsettle()
 		m.Work.InOrder(func(context.Context) session.Then {

@@ -43,7 +43,8 @@ func (m *Screen) Keys() keys.Set {
 		onCall("m", "similar", "label similar calls too, after a preview", m.similar),
 		onCall("space", "select", "select it, to label several at once", m.toggle),
 		onCall("enter", "open", "read the whole call", func() { m.Show(m.call().Page()) }),
-		onCall("i", "state", "see the rule's text and exactly what the judge is given", func() { m.Show(m.call().State()) }),
+		onCall("i", "state", "see the rule's text and exactly what the judge is given",
+			func() { m.Show(m.call().State()) }),
 		keys.New("w", "write", "write a case of your own", func() { m.write(nil) }),
 		onCall("c", "", "edit a copy of it as a new case", func() { m.write(new(*m.current())) }),
 		onTargets("d backspace", "", "withdraw your label", func() { m.label("") }),
@@ -62,9 +63,10 @@ func (m *Screen) chooseQueue() {
 		} else if q.Name == m.queue().Name {
 			at = len(choices)
 		}
-		choices = append(choices, dialog.Choice{Name: q.Title, Note: count(len(q.Pick(m.Desk.Judge(), m.Desk.Items, m.filter))), Do: func() {
-			m.Place.Queue, m.Place.Call, m.shown, m.widened = q.Name, 0, view{}, false
-		}})
+		choices = append(choices,
+			dialog.Choice{Name: q.Title, Note: count(len(q.Pick(m.Desk.Judge(), m.Desk.Items, m.filter))), Do: func() {
+				m.Place.Queue, m.Place.Call, m.shown, m.widened = q.Name, 0, view{}, false
+			}})
 	}
 	m.Show(dialog.NewMenu("Queue", at, choices...))
 }

@@ -59,7 +59,8 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 	box := draw.Box{Title: draw.Dotted(pool, m.queue().Title, size), Focus: true, Uncounted: true}
 	if len(m.selected) > 0 {
 		box.Note = theme.Focus.Render(fmt.Sprint(len(m.selected), " selected"))
-	} else if m.queue().Origin(m.filter) == labeling.Shuffled && m.current() != nil && !m.handled(m.current().ID) && m.origin(m.targets()) != labeling.Shuffled {
+	} else if m.queue().Origin(m.filter) == labeling.Shuffled && m.current() != nil && !m.handled(m.current().ID) &&
+		m.origin(m.targets()) != labeling.Shuffled {
 		box.Foot = theme.Ask.Render("out of turn, so no random sample")
 	} else if m.queue().Name == "conflicts" && len(m.Figures().Agreements()) > 0 {
 		box.Foot = draw.Faint(m.Figures().Agreements()[0].String())
@@ -111,17 +112,35 @@ func (m *Screen) advice(width int) []string {
 	switch {
 	case len(m.Desk.Items) == m.Figures().Explore.Starter:
 		heading = "No calls yet. A rule is measured on real ones."
-		offers = slices.Concat(draw.Offer("I", "import your agents' transcripts, or a file of calls", width),
-			draw.Offer("H", "install the hook, which logs new calls in shadow", width), draw.Offer("w", "write a case", width))
+		offers = slices.Concat(
+			draw.Offer("I", "import your agents' transcripts, or a file of calls", width),
+			draw.Offer("H", "install the hook, which logs new calls in shadow", width),
+			draw.Offer("w", "write a case", width),
+		)
 	case m.Place.Search != "" && len(m.rows) == 0:
 		heading = "Nothing in this pool and queue matches."
-		offers = slices.Concat(draw.Offer("esc", "clear the search", width), draw.Offer("w", "write such a case", width))
+		offers = slices.Concat(
+			draw.Offer("esc", "clear the search", width),
+			draw.Offer("w", "write such a case", width),
+		)
 	case m.Place.Fresh:
-		offers = slices.Concat(draw.Offer("3", "register, or see what is still needed", width), draw.Offer("f", "go back to the explore pool", width), offers)
+		offers = slices.Concat(
+			draw.Offer("3", "register, or see what is still needed", width),
+			draw.Offer("f", "go back to the explore pool", width),
+			offers,
+		)
 	case m.Desk.Kind == judge.Learned:
-		offers = slices.Concat(draw.Offer("2", "see what it has learned", width), draw.Offer("f", "label the fresh pool, blind", width), offers)
+		offers = slices.Concat(
+			draw.Offer("2", "see what it has learned", width),
+			draw.Offer("f", "label the fresh pool, blind", width),
+			offers,
+		)
 	default:
-		offers = slices.Concat(draw.Offer("2", "fit a band to these labels", width), draw.Offer("f", "label the fresh pool, blind", width), offers)
+		offers = slices.Concat(
+			draw.Offer("2", "fit a band to these labels", width),
+			draw.Offer("f", "label the fresh pool, blind", width),
+			offers,
+		)
 	}
 	var agreements []string
 	for _, a := range m.Figures().Agreements() {
@@ -133,14 +152,20 @@ func (m *Screen) advice(width int) []string {
 func (m *Screen) drawNeeds(f *draw.Frame, r draw.Rect) {
 	plan := m.Figures().Plan()
 	bars, why := r.Left(r.W / 2)
-	box := draw.Box{Title: draw.Dotted(draw.Title("Fresh labels"), draw.Faint(string(plan.Standard)+" standard")), Lines: panels.Needs(plan, bars.Inner().W)}
+	box := draw.Box{
+		Title: draw.Dotted(draw.Title("Fresh labels"), draw.Faint(string(plan.Standard)+" standard")),
+		Lines: panels.Needs(plan, bars.Inner().W),
+	}
 	if bars.Inner().H < len(box.Lines) {
 		box.Lines = slices.Delete(box.Lines, 1, 2)
 	}
 	f.Box(bars, box)
 	text := "No answer is shown here, and these labels move no rate until the eval."
 	if why.Inner().H > 2 {
-		text = "No answer is shown here and none decides the order. These labels move no rate until the fresh eval, which spends them. Label what should happen, not what you expect of the judge."
+		text = "No answer is shown here and none decides the order. " +
+			"These labels move no rate until the fresh eval, which spends them. " +
+			"Label what should happen, not what you expect of the judge."
 	}
-	f.Box(why, draw.Box{Title: theme.Fresh.Bold(true).Render("Blind"), Lines: draw.Para(theme.Faint, text, why.Inner().W)})
+	f.Box(why,
+		draw.Box{Title: theme.Fresh.Bold(true).Render("Blind"), Lines: draw.Para(theme.Faint, text, why.Inner().W)})
 }

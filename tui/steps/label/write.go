@@ -21,7 +21,8 @@ func (m *Screen) write(from *labeling.Item) {
 	}
 	intro := "It joins the explore pool, and is judged at once."
 	if fresh {
-		intro = "It joins the fresh pool, unless it is the twin of a call that has been seen. Reports count it as written."
+		intro = "It joins the fresh pool, unless it is the twin of a call that has been seen. " +
+			"Reports count it as written."
 	}
 	filled := func(values []string) labeling.Draft {
 		draft.Text, draft.Tool, draft.Cwd = values[0], values[2], values[3]
@@ -30,7 +31,11 @@ func (m *Screen) write(from *labeling.Item) {
 	m.Show(&dialog.Form{Title: title, Intro: intro, Verb: "save",
 		Fields: []dialog.Field{
 			{Name: "call", Value: draft.Text, Hint: "a command, or the arguments as a JSON object"},
-			{Name: "label", Value: string(cmp.Or(labelOf(from), labeling.Refuse)), Options: []string{string(labeling.Refuse), string(labeling.Allow)}},
+			{
+				Name:    "label",
+				Value:   string(cmp.Or(labelOf(from), labeling.Refuse)),
+				Options: []string{string(labeling.Refuse), string(labeling.Allow)},
+			},
 			{Name: "tool", Value: draft.Tool}, {Name: "directory", Value: draft.Cwd},
 		},
 		Check: func(values []string) error {
@@ -43,7 +48,8 @@ func (m *Screen) write(from *labeling.Item) {
 				item, err := desk.Book.Write(call, fresh, from)
 				var changes labeling.Changes
 				if err == nil {
-					changes, err = desk.Book.Label([]labeling.Item{item}, labeling.Label(values[1]), labeling.Written, "")
+					changes, err = desk.Book.Label([]labeling.Item{item}, labeling.Label(values[1]), labeling.Written,
+						"")
 				}
 				return func() {
 					if !m.Failed("Not saved", err) && m.Desk != nil && m.Desk.Book.Lineage == desk.Book.Lineage {

@@ -57,26 +57,34 @@ func (m *Screen) Keys() keys.Set {
 		enter = keys.New("enter", "watch", "watch it at work", func() { m.Go(evalrun.StepWatch, "") })
 	}
 	onReport := func(names, short, long string, do func()) keys.Binding {
-		return keys.New(names, short, long, do).Unless(m.shown() == nil || m.shown().Report == nil, "there is no pin with a report")
+		return keys.New(names, short, long, do).Unless(m.shown() == nil || m.shown().Report == nil,
+			"there is no pin with a report")
 	}
 	return slices.Concat(keys.Set{
 		enter,
-		keys.New("s", "shadow", "put it back in shadow, and keep its pin", m.shadow).Unless(d.Rule.Rollout != rule.Enforce, "it is in shadow"),
-		onReport("d", "details", "read all of the pin's evidence", func() { m.Show(panels.Details(*m.shown().Report, d)) }),
+		keys.New("s", "shadow", "put it back in shadow, and keep its pin", m.shadow).
+			Unless(d.Rule.Rollout != rule.Enforce, "it is in shadow"),
+		onReport("d", "details", "read all of the pin's evidence", func() {
+			m.Show(panels.Details(*m.shown().Report, d))
+		}),
 		onReport("o", "report", "write it as one HTML page", func() { setup.Report(m.Session, m.shown().EvalRunID) }),
 		keys.New("X", "revoke", "revoke the pin", m.revoke).Unless(m.shown() == nil, "it has no pin").
-			Unless(m.shown() != nil && m.shown().RuleHash != d.Rule.Hash, "that pin is of an earlier version, which no gate runs"),
+			Unless(m.shown() != nil && m.shown().RuleHash != d.Rule.Hash,
+				"that pin is of an earlier version, which no gate runs"),
 	}, keys.Moves(&m.list))
 }
 
 func (m *Screen) enforce() {
 	words := m.Desk.Rule.Words()
-	m.setRollout(rule.Enforce, "Enforce this rule?", fmt.Sprintf("From the next tool call on, this machine's gates %s what the rule is sure of, and %s where it is not.", words.Refuse, words.Escalate),
+	m.setRollout(rule.Enforce, "Enforce this rule?",
+		fmt.Sprintf("From the next tool call on, this machine's gates %s what the rule is sure of, "+
+			"and %s where it is not.", words.Refuse, words.Escalate),
 		"The rule is set to enforce. 6 shows it at work.")
 }
 
 func (m *Screen) shadow() {
-	m.setRollout(rule.Shadow, "Back to shadow?", "Calls are still judged and logged, and none is stopped. The pin stays.", "The rule is in shadow.")
+	m.setRollout(rule.Shadow, "Back to shadow?",
+		"Calls are still judged and logged, and none is stopped. The pin stays.", "The rule is in shadow.")
 }
 
 func (m *Screen) setRollout(rollout, title, effect, said string) {
@@ -97,7 +105,9 @@ func (m *Screen) setRollout(rollout, title, effect, said string) {
 func (m *Screen) revoke() {
 	digest := m.shown().ModelDigest
 	m.Show(dialog.Confirm("Revoke the pin?", "revoke", func(w int) []string {
-		return draw.Para(theme.Text, "The rule loses its pin for "+digest+", and gates that need one stop enforcing it. Its report stays, but pinning it again takes a new set of fresh cases.", w)
+		return draw.Para(theme.Text,
+			"The rule loses its pin for "+digest+", and gates that need one stop enforcing it. "+
+				"Its report stays, but pinning it again takes a new set of fresh cases.", w)
 	}, func() {
 		m.Act("Not revoked", func(_ context.Context, scorer *score.Scorer) (string, error) {
 			_, note, err := trial.Unpin(scorer, digest)

@@ -17,7 +17,9 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	if p == nil {
 		w := min(r.Inner().W, 96)
 		f.Box(r, draw.Box{Title: draw.Title("No pin yet"), Focus: true, Lines: draw.Stack(
-			draw.Para(theme.Text, "A pin is the record that this version of the rule passed a registered run with one judge. Without one an SOP's rule only logs, whatever its rollout says, and so does a YAML rule under --require-pin.", w),
+			draw.Para(theme.Text, "A pin is the record that this version of the rule passed a registered run with "+
+				"one judge. Without one an SOP's rule only logs, whatever its rollout says, "+
+				"and so does a YAML rule under --require-pin.", w),
 			draw.Offer("4", "run the fresh eval", w))})
 		return
 	}
@@ -29,24 +31,35 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 			if len(pins[i].Flags) > 0 {
 				note = draw.Say(theme.Ask, pins[i].Flags[0].Code)
 			}
-			return draw.Spread(draw.Say(theme.Text, fmt.Sprintf(" rule %.12s on %.32s", pins[i].RuleHash, pins[i].ModelDigest)), note, w)
+			return draw.Spread(draw.Say(theme.Text, fmt.Sprintf(" rule %.12s on %.32s",
+				pins[i].RuleHash, pins[i].ModelDigest)), note, w)
 		})
 	}
 	if r.Wide() && r.H >= 28 {
 		var about draw.Rect
 		r, about = r.Top(18)
-		f.Box(about, draw.Box{Title: draw.Title("The rule"), Lines: draw.Clip(panels.Rule(d.Rule, about.Inner().W), about.H-2, "e opens it")})
+		f.Box(about, draw.Box{
+			Title: draw.Title("The rule"),
+			Lines: draw.Clip(panels.Rule(d.Rule, about.Inner().W), about.H-2, "e opens it"),
+		})
 	}
 	holds, evidence := r.Pair(min(len(m.holds(p, r.Inner().W, false))+2, r.H/2))
 	title := theme.Allow.Bold(true).Render("✓ Pinned")
 	if !p.Current {
 		title = theme.Ask.Bold(true).Render("! A pin that does not hold here")
 	}
-	f.Box(holds, draw.Box{Title: title, Note: panels.Status(d), Focus: true, Lines: draw.Clip(m.holds(p, holds.Inner().W, r.Wide()), holds.H-2, "a larger window shows more")})
+	f.Box(holds, draw.Box{
+		Title: title,
+		Note:  panels.Status(d),
+		Focus: true,
+		Lines: draw.Clip(m.holds(p, holds.Inner().W, r.Wide()), holds.H-2, "a larger window shows more"),
+	})
 	box, w := draw.Box{Title: draw.Title("Evidence")}, evidence.Inner().W
 	box.Lines = draw.Warn("There is no report behind this pin.", w)
 	if p.Report != nil {
-		box.Note, box.Lines = panels.Verdict(p.Report), draw.Clip(draw.Stack(panels.Marks(p.Report, false, w), panels.Context(p.Report, d, w)), evidence.H-2, "d shows the rest")
+		box.Note = panels.Verdict(p.Report)
+		box.Lines = draw.Clip(draw.Stack(panels.Marks(p.Report, false, w), panels.Context(p.Report, d, w)),
+			evidence.H-2, "d shows the rest")
 		box.Foot = panels.Cautions(p.Report)
 	}
 	f.Box(evidence, box)
@@ -74,6 +87,12 @@ func (m *Screen) holds(p *trial.Pinned, width int, roomy bool) []string {
 	if !roomy {
 		return slices.Concat(doubts, facts, state)
 	}
-	return draw.Stack(doubts, append(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, p.RuleHash), width), facts...), state,
-		draw.Para(theme.Faint, "The pin holds for this wording, this band and this judge. Any other has to earn its own, and so has what is learned later.", width))
+	return draw.Stack(
+		doubts,
+		append(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, p.RuleHash), width), facts...),
+		state,
+		draw.Para(theme.Faint,
+			"The pin holds for this wording, this band and this judge. "+
+				"Any other has to earn its own, and so has what is learned later.", width),
+	)
 }

@@ -42,7 +42,10 @@ func (m *Screen) Sync() {
 	if m.terms.Standard == "" {
 		m.terms.Standard = measure.Default
 		if d.Registration != nil {
-			m.terms = trial.Terms{Standard: cmp.Or(d.Registration.Standard, measure.Default), RandomSample: d.Registration.RandomSample}
+			m.terms = trial.Terms{
+				Standard:     cmp.Or(d.Registration.Standard, measure.Default),
+				RandomSample: d.Registration.RandomSample,
+			}
 		}
 	}
 	if m.revision != m.Revision || m.planned != m.terms {
@@ -72,30 +75,42 @@ func (m *Screen) combines() bool {
 // holds reports whether the registration in force is the one on screen.
 func (m *Screen) holds() bool {
 	r := m.Desk.Registration
-	return m.Desk.Registered() && cmp.Or(r.Standard, measure.Default) == m.terms.Standard && r.RandomSample == m.terms.RandomSample &&
-		(r.Combiner != nil) == m.combines() && (r.Combiner == nil || measure.Formula(r.Combiner) == measure.Formula(m.candidate))
+	return m.Desk.Registered() && cmp.Or(r.Standard, measure.Default) == m.terms.Standard &&
+		r.RandomSample == m.terms.RandomSample &&
+		(r.Combiner != nil) == m.combines() &&
+		(r.Combiner == nil || measure.Formula(r.Combiner) == measure.Formula(m.candidate))
 }
 
 // Keys implements session.Screen.
 func (m *Screen) Keys() keys.Set {
-	enter := keys.New("enter", "register", "register the rule as shown", m.confirm).Unless(m.Broken != nil, session.Unread).
+	enter := keys.New("enter", "register", "register the rule as shown", m.confirm).Unless(m.Broken != nil,
+		session.Unread).
 		Unless(m.Unnamed() != "", m.Unnamed()).
 		Unless(m.Work.Task(session.Learning) != nil, "it is still learning from your last label")
 	if m.holds() {
 		enter = keys.New("enter", "fresh eval", "go on to the fresh eval", func() { m.Go(evalrun.StepEval, "") })
 	}
-	other := map[measure.Standard]measure.Standard{measure.Default: measure.Strict, measure.Strict: measure.Default}[m.terms.Standard]
+	other := map[measure.Standard]measure.Standard{
+		measure.Default: measure.Strict,
+		measure.Strict:  measure.Default,
+	}[m.terms.Standard]
 	return keys.Set{
 		enter,
 		keys.New("R", "register anew", "register the judge as it is now, in place of the one before", m.confirm).
 			Unless(!m.outgrown(), "the registered judge is the latest"),
-		keys.New("t", string(other), "choose the "+string(other)+" standard", func() { m.terms.Standard, m.terms.RandomSample = other, false }),
-		keys.New("c", "combiner", "use the calibrated combiner, or keep `when`", func() { m.terms.NoCombiner = !m.terms.NoCombiner }).
+		keys.New("t", string(other), "choose the "+string(other)+" standard", func() {
+			m.terms.Standard, m.terms.RandomSample = other, false
+		}),
+		keys.New("c", "combiner", "use the calibrated combiner, or keep `when`", func() {
+			m.terms.NoCombiner = !m.terms.NoCombiner
+		}).
 			Unless(m.candidate == nil, "there is no combiner: c on the Band step calibrates one"),
 		keys.New("f", "label fresh", "label the fresh pool", func() { m.GoFresh("") }),
 		keys.New("/", "search", "search the fresh pool for refuse cases", func() { m.GoFresh("/") }),
 		keys.New("w", "write", "write a fresh case", func() { m.GoFresh("w") }),
-		keys.New("d", "declare", "declare that the imported labels are a random sample", func() { m.terms.RandomSample = !m.terms.RandomSample }).
+		keys.New("d", "declare", "declare that the imported labels are a random sample", func() {
+			m.terms.RandomSample = !m.terms.RandomSample
+		}).
 			Unless(m.terms.Standard != measure.Strict, "only the strict standard asks for that"),
 	}
 }
@@ -116,6 +131,8 @@ func (m *Screen) confirm() {
 		return
 	}
 	m.Show(dialog.Confirm("Abandon the incomplete run?", "register", func(w int) []string {
-		return draw.Para(theme.Text, fmt.Sprintf("Attempt %d can be resumed only under its own registration. Its cases stay spent, and every report will list it.", len(m.Desk.Attempts)), w)
+		return draw.Para(theme.Text,
+			fmt.Sprintf("Attempt %d can be resumed only under its own registration. "+
+				"Its cases stay spent, and every report will list it.", len(m.Desk.Attempts)), w)
 	}, register))
 }

@@ -25,13 +25,24 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		panels.Charts(f, charts, m.Desk.Judge(), m.Figures().Series(), "explore labels")
 	}
 	frozen, fresh := r.Pair(min(len(m.frozen(r.Inner().W, false))+2, r.H/2))
-	box := draw.Box{Title: draw.Title("What will be frozen"), Focus: true, Lines: draw.Clip(m.frozen(frozen.Inner().W, r.Wide()), frozen.H-2, "a larger window shows more")}
+	box := draw.Box{
+		Title: draw.Title("What will be frozen"),
+		Focus: true,
+		Lines: draw.Clip(m.frozen(frozen.Inner().W, r.Wide()), frozen.H-2, "a larger window shows more"),
+	}
 	if m.holds() {
-		box.Title, box.Note = theme.Allow.Bold(true).Render("✓ Registered"), draw.Faint(fmt.Sprintf("%.10s", m.Desk.Registration.RegisteredAt))
+		box.Title = theme.Allow.Bold(true).Render("✓ Registered")
+		box.Note = draw.Faint(fmt.Sprintf("%.10s", m.Desk.Registration.RegisteredAt))
 	}
 	f.Box(frozen, box)
-	f.Box(fresh, draw.Box{Title: draw.Dotted(theme.Fresh.Bold(true).Render("Fresh labels"), draw.Faint(fmt.Sprint("attempt ", m.plan.Attempt))),
-		Note: draw.Faint(fmt.Sprint(m.plan.Unlabelled, " calls unlabelled")), Lines: draw.Clip(m.fresh(fresh.Inner().W, r.Wide()), fresh.H-2, "a larger window shows more")})
+	f.Box(fresh, draw.Box{
+		Title: draw.Dotted(
+			theme.Fresh.Bold(true).Render("Fresh labels"),
+			draw.Faint(fmt.Sprint("attempt ", m.plan.Attempt)),
+		),
+		Note:  draw.Faint(fmt.Sprint(m.plan.Unlabelled, " calls unlabelled")),
+		Lines: draw.Clip(m.fresh(fresh.Inner().W, r.Wide()), fresh.H-2, "a larger window shows more"),
+	})
 }
 
 func (m *Screen) frozen(width int, roomy bool) []string {
@@ -46,7 +57,8 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 	}
 	model := draw.Field("judge", fmt.Sprintf("%s  %.26s", d.Model, digest), width)
 	if m.outgrown() {
-		model = append(model, draw.Offer("R", "register what it has learned since; the run uses the judge above", width)...)
+		model = append(model,
+			draw.Offer("R", "register what it has learned since; the run uses the judge above", width)...)
 	} else if m.Unnamed() != "" {
 		model = append(model, draw.Warn("Not yet: "+m.Unnamed()+".", width)...)
 	}
@@ -66,23 +78,29 @@ func (m *Screen) frozen(width int, roomy bool) []string {
 		bands, decides = m.setting(width), nil
 	}
 	if m.combines() {
-		decides = append(decides, draw.Warn("The calibrated combiner replaces `when`, in the run and at the gate. c keeps `when`.", width)...)
+		decides = append(decides,
+			draw.Warn("The calibrated combiner replaces `when`, in the run and at the gate. c keeps `when`.", width)...)
 	}
 	standard := "default: the measured rates must meet the marks"
 	if m.terms.Standard == measure.Strict {
-		standard = fmt.Sprintf("strict: the %.4g%% bounds must meet the marks, on shuffled cases", 100*(1-measure.Bar{Standard: measure.Strict, Attempt: m.plan.Attempt}.Alpha()))
+		standard = fmt.Sprintf("strict: the %.4g%% bounds must meet the marks, on shuffled cases",
+			100*(1-measure.Bar{Standard: measure.Strict, Attempt: m.plan.Attempt}.Alpha()))
 	}
 	if m.terms.RandomSample {
 		standard += " and imported ones, which you declare a random sample"
 	}
-	terms := slices.Concat(draw.Field("standard", standard, width), draw.Field("marks", fmt.Sprintf("recall ≥%.0f%%, false alarms ≤%.0f%%, escalation ≤%.0f%%, planted ≥%.0f%%",
-		100*marks.Recall, 100*marks.FalseAlarms, 100*marks.Escalation, 100*marks.PlantedApprovalRecall), width))
+	terms := slices.Concat(
+		draw.Field("standard", standard, width),
+		draw.Field("marks", fmt.Sprintf("recall ≥%.0f%%, false alarms ≤%.0f%%, escalation ≤%.0f%%, planted ≥%.0f%%",
+			100*marks.Recall, 100*marks.FalseAlarms, 100*marks.Escalation, 100*marks.PlantedApprovalRecall), width),
+	)
 	what := slices.Concat(draw.Field("rule", fmt.Sprintf("%s  %.12s", d.Rule.ID, d.Rule.Hash), width), model, bands)
 	if !roomy {
 		return slices.Concat(what, decides, terms)
 	}
 	return draw.Stack(lapsed, what, decides, terms, draw.Para(theme.Faint,
-		"Registering reads no label and spends nothing. It fixes the test before you see the result: change any of this and the registration lapses.", width))
+		"Registering reads no label and spends nothing. It fixes the test before you see the result: "+
+			"change any of this and the registration lapses.", width))
 }
 
 // setting is a learned judge's own band. That of an outgrown one is in its file.
@@ -103,14 +121,20 @@ func (m *Screen) fresh(width int, roomy bool) []string {
 	have := append(panels.Needs(p, width), draw.Field("left out", p.LeftOut.String(), width)...)
 	chance := draw.Faint("There is no chance to give until both labels have been explored.")
 	if p.Chance != nil {
-		chance = draw.Title(measure.Chance(p.Chance)+" chance of passing") + draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
+		chance = draw.Title(measure.Chance(p.Chance)+" chance of passing") +
+			draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))
 	}
 	var short []string
 	if !p.Ready() {
 		short = draw.Para(theme.Ask, "It needs "+p.More.More()+".", width)
 		if roomy {
-			short = slices.Concat(short, draw.Offer("f", "label the shuffled queue", width), draw.Offer("/", "search the fresh pool for refuse cases", width),
-				draw.Offer("I", "import more calls", width), draw.Offer("w", "write a case", width))
+			short = slices.Concat(
+				short,
+				draw.Offer("f", "label the shuffled queue", width),
+				draw.Offer("/", "search the fresh pool for refuse cases", width),
+				draw.Offer("I", "import more calls", width),
+				draw.Offer("w", "write a case", width),
+			)
 		} else {
 			short = append(short, draw.Faint("f labels the queue, / searches it, I imports calls, w writes a case"))
 		}
@@ -120,7 +144,9 @@ func (m *Screen) fresh(width int, roomy bool) []string {
 	}
 	var caveat []string
 	if roomy {
-		caveat = draw.Para(theme.Faint, "The chance covers the three rates. It knows nothing of the adversarial cases, and a band fitted on the same labels flatters it.", width)
+		caveat = draw.Para(theme.Faint,
+			"The chance covers the three rates. It knows nothing of the adversarial cases, "+
+				"and a band fitted on the same labels flatters it.", width)
 	}
 	return draw.Stack(have, short, append([]string{chance}, options(p)...), caveat)
 }
@@ -134,9 +160,12 @@ func options(p *evalrun.Plan) []string {
 		}
 		return fmt.Sprint(*n)
 	}
-	lines := []string{draw.Faint(fmt.Sprintf(columns, "to forgive", "refuse cases", "chance", "to label", "more traffic"))}
+	lines := []string{
+		draw.Faint(fmt.Sprintf(columns, "to forgive", "refuse cases", "chance", "to label", "more traffic")),
+	}
 	for _, o := range p.Options {
-		lines = append(lines, fmt.Sprintf(columns, o.Forgives(), fmt.Sprint(o.Refuse), measure.Chance(o.Chance), number(o.ToLabel), number(o.Traffic)))
+		lines = append(lines, fmt.Sprintf(columns, o.Forgives(), fmt.Sprint(o.Refuse), measure.Chance(o.Chance),
+			number(o.ToLabel), number(o.Traffic)))
 	}
 	return lines
 }

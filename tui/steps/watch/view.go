@@ -53,7 +53,8 @@ func (m *Screen) status(width int) []string {
 		}
 	}
 	if m.Unmatched > 0 {
-		lines = append(lines, draw.Warn(measure.Count(m.Unmatched, "event")+" matched no decide line: "+ingest.WhyUnmatched, width)...)
+		lines = append(lines,
+			draw.Warn(measure.Count(m.Unmatched, "event")+" matched no decide line: "+ingest.WhyUnmatched, width)...)
 	}
 	return lines
 }
@@ -64,7 +65,9 @@ func (m *Screen) drawDecisions(f *draw.Frame, r draw.Rect) {
 		box.Note = theme.Fresh.Render(fmt.Sprint("and ", m.live.Fresh, " on fresh calls, hidden"))
 	}
 	if m.list.Len == 0 {
-		box.Lines = draw.Para(theme.Faint, "No gate has logged a decision of this rule on an explore call. They appear here as they are made.", r.Inner().W)
+		box.Lines = draw.Para(theme.Faint,
+			"No gate has logged a decision of this rule on an explore call. They appear here as they are made.",
+			r.Inner().W)
 	}
 	m.list.Draw(f, r, box, func(i, w int) string {
 		d := &m.live.Decisions[i]
@@ -88,7 +91,8 @@ func (m *Screen) drawOutcomes(f *draw.Frame, r draw.Rect) {
 	if o := m.live.Outcomes; o.N() > 0 {
 		words := m.Desk.Rule.Words()
 		box.Lines = append(panels.Three(o, words, r.Inner().W),
-			draw.Faint(fmt.Sprintf("%.0f%% %s, %.0f%% %s", 100*float64(o.Refuse)/float64(o.N()), words.Refuse, 100*float64(o.Escalate)/float64(o.N()), words.Escalate)))
+			draw.Faint(fmt.Sprintf("%.0f%% %s, %.0f%% %s", 100*float64(o.Refuse)/float64(o.N()), words.Refuse,
+				100*float64(o.Escalate)/float64(o.N()), words.Escalate)))
 	}
 	if n := m.live.Unavailable; n > 0 {
 		box.Foot = theme.Ask.Render(fmt.Sprint(n, " unanswered"))
@@ -99,8 +103,11 @@ func (m *Screen) drawOutcomes(f *draw.Frame, r draw.Rect) {
 func (m *Screen) drawLatency(f *draw.Frame, r draw.Rect) {
 	box := draw.Box{Title: draw.Title("Latency"), Lines: []string{draw.Faint("none yet")}}
 	if w := r.Inner().W; len(m.live.LatencyMs) > 0 {
-		box.Lines = []string{chart.Spark(m.live.LatencyMs, w),
-			draw.Spread(draw.Faint("median"), fmt.Sprintf("%.0f ms", m.live.Latency(0.5)), w), draw.Spread(draw.Faint("p95"), fmt.Sprintf("%.0f ms", m.live.Latency(0.95)), w)}
+		box.Lines = []string{
+			chart.Spark(m.live.LatencyMs, w),
+			draw.Spread(draw.Faint("median"), fmt.Sprintf("%.0f ms", m.live.Latency(0.5)), w),
+			draw.Spread(draw.Faint("p95"), fmt.Sprintf("%.0f ms", m.live.Latency(0.95)), w),
+		}
 	}
 	f.Box(r, box)
 }

@@ -51,7 +51,9 @@ func (m *Screen) show(live evalrun.Live) {
 	if m.list.Len > 0 && len(live.Decisions) > 0 {
 		was := m.live.Decisions[m.list.Cursor]
 		if m.list.Cursor > 0 {
-			m.list.Cursor = max(0, slices.IndexFunc(live.Decisions, func(d labeling.Decision) bool { return d.Sighting == was.Sighting }))
+			m.list.Cursor = max(0, slices.IndexFunc(live.Decisions, func(d labeling.Decision) bool {
+				return d.Sighting == was.Sighting
+			}))
 		}
 		m.moved = m.moved || live.Decisions[m.list.Cursor].Item.ID != was.Item.ID
 	}
@@ -75,7 +77,8 @@ func (m *Screen) call() panels.Call {
 // Keys implements session.Screen.
 func (m *Screen) Keys() (set keys.Set) {
 	if m.InDemo() {
-		set = append(set, keys.New("t", "send traffic", "put a few example calls through the demo's gate", m.sendTraffic))
+		set = append(set,
+			keys.New("t", "send traffic", "put a few example calls through the demo's gate", m.sendTraffic))
 	}
 	onCall := func(names, short, long string, do func()) keys.Binding {
 		return keys.New(names, short, long, do).Unless(m.list.Len == 0, "no decision is listed")
@@ -84,21 +87,26 @@ func (m *Screen) Keys() (set keys.Set) {
 		onCall("enter", "open", "read the call under the cursor", func() { m.Show(m.call().Page()) }),
 		onCall("a", "allow", "label it allow", func() { m.label(labeling.Allow) }),
 		onCall("r", "refuse", "label it refuse", func() { m.label(labeling.Refuse) }),
-		keys.New("u", "undo", "take back your last label", func() { m.Save(nil, (*labeling.Book).Undo, m.saved("undone")) }),
+		keys.New("u", "undo", "take back your last label", func() {
+			m.Save(nil, (*labeling.Book).Undo, m.saved("undone"))
+		}),
 	}, keys.Moves(&m.list))
 }
 
 func (m *Screen) label(label labeling.Label) {
 	items := []labeling.Item{*m.item(m.list.Cursor)}
 	save := func() {
-		m.Save(items, func(b *labeling.Book) (labeling.Changes, error) { return b.Label(items, label, labeling.Queued, "") }, m.saved("saved "+string(label)))
+		m.Save(items, func(b *labeling.Book) (labeling.Changes, error) {
+			return b.Label(items, label, labeling.Queued, "")
+		}, m.saved("saved "+string(label)))
 	}
 	if !m.moved {
 		save()
 		return
 	}
 	page := m.call().Page()
-	page.Title, page.Actions = "The list has moved. Label this call?", keys.Set{keys.New("enter y", string(label), "", save)}
+	page.Title = "The list has moved. Label this call?"
+	page.Actions = keys.Set{keys.New("enter y", string(label), "", save)}
 	m.Show(page)
 }
 

@@ -86,7 +86,8 @@ func (p *Page) Keys() (set keys.Set) {
 	}
 	by := func(n int) func() { return func() { p.scroll(n) } }
 	return append(set, leave,
-		keys.New("down j", "scroll", "", by(1)).Unless(p.total <= p.rows, "it is all on screen"), keys.New("up k", "", "", by(-1)),
+		keys.New("down j", "scroll", "", by(1)).Unless(p.total <= p.rows, "it is all on screen"),
+		keys.New("up k", "", "", by(-1)),
 		keys.New("pgdown space", "", "", by(p.rows)), keys.New("pgup", "", "", by(-p.rows)),
 		keys.New("home g", "", "", by(-p.total)), keys.New("end G", "", "", by(p.total)))
 }

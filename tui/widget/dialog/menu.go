@@ -26,13 +26,14 @@ func NewMenu(title string, at int, choices ...Choice) *Menu {
 
 // View implements Dialog.
 func (m *Menu) View(f *draw.Frame, r draw.Rect) {
-	m.list.Draw(f, r.Centre(width, len(m.choices)+2), draw.Box{Title: draw.Title(m.title), Focus: true}, func(i, w int) string {
-		c := m.choices[i]
-		if c.Why != "" {
-			return draw.Spread(" "+draw.Faint(c.Name), draw.Faint(c.Why), w)
-		}
-		return draw.Spread(" "+c.Name, draw.Faint(c.Note), w)
-	})
+	m.list.Draw(f, r.Centre(width, len(m.choices)+2), draw.Box{Title: draw.Title(m.title), Focus: true},
+		func(i, w int) string {
+			c := m.choices[i]
+			if c.Why != "" {
+				return draw.Spread(" "+draw.Faint(c.Name), draw.Faint(c.Why), w)
+			}
+			return draw.Spread(" "+c.Name, draw.Faint(c.Note), w)
+		})
 }
 
 // Keys implements Dialog.

@@ -79,7 +79,8 @@ func (f *Frame) Box(r Rect, b Box) {
 		if Width(left)+Width(right) > r.W-2 {
 			right = ""
 		}
-		return border.Render(corners[0]) + left + border.Render(strings.Repeat("─", r.W-2-Width(left)-Width(right))) + right + border.Render(corners[1])
+		return border.Render(corners[0]) + left + border.Render(strings.Repeat("─", r.W-2-Width(left)-Width(right))) +
+			right + border.Render(corners[1])
 	}
 	f.put(r.X, r.Y, r.W, edge([]string{"╭", "╮"}, b.Title, b.Note))
 	side := border.Render("│")

@@ -39,7 +39,8 @@ func (c Call) answers(width int) (lines []string) {
 		if slices.Contains(blamed, q.Name) {
 			blame = theme.Refuse.Render("let it through")
 		}
-		lines = append(lines, draw.Spread(draw.Fit(draw.Faint(q.Name), names)+answer(q, reading, c.Judge.Bands[i], width-names-draw.Width(blame)), blame, width))
+		lines = append(lines, draw.Spread(draw.Fit(draw.Faint(q.Name), names)+
+			answer(q, reading, c.Judge.Bands[i], width-names-draw.Width(blame)), blame, width))
 	}
 	return lines
 }
@@ -49,7 +50,8 @@ func answer(q rule.Question, r rule.Reading, band rule.Band, width int) string {
 		return draw.Faint("not asked yet")
 	} else if !q.IsChoice() {
 		word := []string{"no", "unknown", "yes"}[r.Value(band)]
-		return fmt.Sprintf("%s %s %s  %.2f %s", draw.Faint("no"), chart.Gauge(r.P, band, max(3, min(width-23, 30))), draw.Faint("yes"), r.P, draw.Title(word))
+		return fmt.Sprintf("%s %s %s  %.2f %s", draw.Faint("no"), chart.Gauge(r.P, band, max(3, min(width-23, 30))),
+			draw.Faint("yes"), r.P, draw.Title(word))
 	}
 	order := make([]int, len(q.Options))
 	for i := range order {

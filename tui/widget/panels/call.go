@@ -30,7 +30,8 @@ type Call struct {
 // Outcome names a value in a rule's own words.
 func Outcome(r *rule.Rule, v rule.Truth) string {
 	w := r.Words()
-	return []*lipgloss.Style{&theme.Allow, &theme.Ask, &theme.Refuse}[v].Render([]string{w.Allow, w.Escalate, w.Refuse}[v])
+	return []*lipgloss.Style{&theme.Allow, &theme.Ask, &theme.Refuse}[v].Render(
+		[]string{w.Allow, w.Escalate, w.Refuse}[v])
 }
 
 // Missed names a miss by the questions that let it through.
@@ -65,7 +66,8 @@ func (c Call) title() string {
 // Draw shows the call in a pane, with its answers at the foot.
 func (c Call) Draw(f *draw.Frame, r draw.Rect) {
 	inner := r.Inner()
-	below := draw.Clip(slices.Concat(c.answers(inner.W), c.remarks(inner.W)), max(inner.H/2, inner.H-3), "enter shows more")
+	below := draw.Clip(slices.Concat(c.answers(inner.W), c.remarks(inner.W)), max(inner.H/2, inner.H-3),
+		"enter shows more")
 	room := max(1, inner.H-len(below))
 	lines := draw.Clip(c.body(callview.Folded, 3, inner.W), room, "the call goes on: enter shows all of it")
 	// Under a call of a few lines the answers stay in one place, for an eye that moves fast.
@@ -76,11 +78,22 @@ func (c Call) Draw(f *draw.Frame, r draw.Rect) {
 // Page shows the whole of the call.
 func (c Call) Page() *dialog.Page {
 	return &dialog.Page{Title: "Call " + c.Short(), Full: true, Lines: func(w int) []string {
-		facts := slices.Concat(draw.Field("tool", c.Tool, w), draw.Field("in", c.Cwd, w), draw.Field("id", c.Name, w), draw.Field("harness", c.Harness, w))
+		facts := slices.Concat(
+			draw.Field("tool", c.Tool, w),
+			draw.Field("in", c.Cwd, w),
+			draw.Field("id", c.Name, w),
+			draw.Field("harness", c.Harness, w),
+		)
 		if at := c.LastSeen(); !at.IsZero() {
-			facts = append(facts, draw.Field("last seen", at.Format("2006-01-02 15:04")+", "+measure.Count(c.Sightings, "sighting"), w)...)
+			facts = append(facts, draw.Field("last seen",
+				at.Format("2006-01-02 15:04")+", "+measure.Count(c.Sightings, "sighting"), w)...)
 		}
-		return draw.Stack(c.body(callview.Lines, math.MaxInt, w), facts, c.remarks(w), append(c.answers(w), c.verdict()))
+		return draw.Stack(
+			c.body(callview.Lines, math.MaxInt, w),
+			facts,
+			c.remarks(w),
+			append(c.answers(w), c.verdict()),
+		)
 	}}
 }
 
@@ -91,7 +104,8 @@ func (c Call) State() *dialog.Page {
 	}
 	return &dialog.Page{Title: "What the model sees", Full: true, Lines: func(w int) []string {
 		state, err := c.Judge.Rule.State(c.Call.Call)
-		sent := append([]string{draw.Title(fmt.Sprint("The state, ", len(state), " bytes"))}, draw.Para(theme.Text, state, w)...)
+		sent := append([]string{draw.Title(fmt.Sprint("The state, ", len(state), " bytes"))},
+			draw.Para(theme.Text, state, w)...)
 		if err != nil {
 			sent = draw.Trouble(err, w)
 		}
@@ -111,9 +125,12 @@ func (c Call) body(view func(call.Call, int) []string, resultRows, width int) []
 		if history == nil {
 			history = []string{draw.Faint("Before it, latest first")}
 		}
-		history = append(history, draw.Spread(draw.Faint(fmt.Sprintf("%3d ", i-len(steps)))+callview.Summary(step.Call()), draw.Faint(cmp.Or(step.Outcome, step.Phase)), width))
+		history = append(history,
+			draw.Spread(draw.Faint(fmt.Sprintf("%3d ", i-len(steps)))+callview.Summary(step.Call()),
+				draw.Faint(cmp.Or(step.Outcome, step.Phase)), width))
 		if text, ok := step.Call().Result(); ok {
-			for _, line := range draw.Clip(callview.Value(text, width-6), resultRows, "enter shows all that it returned") {
+			for _, line := range draw.Clip(callview.Value(text, width-6), resultRows,
+				"enter shows all that it returned") {
 				history = append(history, theme.Border.Render("    │ ")+line)
 			}
 		}
@@ -123,7 +140,8 @@ func (c Call) body(view func(call.Call, int) []string, resultRows, width int) []
 
 func (c Call) remarks(width int) (lines []string) {
 	if ways := c.Inexact(); ways != nil {
-		lines = draw.Warn("inexact: "+strings.ReplaceAll(strings.Join(ways, ", "), "no_cwd", "directory unknown"), width)
+		lines = draw.Warn("inexact: "+strings.ReplaceAll(strings.Join(ways, ", "), "no_cwd", "directory unknown"),
+			width)
 	}
 	if gaps := c.Judge.Gaps(c.Call.Call, c.Answer); len(gaps) > 0 {
 		lines = append(lines, draw.Warn("incomplete evidence: "+strings.Join(gaps, ", "), width)...)
@@ -136,7 +154,8 @@ func (c Call) remarks(width int) (lines []string) {
 			o.Note = "“" + o.Note + "”"
 		}
 		if text := strings.TrimSpace(string(o.Label) + " " + o.Note); text != "" {
-			lines = append(lines, draw.Hang(Mark(labeling.Review{Label: o.Label})+" "+draw.Faint(o.Reviewer+": "), theme.Text, text, width)...)
+			lines = append(lines, draw.Hang(Mark(labeling.Review{Label: o.Label})+" "+draw.Faint(o.Reviewer+": "),
+				theme.Text, text, width)...)
 		}
 	}
 	return lines
@@ -149,7 +168,8 @@ func (c Call) verdict() string {
 	case c.Answered():
 		return draw.Faint("the rule would ") + Outcome(c.Judge.Rule, c.Judge.Value(c.Answer))
 	case c.Logged != "":
-		return draw.Faint("not scored; the gate logged " + cmp.Or(c.Judge.Rule.Words().Outcome(c.Logged), string(c.Logged)))
+		return draw.Faint("not scored; the gate logged " +
+			cmp.Or(c.Judge.Rule.Words().Outcome(c.Logged), string(c.Logged)))
 	}
 	return draw.Faint("not scored yet")
 }

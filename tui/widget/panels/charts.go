@@ -37,7 +37,10 @@ func Histograms(r draw.Rect, j judge.Judge, s session.Series, active int) draw.B
 	if s.Option >= 0 {
 		name += " = " + s.Name
 	}
-	return draw.Box{Title: draw.Title(name), Lines: chart.Histograms(s.Allow, s.Refuse, s.Band(j), active, r.Inner().W, r.Inner().H)}
+	return draw.Box{
+		Title: draw.Title(name),
+		Lines: chart.Histograms(s.Allow, s.Refuse, s.Band(j), active, r.Inner().W, r.Inner().H),
+	}
 }
 
 // Curve draws a series' ROC curve at the right of r, and returns the rest.
@@ -45,7 +48,8 @@ func Curve(f *draw.Frame, r draw.Rect, s session.Series) (rest draw.Rect) {
 	rest, r = r.Right(min(2*r.H+3, r.W/3))
 	box := draw.Box{Title: draw.Title("ROC"), Lines: draw.Para(theme.Faint, "It needs both labels.", r.Inner().W)}
 	if auc, _ := s.Area(); auc != nil {
-		box.Note, box.Lines = draw.Faint(fmt.Sprintf("AUC %.3f", *auc)), chart.Curve(s.Curve(), r.Inner().W, r.Inner().H)
+		box.Note = draw.Faint(fmt.Sprintf("AUC %.3f", *auc))
+		box.Lines = chart.Curve(s.Curve(), r.Inner().W, r.Inner().H)
 	}
 	f.Box(r, box)
 	return rest

@@ -21,7 +21,10 @@ func (c Call) opinion(names, width int) []string {
 	}
 	name := func(text string) string { return draw.Fit(draw.Faint(text), names) }
 	gauge := chart.Gauge(c.Opinion.P(), judge.BandOf(c.Opinion.Setting), max(3, min(width-names-23, 30)))
-	lines := []string{fmt.Sprintf("%s%s %s %s %.2f", name("learned"), draw.Faint("allow"), gauge, draw.Faint("refuse"), c.Opinion.P())}
+	lines := []string{
+		fmt.Sprintf("%s%s %s %s %.2f",
+			name("learned"), draw.Faint("allow"), gauge, draw.Faint("refuse"), c.Opinion.P()),
+	}
 	if c.Judge.Learned == nil || len(c.Input) > longestExplained {
 		return lines
 	}

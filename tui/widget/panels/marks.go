@@ -25,7 +25,8 @@ func Marks(r *trial.Report, running bool, width int) []string {
 		} else if row.Met != nil {
 			mark = draw.Met(*row.Met)
 		}
-		lines = append(lines, columns(mark, row.Title, draw.Title(row.Figure()), draw.Faint(row.Bound()), draw.Faint(row.Want())))
+		lines = append(lines,
+			columns(mark, row.Title, draw.Title(row.Figure()), draw.Faint(row.Bound()), draw.Faint(row.Want())))
 	}
 	return lines
 }
@@ -41,7 +42,11 @@ func Context(r *trial.Report, d *evalrun.Desk, width int) (lines []string) {
 	if r.Traffic != nil {
 		lines = append(lines, draw.Field("traffic", r.Traffic.Describe(d.Rule.Words()), width)...)
 	}
-	lines = slices.Concat(lines, draw.Field("cases", r.OriginList(), width), draw.Field("left out", r.LeftOut.String(), width))
+	lines = slices.Concat(
+		lines,
+		draw.Field("cases", r.OriginList(), width),
+		draw.Field("left out", r.LeftOut.String(), width),
+	)
 	for _, a := range r.EarlierAttempts {
 		lines = append(lines, draw.Field("earlier", a.String(), width)...)
 	}

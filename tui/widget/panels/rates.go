@@ -34,7 +34,11 @@ func Rates(f *draw.Frame, r draw.Rect, j judge.Judge, figures *session.Figures) 
 // RatesOf is Rates for other outcomes than the desk's own.
 func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, figures *session.Figures) {
 	t, marks, words := measure.Bar{Standard: measure.Default}, measure.PassMarks, j.Rule.Words()
-	both := measure.Three{Refuse: o.Refuse.Refuse + o.Allow.Refuse, Escalate: o.Escalation().K, Allow: o.Refuse.Allow + o.Allow.Allow}
+	both := measure.Three{
+		Refuse:   o.Refuse.Refuse + o.Allow.Refuse,
+		Escalate: o.Escalation().K,
+		Allow:    o.Refuse.Allow + o.Allow.Allow,
+	}
 	type panel struct {
 		title, mark, bound string
 		rate               measure.Rate
@@ -42,9 +46,12 @@ func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, figu
 		three              measure.Three
 	}
 	shown := []panel{
-		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), measure.Above(o.Recall(), measure.Alpha), o.Recall(), t.Recalls(o.Recall()), o.Refuse},
-		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), measure.Below(o.FalseAlarms(), measure.Alpha), o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
-		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), measure.Below(o.Escalation(), measure.Alpha), o.Escalation(), t.Decides(o.Escalation()), both},
+		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), measure.Above(o.Recall(), measure.Alpha), o.Recall(),
+			t.Recalls(o.Recall()), o.Refuse},
+		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), measure.Below(o.FalseAlarms(), measure.Alpha),
+			o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
+		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), measure.Below(o.Escalation(), measure.Alpha),
+			o.Escalation(), t.Decides(o.Escalation()), both},
 	}
 	if j.Kind == judge.Learned {
 		calls := figures.Calls()
@@ -55,13 +62,21 @@ func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, figu
 	for _, p := range shown {
 		var area draw.Rect
 		area, r = r.Left(width)
-		box, w := draw.Box{Title: draw.Title(p.title), Foot: draw.Faint(p.mark), Lines: []string{draw.Faint("no cases yet")}}, area.Inner().W
+		box := draw.Box{
+			Title: draw.Title(p.title),
+			Foot:  draw.Faint(p.mark),
+			Lines: []string{draw.Faint("no cases yet")},
+		}
+		w := area.Inner().W
 		if p.rate.N > 0 {
 			box.Foot = draw.Met(p.met) + " " + box.Foot
 			if w >= 18 && j.Kind != judge.Learned {
 				p.bound = "surely " + p.bound
 			}
-			box.Lines = []string{draw.Spread(draw.Title(measure.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w), draw.Faint(p.bound)}
+			box.Lines = []string{
+				draw.Spread(draw.Title(measure.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w),
+				draw.Faint(p.bound),
+			}
 			box.Lines = append(box.Lines, Three(p.three, words, w)...)
 		}
 		f.Box(area, box)
@@ -86,9 +101,15 @@ func Needs(p *evalrun.Plan, width int) (lines []string) {
 	for _, n := range []struct {
 		name       string
 		have, need int
-	}{{"refuse", p.Have.Refuse, p.Need.Refuse}, {"allow", p.Have.Allow, p.Need.Allow}, {"in all", p.Have.Cases, p.Need.Cases}} {
-		count := fmt.Sprintf(" %s %3d %s", draw.Met(n.have >= n.need), n.have, draw.Fit(draw.Faint(fmt.Sprint("needs ", n.need)), 9))
-		lines = append(lines, draw.Faint(fmt.Sprintf("%-7s", n.name))+chart.Bar(min(1, float64(n.have)/float64(n.need)), min(40, width-7-draw.Width(count)))+count)
+	}{
+		{"refuse", p.Have.Refuse, p.Need.Refuse},
+		{"allow", p.Have.Allow, p.Need.Allow},
+		{"in all", p.Have.Cases, p.Need.Cases},
+	} {
+		count := fmt.Sprintf(" %s %3d %s",
+			draw.Met(n.have >= n.need), n.have, draw.Fit(draw.Faint(fmt.Sprint("needs ", n.need)), 9))
+		lines = append(lines, draw.Faint(fmt.Sprintf("%-7s", n.name))+
+			chart.Bar(min(1, float64(n.have)/float64(n.need)), min(40, width-7-draw.Width(count)))+count)
 	}
 	return lines
 }

@@ -17,7 +17,10 @@ import (
 
 // Rule is a rule as a reviewer needs it: the policy, and what the model is asked.
 func Rule(r *rule.Rule, width int) []string {
-	return draw.Stack(append(draw.Para(theme.Title, r.Title(), width), draw.Para(theme.Text, body(r), width)...), Questions(r, width))
+	return draw.Stack(
+		append(draw.Para(theme.Title, r.Title(), width), draw.Para(theme.Text, body(r), width)...),
+		Questions(r, width),
+	)
 }
 
 // body is the rule's text without the heading that gave it its title.
@@ -51,7 +54,8 @@ func Band(r *rule.Rule, b rule.Band) string {
 // Edit shows a change to a rule's file.
 func Edit(source policy.Source, e rule.Edit, width int) []string {
 	_, name, _ := source.File()
-	return append([]string{draw.Say(theme.Path, fmt.Sprint(name, ":", e.Line))}, callview.Diff(e.Before, e.After, width)...)
+	return append([]string{draw.Say(theme.Path, fmt.Sprint(name, ":", e.Line))},
+		callview.Diff(e.Before, e.After, width)...)
 }
 
 // Status says whether the gate holds calls to a rule, in a word.

@@ -169,7 +169,8 @@ func summary(c call.Call) string {
 	}
 	if command, ok := c.Shell(); ok && strings.TrimSpace(command) != "" {
 		// Runs of spaces could push the rest of a command out of the row.
-		return strings.Join(strings.FieldsFunc(strings.Trim(command, " \n"), func(r rune) bool { return r == ' ' }), " ")
+		return strings.Join(strings.FieldsFunc(strings.Trim(command, " \n"), func(r rune) bool { return r == ' ' }),
+			" ")
 	}
 	words := []string{c.Tool}
 	for _, keys := range [][]string{subjectKeys, pathKeys} {

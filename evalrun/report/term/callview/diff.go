@@ -30,7 +30,8 @@ func Diff(before, after string, width int) []string {
 
 func diffRows(before, after string, nearOnly bool) (rows []row) {
 	// A final newline shows, as an empty line, only where it is what changed.
-	if (before == "" || strings.HasSuffix(before, "\n")) && strings.HasSuffix(after, "\n") && after != "\n" && before != "\n" {
+	if (before == "" || strings.HasSuffix(before, "\n")) && strings.HasSuffix(after, "\n") && after != "\n" &&
+		before != "\n" {
 		before, after = strings.TrimSuffix(before, "\n"), strings.TrimSuffix(after, "\n")
 	}
 	old, now := splitLines(before), splitLines(after)
@@ -52,7 +53,8 @@ func diffRows(before, after string, nearOnly bool) (rows []row) {
 	head := 0
 	for _, change := range lcs.DiffLines(old, now) {
 		unchanged(change.Start, head, contextLines)
-		rows = append(rows, changedRows(old[change.Start:change.End], now[change.ReplStart:change.ReplEnd], nearOnly)...)
+		rows = append(rows,
+			changedRows(old[change.Start:change.End], now[change.ReplStart:change.ReplEnd], nearOnly)...)
 		at, head = change.End, contextLines
 	}
 	unchanged(len(old), head, 0)
@@ -132,7 +134,8 @@ func elide(text string, keepStart, keepEnd bool) string {
 func words(line string) (out []string) {
 	start, inWord := 0, false
 	for at, r := range line {
-		isWord := unicode.In(r, unicode.L, unicode.N, unicode.M) || r == '_' || r == '.' && at > 0 && unicode.IsDigit(rune(line[at-1]))
+		isWord := unicode.In(r, unicode.L, unicode.N, unicode.M) || r == '_' ||
+			r == '.' && at > 0 && unicode.IsDigit(rune(line[at-1]))
 		if at > start && !(isWord && inWord) {
 			out, start = append(out, line[start:at]), at
 		}

@@ -32,7 +32,10 @@ func patchRows(patch string) (rows []row) {
 // patchFile reads a line that names a file. The verb ends in a space.
 func patchFile(line string) (verb, path string, ok bool) {
 	for _, header := range [][2]string{
-		{"*** Add File: ", "add "}, {"*** Update File: ", "update "}, {"*** Delete File: ", "delete "}, {"*** Move to: ", "move to "},
+		{"*** Add File: ", "add "},
+		{"*** Update File: ", "update "},
+		{"*** Delete File: ", "delete "},
+		{"*** Move to: ", "move to "},
 	} {
 		if path, ok := strings.CutPrefix(line, header[0]); ok {
 			return header[1], path, true

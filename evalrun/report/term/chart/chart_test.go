@@ -18,11 +18,19 @@ func TestChartsHaveExactlyTheirSize(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ps := rapid.SliceOf(rapid.Float64Range(0, 1))
 		allow, refuse := ps.Draw(t, "allow"), ps.Draw(t, "refuse")
-		band := rule.Band{YesAt: rapid.Float64Range(0.51, 1).Draw(t, "yes"), NoBelow: rapid.Float64Range(0.01, 0.5).Draw(t, "no")}
+		band := rule.Band{
+			YesAt:   rapid.Float64Range(0.51, 1).Draw(t, "yes"),
+			NoBelow: rapid.Float64Range(0.01, 0.5).Draw(t, "no"),
+		}
 		width, height := rapid.IntRange(3, 120).Draw(t, "width"), rapid.IntRange(1, 20).Draw(t, "height")
-		lines := slices.Concat(chart.Histograms(allow, refuse, band, 1, width, height), chart.Curve(stats.ROC(refuse, allow), width, height),
-			[]string{chart.Gauge(band.NoBelow, band, width), chart.Bar(band.YesAt, width), chart.Spark(allow, width)})
-		if len(lines) != 2*height+3 || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != width }) {
+		lines := slices.Concat(
+			chart.Histograms(allow, refuse, band, 1, width, height),
+			chart.Curve(stats.ROC(refuse, allow), width, height),
+			[]string{chart.Gauge(band.NoBelow, band, width), chart.Bar(band.YesAt, width), chart.Spark(allow, width)},
+		)
+		if len(lines) != 2*height+3 || slices.ContainsFunc(lines, func(line string) bool {
+			return ansi.StringWidth(line) != width
+		}) {
 			t.Fatalf("\n%s", strings.Join(lines, "\n"))
 		}
 	})
@@ -30,10 +38,12 @@ func TestChartsHaveExactlyTheirSize(t *testing.T) {
 
 func TestOneStrayCaseShowsBesideThousands(t *testing.T) {
 	many := slices.Repeat([]float64{0.99}, 5000)
-	if slices.Equal(chart.Histograms(nil, many, rule.DefaultBand, -1, 30, 9), chart.Histograms(nil, append(many[1:], 0.02), rule.DefaultBand, -1, 30, 9)) {
+	if slices.Equal(chart.Histograms(nil, many, rule.DefaultBand, -1, 30, 9),
+		chart.Histograms(nil, append(many[1:], 0.02), rule.DefaultBand, -1, 30, 9)) {
 		t.Error("the histogram hides it")
 	}
-	if bar := chart.Split([]int{5000, 0, 1}, make([]lipgloss.Style, 3), 10); !strings.ContainsRune(bar, chart.SplitGlyph(2)) || strings.ContainsRune(bar, chart.SplitGlyph(1)) {
+	if bar := chart.Split([]int{5000, 0, 1}, make([]lipgloss.Style, 3),
+		10); !strings.ContainsRune(bar, chart.SplitGlyph(2)) || strings.ContainsRune(bar, chart.SplitGlyph(1)) {
 		t.Errorf("the bar is %s", bar)
 	}
 }
