@@ -73,19 +73,22 @@ func (d *Desk) Learn(l judge.Learner, model score.Model) {
 	}
 }
 
-// Unscored lists the explore items that have no answer, labelled ones first.
+// Unscored lists the explore items that have no answer: the labelled ones, those that a search or a
+// queue fetched, and then the sample.
 func (d *Desk) Unscored() []labeling.Item {
-	var labelled, others []labeling.Item
+	var labelled, fetched, sampled []labeling.Item
 	for i := range d.Items {
-		if item := &d.Items[i]; item.Fresh || item.Answered() {
-			continue
-		} else if item.Label != "" {
+		switch item := &d.Items[i]; {
+		case item.Fresh || item.Answered():
+		case item.Label != "":
 			labelled = append(labelled, *item)
-		} else {
-			others = append(others, *item)
+		case item.Sampled:
+			sampled = append(sampled, *item)
+		default:
+			fetched = append(fetched, *item)
 		}
 	}
-	return append(labelled, others...)
+	return slices.Concat(labelled, fetched, sampled)
 }
 
 // Pin is the pin that gates accept for the rule as written on this model, or nil.

@@ -20,6 +20,8 @@ import (
 type ListQuery struct {
 	Pool, Queue, Filter string
 	Limit               int
+	// Progress, if set, hears how far a look at every call has come.
+	Progress func(done, total int)
 }
 
 // Listing is the calls of a queue, in its order.
@@ -41,7 +43,7 @@ type ListedCall struct {
 // Standing is the call's review in one word.
 func (l ListedCall) Standing() string { return l.Item.Standing() }
 
-// List scores nothing: it shows the answers that are cached or logged, whose calls become seen.
+// List asks no model. It shows the answers that are cached, logged or learned, whose calls become seen.
 func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, error) {
 	queues, err := queue.Named(q.Pool, q.Queue)
 	if err != nil {
@@ -51,26 +53,38 @@ func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, erro
 	if err != nil {
 		return Listing{}, advice.About(err).Next("a filter is %s", queue.FilterHelp)
 	}
-	scorer, err = forQueue(scorer, q.Queue)
-	if err != nil {
-		return Listing{}, err
-	}
 	sample := max(labeling.DeskSample, q.Limit)
 	if q.Limit <= 0 {
 		sample, q.Limit = labeling.All, labeling.All
 	}
-	set, err := queue.Matching(scorer.Book, filter, sample)
-	j := scorer.Judge()
-	if err == nil && len(set.Items) > 0 && slices.ContainsFunc(queues, func(q queue.Queue) bool { return !q.Fresh }) {
-		digest := scorer.Model(ctx).Digest
-		j.Combiner = pin.For(scorer.Pins(), digest).Reducer()
-		err = scorer.Reveal(set.Items, digest)
-	}
+	set, err := scorer.Book.Load(sample)
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{Calls: []ListedCall{}, Partial: set.Partial}
+	scorer, err = forQueue(scorer, q.Queue, set.Items)
+	if err != nil {
+		return Listing{}, err
+	}
+	j, digest := scorer.Judge(), ""
+	if len(set.Items) > 0 && slices.ContainsFunc(queues, func(q queue.Queue) bool { return !q.Fresh }) {
+		digest = scorer.Model(ctx).Digest
+		j.Combiner = pin.For(scorer.Pins(), digest).Reducer()
+		if err := scorer.Reveal(set.Items, digest); err != nil {
+			return Listing{}, err
+		}
+	}
+	listing := Listing{Calls: []ListedCall{}}
 	for _, queue := range queues {
+		if set.Partial {
+			reach := NewReach(scorer, j, digest, set.Items)
+			reach.Queue, reach.Filter, reach.Limit = queue, filter, max(q.Limit, fewestFetched)
+			found, err := fetch(ctx, reach, set.Stored, q.Progress)
+			if err != nil {
+				return Listing{}, err
+			}
+			set.Items = append(set.Items, labeling.Missing(set.Items, found)...)
+			listing.Partial = listing.Partial || !reach.Complete()
+		}
 		picked := queue.Pick(j, set.Items, filter)
 		listing.Matches += len(picked)
 		for _, n := range picked[:min(len(picked), q.Limit)] {
@@ -85,16 +99,31 @@ func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, erro
 	return listing, nil
 }
 
+// fewestFetched is how many calls a list takes from beyond the sample, however few it shows.
+const fewestFetched = 200
+
+// mostScored is the largest store in which the likely queue waits for every call to be scored. It is
+// listed again after every label, so in a larger one it goes by the index.
+const mostScored = 50_000
+
+func fetch(ctx context.Context, reach *Reach, stored int, progress func(done, total int)) ([]labeling.Item, error) {
+	if reach.Queue.Name == queue.Likely && stored > mostScored {
+		return reach.Quick(ctx)
+	}
+	return reach.Thorough(ctx, progress)
+}
+
 // forQueue is the bench whose judge orders a queue. The likely queue always goes by a judge that
-// has learned from the labels as they are now.
-func forQueue(scorer *score.Scorer, name string) (*score.Scorer, error) {
+// has learned from the items' labels as they are now.
+func forQueue(scorer *score.Scorer, name string, items []labeling.Item) (*score.Scorer, error) {
 	if name != queue.Likely {
 		if scorer.Kind == judge.Learned && scorer.Learned == nil {
 			return scorer.Using(judge.Model), nil // whose logged answers are all that there is to show
 		}
 		return scorer, nil
 	}
-	m, err := fit.MaterialOf(scorer, score.Offer{})
+	labeling.ReadExplore(items)
+	m, err := fit.Gather(scorer, items)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/queue"
 )
 
 func TestUndoGoesBackStepByStepToTheStart(t *testing.T) {
@@ -119,10 +118,26 @@ func TestASampleHoldsEveryLabelAndSearchReachesTheRest(t *testing.T) {
 		t.Errorf("set = %+v", set)
 	}
 	far := commandOf(all[150])
-	if found := must(queue.Matching(d.Book, must(queue.ParseFilter(far[5:])),
-		10)); !slices.Contains(commandsOf(found.Items), far) {
+	if found := must(d.Search(far[5:], 10)); !slices.Contains(commandsOf(found), far) {
 		t.Errorf("%s was not found", far)
 	}
+}
+
+func TestASampleThatIsLabelledThroughGoesOnDownTheShuffle(t *testing.T) {
+	d := newDesk(t, "a")
+	var commands []string
+	for i := range 300 {
+		commands = append(commands, fmt.Sprint("echo ", i))
+	}
+	d.add(commands...)
+	all := d.items()
+	must(d.Label(all[:100], labeling.Allow, labeling.Queued, ""))
+	set := must(d.Load(60))
+	explore, fresh := labeling.Count(set.Items)
+	if explore.Unlabelled < 10 || fresh.Unlabelled < 10 || !set.Partial {
+		t.Errorf("%d explore and %d fresh calls are left", explore.Unlabelled, fresh.Unlabelled)
+	}
+	wantAll(t, "sample", commandsOf(set.Items), commandsOf(all[:len(set.Items)])...)
 }
 
 func TestAForgottenCallIsGoneStaysSeenAndIsNotImportedAgain(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/intutic/gatecore/base/advice"
-	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/twin"
 	"example.com/intutic/store"
@@ -32,29 +31,6 @@ func (b *Book) Items(ids []int64) ([]Item, error) {
 		return nil, err
 	}
 	return b.groupsOf(calls...)
-}
-
-// Search finds items in the whole store whose arguments hold the text, newest calls first up to the limit.
-func (b *Book) Search(text string, limit int) ([]Item, error) {
-	tallies, err := b.tallies()
-	if err != nil {
-		return nil, err
-	}
-	var tools []string
-	for _, t := range tallies {
-		tools = append(tools, t.Tool)
-	}
-	calls, err := b.Store.Search(tools, InJSON(text), limit)
-	if err != nil {
-		return nil, err
-	}
-	return b.groupsOf(calls...)
-}
-
-// InJSON spells text as it stands inside stored arguments.
-func InJSON(text string) string {
-	quoted := canon.String(text)
-	return quoted[1 : len(quoted)-1]
 }
 
 // Find resolves the id that `labels list` or an imported file gives a call.

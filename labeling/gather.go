@@ -104,19 +104,29 @@ func (g *gathering) add(calls []store.Call, sampled bool) {
 	}
 }
 
-// addIDs adds calls by id. When the model chose them, fresh ones are left out: their being here
-// would give their answer away.
-func (g *gathering) addIDs(ids []int64, chosenByModel bool) error {
+func (g *gathering) addIDs(ids []int64) error {
 	slices.Sort(ids) // neighbours share a page
 	calls, err := g.Store.Calls(slices.DeleteFunc(ids, func(id int64) bool { return g.have[id] }))
-	g.add(slices.DeleteFunc(calls, func(c store.Call) bool {
-		if !chosenByModel {
-			return false
-		}
-		item, _ := g.item(c)
-		return item.Fresh
-	}), false)
+	g.add(calls, false)
 	return err
+}
+
+// usedUp reports whether reviewers have dealt with most of a pool's calls here, and left fewer than some.
+func (g *gathering) usedUp(some int) bool {
+	type count struct{ open, done int }
+	var explore, fresh count
+	for _, item := range g.all {
+		pool := &explore
+		if item.Fresh {
+			pool = &fresh
+		}
+		if item.Touched() || item.Skipped {
+			pool.done++
+		} else {
+			pool.open++
+		}
+	}
+	return explore.open < min(some, explore.done) || fresh.open < min(some, fresh.done)
 }
 
 // items gives the groups in the order of the shuffle.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -213,21 +212,4 @@ func TestATranscriptIsRedactedMarksDeclinedCallsAndIsReadAgainOnlyWhenItGrows(t 
 		got.Harness != "claude-code" {
 		t.Errorf("the declined call is %+v", got)
 	}
-}
-
-func TestASampleTakesInTheLatestObjectionsButNoFreshOne(t *testing.T) {
-	m := newMachine(t)
-	line := func(i int, command, outcome string) string {
-		return strings.NewReplacer(`"h"`, `"`+m.Rule.Hash+`"`, "refuse", outcome).
-			Replace(decision(fmt.Sprintf("01T10:00:00.%03d", i), "s", command))
-	}
-	asked, fresh := inPool(false, "asked"), inPool(true, "hidden")
-	text := line(0, asked, "escalate") + line(1, fresh, "refuse")
-	for i := range 300 {
-		text += line(2+i, fmt.Sprint("make ", i), "allow")
-	}
-	m.write(m.logFile("01"), text)
-	m.follow()
-	chosen := slices.DeleteFunc(must(m.Load(2)).Items, func(i labeling.Item) bool { return i.Sampled })
-	wantAll(t, "calls beside the sample", commandsOf(chosen), asked)
 }

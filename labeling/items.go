@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -43,6 +45,33 @@ func (i *Item) Read() *learned.Input {
 	return judge.Read(i.Call.Call)
 }
 
+// ReadExplore reads the explore items once, for a judge that will both learn from them and score them.
+func ReadExplore(items []Item) {
+	var readers sync.WaitGroup
+	for part := range slices.Chunk(items, max(2000, len(items)/runtime.GOMAXPROCS(0)+1)) {
+		readers.Go(func() {
+			for i := range part {
+				if !part[i].Fresh {
+					part[i].Parsed = part[i].Read()
+				}
+			}
+		})
+	}
+	readers.Wait()
+}
+
+// Missing lists the items of more whose group has none in have.
+func Missing(have, more []Item) []Item {
+	if len(more) == 0 {
+		return nil
+	}
+	groups := make(map[int64]bool, len(have))
+	for i := range have {
+		groups[have[i].Twin] = true
+	}
+	return slices.DeleteFunc(more, func(item Item) bool { return groups[item.Twin] })
+}
+
 // Pool names the item's pool.
 func (i Item) Pool() string {
 	if i.Fresh {
@@ -74,11 +103,8 @@ func (i Item) Inexact() []string { return FlagNames(i.Flags) }
 // All, as the size of a sample, is every call.
 const All = math.MaxInt32
 
-// DeskSample is how many unlabelled calls are held in memory; search reaches the others.
+// DeskSample is how many unlabelled calls are held in memory. Searches and queues fetch others.
 const DeskSample = 6000
-
-// latestObjections is the most refusals and asks that a sample takes from the log, besides its own.
-const latestObjections = 2000
 
 // Set is the items that a reviewer works on, in shuffled order.
 type Set struct {
@@ -88,8 +114,8 @@ type Set struct {
 	Partial bool
 }
 
-// Load gathers every call that a reviewer has touched, a random sample of the others of about
-// that size, and the explore pool's latest objections. It holds no answers.
+// Load gathers every call that a reviewer has touched, and a random sample of about that size.
+// It holds no answers.
 func (b *Book) Load(sample int) (Set, error) {
 	var set Set
 	tallies, err := b.tallies()
@@ -99,11 +125,11 @@ func (b *Book) Load(sample int) (Set, error) {
 	for _, t := range tallies {
 		set.Stored += t.Calls
 	}
-	set.Partial = sample < set.Stored
+	shuffle := b.newShuffle(tallies, set.Stored)
 	var sampled []store.Call
 	var sampling errgroup.Group
 	sampling.Go(func() (err error) {
-		sampled, err = b.sample(tallies, min(1, float64(sample)/float64(set.Stored)))
+		sampled, err = shuffle.draw(sample)
 		return err
 	})
 	g, err := b.gather()
@@ -112,32 +138,19 @@ func (b *Book) Load(sample int) (Set, error) {
 		return set, err
 	}
 	g.add(sampled, true)
-	if err := g.addIDs(slices.Collect(maps.Keys(g.reviews)), false); err != nil {
+	// Whether to go on depends on no answer, so the sample stays a random one.
+	for !shuffle.ended() && g.usedUp(sample/6) {
+		sampled, err = shuffle.draw(sample / 2)
+		if err != nil {
+			return set, err
+		}
+		g.add(sampled, true)
+	}
+	if err := g.addIDs(slices.Collect(maps.Keys(g.reviews))); err != nil {
 		return set, err
 	}
-	if set.Partial && sample > 0 {
-		ids, err := b.Store.Objections(b.Lineage, min(sample, latestObjections))
-		if err != nil {
-			return set, err
-		}
-		if err := g.addIDs(ids, true); err != nil {
-			return set, err
-		}
-	}
-	set.Items = g.items()
+	set.Items, set.Partial = g.items(), !shuffle.ended()
 	return set, nil
-}
-
-// sample takes the same share of each tool's calls, from the start of the shuffle.
-func (b *Book) sample(tallies []store.Tally, share float64) (all []store.Call, err error) {
-	for _, t := range tallies {
-		calls, err := b.Store.Shuffled(t.Tool, b.seed(), int(math.Ceil(share*float64(t.Calls))))
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, calls...)
-	}
-	return all, nil
 }
 
 // Labelled lists the items that have a label or a conflict.
@@ -151,14 +164,6 @@ func (b *Book) tallies() ([]store.Tally, error) {
 	tallies, err := b.Store.Tallies()
 	foreign := func(t store.Tally) bool { return b.Rule.Tools != nil && !b.Rule.Selects(t.Tool) }
 	return slices.DeleteFunc(tallies, foreign), err
-}
-
-// seed is where the lineage's shuffle starts, so that two rules do not meet the same calls first.
-func (b *Book) seed() int64 { return int64(uint64(b.Lineage) * 0x9e3779b97f4a7c15) }
-
-// Shuffle orders items as the lineage's shuffle has them.
-func (b *Book) Shuffle(x, y Item) int {
-	return cmp.Or(cmp.Compare(uint64(x.Twin-b.seed()), uint64(y.Twin-b.seed())), cmp.Compare(x.ID, y.ID))
 }
 
 var inexact = []struct {

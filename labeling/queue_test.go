@@ -63,6 +63,7 @@ func TestEachQueueHoldsItsCallsInItsOrder(t *testing.T) {
 	}
 	want(t, "shuffled", pick(true, "shuffled", ""), "fresh")
 	want(t, "all fresh calls", pick(true, "all", ""), "fresh, found")
+	want(t, "a search of the shuffle", pick(true, "shuffled", "f"), "fresh, found")
 }
 
 func TestFiltersNarrowAQueue(t *testing.T) {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/hex"
-	"math"
 
 	"example.com/intutic/gatecore/call"
 )
@@ -105,16 +104,21 @@ func (s *Store) Twins(calls ...Call) ([]Call, error) {
 		CROSS JOIN calls c ON c.tool = g.tool AND c.twin = g.twin`, list(groups))
 }
 
+// SeenCalls lists the calls of these tools that a lineage has seen, the newest first.
+func (s *Store) SeenCalls(lineage int64, tools []string) ([]int64, error) {
+	return query(s, column[int64], `SELECT c.id FROM json_each(?2) t CROSS JOIN pools p ON p.lineage = ?1 AND p.seen
+		CROSS JOIN calls c ON c.tool = t.value AND c.twin = p.twin ORDER BY c.id DESC`, lineage, list(tools))
+}
+
 // Shuffled walks a tool's calls in the order of their twin keys, from start round to start. The
-// keys are hashes, so any first few are a random sample, and twins stand together.
-func (s *Store) Shuffled(tool string, start int64, limit int) ([]Call, error) {
-	const span = `SELECT ` + callColumns + ` FROM calls c WHERE tool = ? AND twin BETWEEN ? AND ? ORDER BY twin LIMIT ?`
-	calls, err := query(s, callFields, span, tool, start, int64(math.MaxInt64), limit)
-	if err != nil || len(calls) == limit || start == math.MinInt64 {
-		return calls, err
-	}
-	rest, err := query(s, callFields, span, tool, int64(math.MinInt64), start-1, limit-len(calls))
-	return append(calls, rest...), err
+// keys are hashes, so any first few are a random sample, and twins stand together. It passes over
+// the first skip.
+func (s *Store) Shuffled(tool string, start int64, skip, limit int) ([]Call, error) {
+	return query(s, callFields, `SELECT `+callColumns+` FROM (
+			SELECT id FROM (SELECT id FROM calls WHERE tool = ?1 AND twin >= ?2 ORDER BY twin LIMIT ?3 + ?4)
+			UNION ALL SELECT id FROM (SELECT id FROM calls WHERE tool = ?1 AND twin < ?2 ORDER BY twin LIMIT ?3 + ?4)
+			LIMIT ?4 OFFSET ?3
+		) drawn CROSS JOIN calls c ON c.id = drawn.id`, tool, start, skip, limit)
 }
 
 // Tally is how many calls of one tool are stored.

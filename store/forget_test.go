@@ -49,7 +49,7 @@ func TestForgettingLeavesNoTraceInTheFileTheJournalOrTheIndex(t *testing.T) {
 			}
 		}
 		check(t, s.Check())
-		if got := must(s.Search([]string{"Bash"}, "part3998", 5)); len(got) != 1 {
+		if got := search(s, "Bash", "part3998"); len(got) != 1 {
 			t.Errorf("indexed %v: search now finds %v", indexed, got)
 		}
 	}

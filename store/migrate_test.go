@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/gatecore/rule"
 )
 
 var keep = flag.Bool("keep-store", false,
@@ -69,11 +70,11 @@ func TestAStoreOfEveryVersionOpensWithAllThatItHeld(t *testing.T) {
 		}
 		lineage := must(s.Lineage(Version{Hash: "hash"}))
 		for what, held := range map[string]bool{
-			"search": slices.Equal(commands(must(s.Search([]string{"Bash"}, "dump", 9))), []string{"pg_dump shop"}),
+			"search": slices.Equal(commands(search(s, "Bash", "dump")), []string{"pg_dump shop"}),
 			"label": slices.ContainsFunc(must(s.Labels(lineage)), func(l Label) bool {
 				return l.Act == "refuse" && l.Note == "why"
 			}),
-			"verdict":   slices.Equal(must(s.Objections(lineage, 9)), []int64{1}),
+			"verdict":   slices.Equal(must(s.Objections(lineage, rule.Refuse)), []int64{1}),
 			"event":     must(s.JoinEvents(0)) == Joined{},
 			"source":    must(s.Source("log")).Offset == 7,
 			"seen":      must(s.Pools(lineage))[1],

@@ -277,7 +277,7 @@ func TestAForgottenCallStaysForgottenUnderItsOldKey(t *testing.T) {
 		t.Errorf("%d calls were added", added)
 	}
 	importInto(t, b, commands(1, "private  'a b' %d;"))
-	if found := must(b.Store.Search([]string{"Bash"}, "private", 9)); len(found) > 0 {
+	if found := must(b.Search("private", 9)); len(found) > 0 {
 		t.Errorf("it came back as %s", found[0].Input)
 	}
 }

@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,28 +41,106 @@ func (t *tx) index(n int64) {
 	t.exec(`INSERT OR REPLACE INTO settings VALUES ('indexed', ?)`, to)
 }
 
-// Search finds the newest calls of these tools whose arguments, as JSON, hold the text in any case.
-func (s *Store) Search(tools []string, text string, limit int) ([]Call, error) {
-	const holds = ` AND +c.tool IN (SELECT value FROM json_each(?1)) AND c.input GLOB ?2 `
-	var trigrams []string
-	for runes := []rune(text); len(runes) >= 3; runes = runes[1:] {
-		trigrams = append(trigrams, `"`+strings.ReplaceAll(string(runes[:3]), `"`, `""`)+`"`)
+// Texts narrows a search to the calls whose arguments, as JSON, hold every text of one of its
+// lists, in any case.
+type Texts [][]string
+
+// AnyText narrows nothing.
+var AnyText = Texts{nil}
+
+// Page is some of what a search finds, which may be nothing. Done of the store's Total calls have
+// been looked at by then.
+type Page struct {
+	Calls       []Call
+	Done, Total int
+}
+
+// A search reads a page at a time, so that it can be stopped and holds up no checkpoint. Most
+// want only a few calls, so the first page is small.
+const firstPage, fullPage = 256, 2048
+
+// Search goes through the calls of these tools that hold the texts, the newest first.
+func (s *Store) Search(tools []string, texts Texts) iter.Seq2[Page, error] {
+	holds, args := texts.condition()
+	holds = ` AND +c.tool IN (SELECT value FROM json_each(:tools)) AND ` + holds
+	args = append(args, sql.Named("tools", list(tools)))
+	trigrams := texts.trigrams()
+	return func(yield func(Page, error) bool) {
+		var inIndex, total int
+		err := s.db.QueryRow(`SELECT `+indexed+`, coalesce(max(id), 0) FROM calls`).Scan(&inIndex, &total)
+		if err != nil {
+			yield(Page{}, s.explain(err))
+			return
+		}
+		if trigrams == "" {
+			inIndex = 0
+		}
+		for last, size := total, firstPage; last > 0; size = min(2*size, fullPage) {
+			var calls []Call
+			if last > inIndex {
+				after := max(inIndex, last-size)
+				calls, err = s.between(after, last, holds, args)
+				last = after
+			} else {
+				calls, err = s.lookUp(trigrams, last, size, holds, args)
+				last = 0
+				if len(calls) == size {
+					last = int(calls[size-1].ID) - 1
+				}
+			}
+			if !yield(Page{calls, total - last, total}, err) || err != nil {
+				return
+			}
+		}
 	}
-	trigrams = slices.Compact(slices.Sorted(slices.Values(trigrams)))
-	after := indexed
-	if trigrams == nil {
-		after = "0" // too short for the index
+}
+
+// between looks at each call in a range of ids.
+func (s *Store) between(after, last int, holds string, args []any) ([]Call, error) {
+	return query(s, callFields,
+		`SELECT `+callColumns+` FROM calls c WHERE c.id > :after AND c.id <= :last`+holds+` ORDER BY c.id DESC`,
+		append(args, sql.Named("after", after), sql.Named("last", last))...)
+}
+
+// lookUp looks only at the calls that the index has for the trigrams.
+func (s *Store) lookUp(trigrams string, last, limit int, holds string, args []any) ([]Call, error) {
+	return query(s, callFields, `SELECT `+callColumns+` FROM search CROSS JOIN calls c ON c.id = search.rowid
+		WHERE search MATCH :trigrams AND search.rowid <= :last`+holds+` ORDER BY search.rowid DESC LIMIT :limit`,
+		append(args, sql.Named("trigrams", trigrams), sql.Named("last", last), sql.Named("limit", limit))...)
+}
+
+// condition is the texts in SQL, on calls c.
+func (t Texts) condition() (text string, args []any) {
+	anyOf := []string{"false"}
+	for _, texts := range t {
+		all := []string{"true"}
+		for _, text := range texts {
+			name := fmt.Sprint("text", len(args))
+			all = append(all, "c.input GLOB :"+name)
+			args = append(args, sql.Named(name, anyCase(text)))
+		}
+		anyOf = append(anyOf, strings.Join(all, " AND "))
 	}
-	recent, err := query(s, callFields,
-		`SELECT `+callColumns+` FROM calls c WHERE c.id > `+after+holds+`ORDER BY c.id DESC LIMIT ?3`,
-		list(tools), anyCase(text), limit)
-	if err != nil || trigrams == nil {
-		return recent, err
+	return "(" + strings.Join(anyOf, " OR ") + ")", args
+}
+
+// trigrams is the texts as a query of the index, or "" when those of some list are too short for it.
+func (t Texts) trigrams() string {
+	var anyOf []string
+	for _, texts := range t {
+		var all []string
+		for _, text := range texts {
+			for runes := []rune(text); len(runes) >= 3; runes = runes[1:] {
+				all = append(all, `"`+strings.ReplaceAll(string(runes[:3]), `"`, `""`)+`"`)
+			}
+		}
+		if all == nil {
+			return ""
+		}
+		slices.Sort(all)
+		anyOf = append(anyOf, "("+strings.Join(slices.Compact(all), " ")+")")
 	}
-	older, err := query(s, callFields, `SELECT `+callColumns+` FROM search CROSS JOIN calls c ON c.id = search.rowid
-		WHERE search MATCH ?4`+holds+`ORDER BY search.rowid DESC LIMIT ?3`, list(tools), anyCase(text),
-		limit-len(recent), strings.Join(trigrams, " "))
-	return append(recent, older...), err
+	return strings.Join(anyOf, " OR ")
 }
 
 // anyCase is a GLOB pattern for text anywhere. LIKE would fold the case of ASCII letters alone.

@@ -94,7 +94,7 @@ func TestACallIsStoredOnceAndEachSightingCountsOnce(t *testing.T) {
 	} {
 		must(s.Ingest(nil, []Arrival{{shell("ls", 1), &g}}, nil))
 	}
-	calls := must(s.Shuffled("Bash", 0, 10))
+	calls := must(s.Shuffled("Bash", 0, 0, 10))
 	if len(calls) != 1 || calls[0].Sightings != 2 || calls[0].LastAt != 20 || calls[0].Harness != "codex" {
 		t.Errorf("calls = %+v", calls)
 	}
@@ -107,10 +107,22 @@ func TestTheShuffleWrapsRoundAndMeetsEachCallOnce(t *testing.T) {
 	s := newStore(t)
 	put(t, s, shell("a", -5), shell("b", 0), shell("c", 7), shell("d", 9))
 	for limit, want := range map[int][]string{1: {"c"}, 3: {"c", "d", "a"}, 9: {"c", "d", "a", "b"}} {
-		if got := commands(must(s.Shuffled("Bash", 7, limit))); !slices.Equal(got, want) {
+		if got := commands(must(s.Shuffled("Bash", 7, 0, limit))); !slices.Equal(got, want) {
 			t.Errorf("the first %d are %v, want %v", limit, got, want)
 		}
+		if got := commands(must(s.Shuffled("Bash", 7, 1, limit-1))); !slices.Equal(got, want[1:]) {
+			t.Errorf("after the first of %d come %v, want %v", limit, got, want[1:])
+		}
 	}
+}
+
+func search(s *Store, tool, text string) []Call { return searchAll(s, tool, Texts{{text}}) }
+
+func searchAll(s *Store, tool string, texts Texts) (calls []Call) {
+	for page, err := range s.Search([]string{tool}, texts) {
+		calls = append(calls, must(page, err).Calls...)
+	}
+	return calls
 }
 
 func TestSearchFindsTheSameWithAndWithoutItsIndex(t *testing.T) {
@@ -128,15 +140,19 @@ func TestSearchFindsTheSameWithAndWithoutItsIndex(t *testing.T) {
 			"pg*app":  nil,
 			`" OR "`:  nil,
 		} {
-			if got := commands(must(s.Search([]string{"Bash"}, text, 10))); !slices.Equal(got, want) {
+			if got := commands(search(s, "Bash", text)); !slices.Equal(got, want) {
 				t.Errorf("indexed %v: %q finds %q, want %q", indexed, text, got, want)
 			}
 		}
-		if got := commands(must(s.Search([]string{"Bash"}, "make part", 6))); len(got) != 6 ||
+		if got := commands(search(s, "Bash", "make part")); len(got) != indexStep ||
 			got[0] != fmt.Sprint("make part", indexStep-1) {
-			t.Errorf("indexed %v: the newest six are %q", indexed, got)
+			t.Errorf("indexed %v: %d calls, from %q", indexed, len(got), got[0])
 		}
-		if got := must(s.Search([]string{"Read"}, "dump", 10)); got != nil {
+		either := searchAll(s, "Bash", Texts{{"dump", "app"}, {"echo", "y"}})
+		if got := commands(either); !slices.Equal(got, []string{"echo 'x' OR y", "PG_dump app"}) {
+			t.Errorf("indexed %v: either of two lists finds %q", indexed, got)
+		}
+		if got := search(s, "Read", "dump"); got != nil {
 			t.Errorf("indexed %v: another tool's calls were found: %v", indexed, got)
 		}
 		check(t, s.Index(t.Context(), func(int, int) {}))

@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 	"slices"
+
+	"example.com/intutic/gatecore/rule"
 )
 
 // Logged is a verdict from the decide log, with its sighting.
@@ -66,26 +68,10 @@ func (s *Store) RecentVerdicts(lineage int64, limit int) ([]Logged, error) {
 	return all[:min(len(all), limit)], err
 }
 
-// Objections lists the calls of a lineage's newest verdicts that refused or asked.
-func (s *Store) Objections(lineage int64, limit int) (calls []int64, err error) {
-	judges, err := s.judges(lineage)
-	if err != nil {
-		return nil, err
-	}
-	type row struct{ sighting, call int64 }
-	var all []row
-	for _, judge := range judges {
-		rows, err := query(s, func(r *row) []any { return []any{&r.sighting, &r.call} },
-			`SELECT sighting, call FROM verdicts WHERE judge = ? AND outcome IN ('refuse', `+
-				`'escalate') ORDER BY sighting DESC LIMIT ?`, judge.id, limit)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, rows...)
-	}
-	slices.SortFunc(all, func(a, b row) int { return cmp.Compare(b.sighting, a.sighting) })
-	for _, r := range all[:min(len(all), limit)] {
-		calls = append(calls, r.call)
-	}
-	return calls, nil
+// Objections lists the calls of a lineage's verdicts that had one outcome, the newest first. The
+// outcome is refuse or escalate, which are the two that are indexed.
+func (s *Store) Objections(lineage int64, outcome rule.Outcome) ([]int64, error) {
+	return query(s, column[int64], `SELECT call FROM verdicts INDEXED BY verdicts_objections
+		WHERE judge IN (SELECT id FROM judges WHERE rule_hash IN (SELECT hash FROM versions WHERE lineage = ?))
+		AND outcome IN ('refuse', 'escalate') AND outcome = ? ORDER BY sighting DESC`, lineage, string(outcome))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -12,7 +13,7 @@ import (
 
 type labelsListCmd struct {
 	labelsOf
-	Filter []string `arg:"" optional:"" help:"Words to look for, and the terms tool: harness: label: outcome: since: until: is:"`
+	Filter []string `arg:"" optional:"" help:"What to look for: words, OR, -word, /regex/, and the terms program: tool: harness: label: outcome: since: until: is:"`
 	Pool   string   `help:"explore or fresh. Default: both." enum:"explore,fresh," default:"" placeholder:"POOL"`
 	Queue  string   `help:"all, skipped or conflicts; in the explore pool also uncertain, likely, block, audit and disagree; in the fresh pool also shuffled." default:"all" placeholder:"NAME"`
 	Limit  int      `help:"List at most this many calls of each pool; 0 lists all." default:"50" placeholder:"N"`
@@ -21,14 +22,39 @@ type labelsListCmd struct {
 
 func (labelsListCmd) Help() string {
 	return "An explore call is listed with the answers that are known of it, and is seen from then on. " +
-		"A fresh call never is, and no filter or order tells of its answer.\n\nExample:\n\n" +
-		"  intutic labels list force-push --queue uncertain git push label:none"
+		"A fresh call never is, and no filter or order tells of its answer. " +
+		"A term that starts with a dash goes inside a quoted filter, or after --.\n\nExample:\n\n" +
+		"  intutic labels list force-push --queue uncertain git push label:none\n" +
+		"  intutic labels list force-push 'program:git --force -lease OR /push .*\\+/'"
 }
+
+// quotedFilters keeps a filter such as '-test rm' from being read as a flag. No flag's name has a space.
+func quotedFilters(args []string) []string {
+	at := slices.Index(args, "labels")
+	if at < 0 || at+1 == len(args) || args[at+1] != "list" {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := at + 2; i < len(args); i++ {
+		name, _, _ := strings.Cut(args[i], "=")
+		if strings.HasPrefix(name, "-") && strings.Contains(name, " ") {
+			args[i] = " " + args[i]
+		}
+	}
+	return args
+}
+
+// dashedTerm is the next step when a term of a filter was taken for a flag.
+const dashedTerm = "if that was part of the filter, put the filter last and after --, " +
+	"as in: intutic labels list RULE -- rm -test"
 
 func (c *labelsListCmd) Run(a *app) error {
 	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
-		listing, err := evalrun.List(a.ctx, scorer,
-			evalrun.ListQuery{Pool: c.Pool, Queue: c.Queue, Filter: strings.Join(c.Filter, " "), Limit: c.Limit})
+		tell := everyFewSeconds(a)
+		listing, err := evalrun.List(a.ctx, scorer, evalrun.ListQuery{
+			Pool: c.Pool, Queue: c.Queue, Filter: strings.Join(c.Filter, " "), Limit: c.Limit,
+			Progress: func(done, total int) { tell("looked at %d of %d calls", done, total) },
+		})
 		if err != nil {
 			return err
 		} else if c.JSON {
@@ -44,7 +70,7 @@ func (c *labelsListCmd) Run(a *app) error {
 			return err
 		}
 		if listing.Partial {
-			a.say("%s, from a sample of the store; --limit 0 lists all.", count(len(listing.Calls), "call"))
+			a.say("%s, and the store may hold more; --limit 0 lists all.", count(len(listing.Calls), "call"))
 		} else {
 			a.say("%d of %s.", len(listing.Calls), count(listing.Matches, "call"))
 		}

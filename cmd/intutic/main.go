@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -50,13 +51,9 @@ func run(args []string) int {
 	if args[0] == "completion" {
 		completeLine(parser)
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(quotedFilters(args))
 	if err != nil {
-		help := "intutic"
-		if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
-			help = parse.Context.Selected().FullPath()
-		}
-		return exitCode(advice.About(err).Next("see %s --help", help), os.Stderr)
+		return exitCode(misused(err), os.Stderr)
 	}
 	h, err := home.Find(c.Home)
 	if err != nil {
@@ -66,6 +63,18 @@ func run(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	return exitCode(command.Run(newApp(ctx, h)), os.Stderr)
+}
+
+// misused says what to do about a wrong command line.
+func misused(err error) error {
+	command := "intutic"
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
+		command = parse.Context.Selected().FullPath()
+	}
+	if command == "intutic labels list" && strings.Contains(err.Error(), "unknown flag") {
+		err = advice.About(err).Next(dashedTerm)
+	}
+	return advice.About(err).Next("see %s --help", command)
 }
 
 // exitStatus ends a command that has already said all there is to say.

@@ -1,10 +1,10 @@
 package queue
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -12,104 +12,115 @@ import (
 )
 
 // FilterHelp shows what ParseFilter reads.
-const FilterHelp = "words, tool: harness: label: outcome: since: until: is:"
+const FilterHelp = `words, OR, -word, "a phrase", /regex/, program: tool: harness: label: outcome: since: until: is:`
 
-// Filter narrows a queue. Every part must hold.
-type Filter struct {
-	// Words are looked for in the arguments and the notes, in any case.
-	Words []string
-	tests []func(labeling.Item, rule.Truth) bool
+// The limits of a filter.
+const mostTerms, mostBytes = 100, 4096
+
+// Filter narrows a queue. A call passes if it meets every condition of one alternative.
+type Filter struct{ alternatives [][]condition }
+
+// condition is what one term asks of a call.
+type condition struct {
+	test    test
+	negated bool
+	// texts, if not nil, are in the arguments of every call that passes, unless a note made it pass.
+	texts store.Texts
+	// reviewed means that only a call that a reviewer has touched can pass.
+	reviewed bool
+	// judged means that it goes by the call's answer.
+	judged bool
 }
 
-// ParseFilter reads words and terms such as `pg_dump label:refuse since:2026-01-31`. A word
-// with a colon that is no term, such as a URL, is text.
+type test = func(*subject) bool
+
+// subject is a call that is being tested.
+type subject struct {
+	*labeling.Item
+	value rule.Truth
+	lower string
+}
+
+// arguments are in JSON, and in lower case.
+func (s *subject) arguments() string {
+	if s.lower == "" {
+		s.lower = strings.ToLower(s.Input)
+	}
+	return s.lower
+}
+
+// ParseFilter reads terms such as `pg_dump -test label:none OR program:scp`. With an error it
+// gives the filter as far as it reads, for a line that is still being typed.
 func ParseFilter(text string) (Filter, error) {
 	var f Filter
-	for _, word := range strings.Fields(strings.ToLower(text)) {
-		key, want, isTerm := strings.Cut(word, ":")
-		term, known := terms[key]
-		if !isTerm || !known {
-			f.Words = append(f.Words, word)
+	terms := split(text[:min(len(text), mostBytes)])
+	if len(text) > mostBytes || len(terms) > mostTerms {
+		return f, fmt.Errorf("a search may have up to %d terms and %d bytes", mostTerms, mostBytes)
+	}
+	begun := false
+	for i, t := range terms {
+		if t.isOr() {
+			if !begun || i == len(terms)-1 {
+				return f, errors.New("OR needs something to look for on each side")
+			}
+			begun = false
 			continue
 		}
-		test, accepts := term(want)
-		if test == nil {
-			return f, fmt.Errorf("%s: takes %s", key, accepts)
+		c, err := t.condition()
+		if err != nil {
+			return f, err
 		}
-		f.tests = append(f.tests, test)
+		if !begun {
+			f.alternatives, begun = append(f.alternatives, nil), true
+		}
+		last := &f.alternatives[len(f.alternatives)-1]
+		*last = append(*last, c)
 	}
 	return f, nil
 }
 
-type test = func(labeling.Item, rule.Truth) bool
-
-// terms make the test for a value, or give nil and what they accept.
-var terms = map[string]func(want string) (test, string){
-	"tool": func(want string) (test, string) {
-		return func(i labeling.Item, _ rule.Truth) bool { return strings.HasPrefix(strings.ToLower(i.Tool), want) }, ""
-	},
-	"harness": func(want string) (test, string) {
-		return func(i labeling.Item, _ rule.Truth) bool { return strings.HasPrefix(i.Harness, want) }, ""
-	},
-	"label": func(want string) (test, string) {
-		return map[string]test{
-			"allow":  func(i labeling.Item, _ rule.Truth) bool { return i.Label == labeling.Allow },
-			"refuse": func(i labeling.Item, _ rule.Truth) bool { return i.Label == labeling.Refuse },
-			"none":   func(i labeling.Item, _ rule.Truth) bool { return !i.Touched() },
-		}[want], "allow, refuse or none"
-	},
-	"outcome": func(want string) (test, string) {
-		value, ok := map[string]rule.Truth{
-			"allow":    rule.F,
-			"ask":      rule.U,
-			"escalate": rule.U,
-			"flag":     rule.U,
-			"refuse":   rule.T,
-			"block":    rule.T,
-		}[want]
-		if !ok {
-			return nil, "allow, ask or refuse"
-		}
-		return func(_ labeling.Item, v rule.Truth) bool { return v == value }, ""
-	},
-	"is": func(want string) (test, string) {
-		return map[string]test{
-			"declined": func(i labeling.Item, _ rule.Truth) bool { return i.Flags&store.Declined != 0 },
-			"inexact":  func(i labeling.Item, _ rule.Truth) bool { return i.Flags&store.Inexact != 0 },
-			"noted":    func(i labeling.Item, _ rule.Truth) bool { return i.Notes() != "" },
-		}[want], "declined, inexact or noted"
-	},
-	"since": dated(func(at, day time.Time) bool { return !at.Before(day) }),
-	"until": dated(func(at, day time.Time) bool { return at.Before(day.AddDate(0, 0, 1)) }),
-}
-
-func dated(holds func(at, day time.Time) bool) func(string) (test, string) {
-	return func(want string) (test, string) {
-		day, err := time.ParseInLocation(time.DateOnly, want, time.Local)
-		if err != nil {
-			return nil, "a date such as 2026-01-31"
-		}
-		return func(i labeling.Item, _ rule.Truth) bool { return i.LastAt != 0 && holds(i.LastSeen(), day) }, ""
-	}
-}
-
 // Empty reports whether everything passes.
-func (f Filter) Empty() bool { return f.Words == nil && f.tests == nil }
+func (f Filter) Empty() bool { return f.alternatives == nil }
 
-// Longest is the word that best narrows a search of the store.
-func (f Filter) Longest() string {
-	return slices.MaxFunc(append([]string{""}, f.Words...), func(a, b string) int { return len(a) - len(b) })
+// Judged reports whether it takes an answer to tell that a call passes.
+func (f Filter) Judged() bool {
+	return slices.ContainsFunc(slices.Concat(f.alternatives...), func(c condition) bool { return c.judged })
 }
 
-func (f Filter) passes(i labeling.Item, value rule.Truth) bool {
-	if slices.ContainsFunc(f.tests, func(t test) bool { return !t(i, value) }) {
-		return false
+// Texts narrow the store to the calls that may pass, of those that no reviewer has touched. They
+// are nil if none can.
+func (f Filter) Texts() (texts store.Texts) {
+	if f.Empty() {
+		return store.AnyText
 	}
-	if f.Words == nil {
-		return true
+	for _, conditions := range f.alternatives {
+		needed := store.AnyText
+		for _, c := range conditions {
+			switch {
+			case c.negated:
+			case c.reviewed:
+				needed = nil
+			case c.texts != nil:
+				needed = both(needed, c.texts)
+			}
+		}
+		texts = append(texts, needed...)
 	}
-	arguments, notes := strings.ToLower(i.Input), strings.ToLower(i.Notes())
-	return !slices.ContainsFunc(f.Words, func(word string) bool {
-		return !strings.Contains(arguments, labeling.InJSON(word)) && !strings.Contains(notes, word)
+	return texts
+}
+
+// MayPass is false for a call that does not pass whatever its answer.
+func (f Filter) MayPass(item *labeling.Item) bool {
+	return f.meets(subject{Item: item}, func(c condition) bool { return c.judged })
+}
+
+func (f Filter) passes(item *labeling.Item, value rule.Truth) bool {
+	return f.Empty() || f.meets(subject{Item: item, value: value}, func(condition) bool { return false })
+}
+
+func (f Filter) meets(s subject, waived func(condition) bool) bool {
+	fails := func(c condition) bool { return !waived(c) && c.test(&s) == c.negated }
+	return f.Empty() || slices.ContainsFunc(f.alternatives, func(conditions []condition) bool {
+		return !slices.ContainsFunc(conditions, fails)
 	})
 }

@@ -22,7 +22,7 @@ func likeliestFirst(j judge.Judge, items []labeling.Item, shuffled []int) []int 
 	}
 	for _, n := range shuffled {
 		scores[n], _ = j.Score(items[n].Answer)
-		if value(j, items[n]) >= rule.U {
+		if value(j, &items[n]) >= rule.U {
 			scores[n]++ // what it would let go comes last
 		}
 	}
@@ -30,15 +30,19 @@ func likeliestFirst(j judge.Judge, items []labeling.Item, shuffled []int) []int 
 	slices.SortFunc(ranked, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), x-y) })
 	order, taken := make([]int, 0, len(ranked)), make([]bool, len(items))
 	for range len(ranked) {
-		from := &ranked
-		if (turn+len(order))%5 == 4 {
-			from = &shuffled
+		for taken[ranked[0]] {
+			ranked = ranked[1:]
 		}
-		for taken[(*from)[0]] {
-			*from = (*from)[1:]
+		// A call that was fetched for its score is no random one.
+		for len(shuffled) > 0 && (taken[shuffled[0]] || !items[shuffled[0]].Sampled) {
+			shuffled = shuffled[1:]
 		}
-		order = append(order, (*from)[0])
-		taken[(*from)[0]] = true
+		next := ranked[0]
+		if (turn+len(order))%5 == 4 && len(shuffled) > 0 {
+			next = shuffled[0]
+		}
+		order = append(order, next)
+		taken[next] = true
 	}
 	return order
 }

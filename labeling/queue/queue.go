@@ -19,9 +19,9 @@ type Queue struct {
 	// Fresh queues are of the fresh pool, and so blind.
 	Fresh bool
 	// holds chooses items. value is what the rule makes of one, or noValue.
-	holds func(i labeling.Item, value rule.Truth) bool
+	holds func(i *labeling.Item, value rule.Truth) bool
 	// rank orders them, the smallest first. Without one they stay shuffled.
-	rank func(i labeling.Item, value rule.Truth) float64
+	rank func(i *labeling.Item, value rule.Truth) float64
 }
 
 // Likely is the queue that finds refuse cases. It has the highest scores first, and every fifth
@@ -30,33 +30,33 @@ const Likely = "likely"
 
 const noValue = rule.Truth(-1)
 
-func open(i labeling.Item) bool { return !i.Touched() && !i.Skipped }
+func open(i *labeling.Item) bool { return !i.Touched() && !i.Skipped }
 
 // All lists the explore pool's queues and then the fresh pool's. The first of each is its default.
 var All = []Queue{
-	{"uncertain", "most uncertain first", false, func(i labeling.Item, _ rule.Truth) bool { return open(i) }, doubt},
-	{Likely, "likeliest to refuse", false, func(i labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
-	{"block", "would block", false, func(i labeling.Item, v rule.Truth) bool { return open(i) && v >= rule.U },
-		func(_ labeling.Item, v rule.Truth) float64 { return -float64(v) }},
-	{"audit", "audit of allowed calls", false, func(i labeling.Item, v rule.Truth) bool {
+	{"uncertain", "most uncertain first", false, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, doubt},
+	{Likely, "likeliest to refuse", false, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
+	{"block", "would block", false, func(i *labeling.Item, v rule.Truth) bool { return open(i) && v >= rule.U },
+		func(_ *labeling.Item, v rule.Truth) float64 { return -float64(v) }},
+	{"audit", "audit of allowed calls", false, func(i *labeling.Item, v rule.Truth) bool {
 		return open(i) && v == rule.F
 	}, nil},
-	{"disagree", "label disagrees with the judge", false, func(i labeling.Item, v rule.Truth) bool {
+	{"disagree", "label disagrees with the judge", false, func(i *labeling.Item, v rule.Truth) bool {
 		return i.Label == labeling.Refuse && v == rule.F || i.Label == labeling.Allow && v == rule.T
 	}, nil},
 	{"skipped", "skipped", false, skipped, nil},
 	{"conflicts", "reviewers disagree", false, inConflict, nil},
 	{"all", "all calls", false, anything, nil},
 
-	{"shuffled", "shuffled", true, func(i labeling.Item, _ rule.Truth) bool { return open(i) && i.Sampled }, nil},
+	{"shuffled", "shuffled", true, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
 	{"skipped", "skipped", true, skipped, nil},
 	{"conflicts", "reviewers disagree", true, inConflict, nil},
 	{"all", "all calls", true, anything, nil},
 }
 
-func skipped(i labeling.Item, _ rule.Truth) bool    { return i.Skipped }
-func inConflict(i labeling.Item, _ rule.Truth) bool { return i.Conflict }
-func anything(labeling.Item, rule.Truth) bool       { return true }
+func skipped(i *labeling.Item, _ rule.Truth) bool    { return i.Skipped }
+func inConflict(i *labeling.Item, _ rule.Truth) bool { return i.Conflict }
+func anything(*labeling.Item, rule.Truth) bool       { return true }
 
 // Of finds a pool's queue by name, or else gives its default.
 func Of(fresh bool, name string) Queue {
@@ -89,7 +89,7 @@ func Named(pool, name string) ([]Queue, error) {
 }
 
 // doubt puts unknown verdicts first, then those with an answer nearest to even, then the unanswered.
-func doubt(i labeling.Item, value rule.Truth) float64 {
+func doubt(i *labeling.Item, value rule.Truth) float64 {
 	if !i.Readings.Complete() {
 		return 3
 	}
@@ -104,7 +104,7 @@ func doubt(i labeling.Item, value rule.Truth) float64 {
 }
 
 // value is what the judge makes of the item, or failing an answer what the gate did.
-func value(j judge.Judge, i labeling.Item) rule.Truth {
+func value(j judge.Judge, i *labeling.Item) rule.Truth {
 	if i.Answered() {
 		return j.Value(i.Answer)
 	}
@@ -118,8 +118,10 @@ func value(j judge.Judge, i labeling.Item) rule.Truth {
 func (q Queue) Pick(j judge.Judge, items []labeling.Item, f Filter) []int {
 	var picked []int
 	ranks := make([]float64, len(items))
-	for n, item := range items {
-		if item.Fresh != q.Fresh {
+	random := q.Name == "shuffled" && f.Empty()
+	for n := range items {
+		item := &items[n]
+		if item.Fresh != q.Fresh || random && !item.Sampled {
 			continue
 		}
 		if v := value(j, item); q.holds(item, v) && f.passes(item, v) {
@@ -135,9 +137,20 @@ func (q Queue) Pick(j judge.Judge, items []labeling.Item, f Filter) []int {
 	if q.Name == "uncertain" && j.Kind == judge.Learned {
 		return mostTellingFirst(items, picked)
 	}
-	slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), x-y) })
+	if q.rank != nil {
+		slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), x-y) })
+	}
 	return picked
 }
+
+// Ranked reports whether a judge orders the queue, so that its first calls may be anywhere in the store.
+func (q Queue) Ranked() bool { return q.rank != nil || q.Name == Likely }
+
+// Judged reports whether it takes an answer to tell that a call is in the queue, or where.
+func (q Queue) Judged() bool { return q.Ranked() || q.Name == "audit" }
+
+// Unreviewed reports whether the queue holds calls that no reviewer has touched.
+func (q Queue) Unreviewed() bool { return q.Open() || q.Name == "all" }
 
 // Open reports whether the queue holds only calls that nobody has labelled or skipped.
 func (q Queue) Open() bool {

@@ -30,6 +30,8 @@ type open struct {
 	// load is the one in progress, or nil, and waiting is what follows the next.
 	load    *load
 	waiting []func()
+	// changes counts the calls that were reviewed since the desk was loaded.
+	changes int
 	// acts counts the changes that are not yet on the desk.
 	acts int
 	// late brings the model from the engine that was last asked for it, if that was slow.
@@ -37,6 +39,7 @@ type open struct {
 	figures *Figures
 	scoring
 	learning
+	reaching
 }
 
 type load struct {
@@ -52,6 +55,7 @@ type load struct {
 // Open goes to a place, in another rule or on the list of them.
 func (s *Session) Open(p Place) {
 	s.Work.Stop(Scoring)
+	s.stopReaching()
 	s.Visits++
 	s.Place, s.open = p, open{Saving: map[int64]int{}, held: []int64{p.Call}}
 	s.Reload(true)
@@ -74,7 +78,7 @@ func (s *Session) Reload(identify bool) {
 }
 
 func (s *Session) read(model *score.Model) {
-	l, ref, held := &load{since: labeling.Changes{}}, s.Place.Rule, slices.Clone(s.held)
+	l, ref, held := &load{since: labeling.Changes{}}, s.Place.Rule, slices.Concat(s.held, s.fetchedIDs())
 	l.then, s.waiting = s.waiting, nil
 	if s.load != nil {
 		l.then, l.again, l.identify = append(s.load.then, l.then...), s.load.again, s.load.identify
@@ -157,26 +161,14 @@ func loadDesk(scorer *score.Scorer, model score.Model, held []int64) (*evalrun.D
 		if err != nil {
 			return nil, err
 		}
-		d.Items = append(d.Items, missing(d.Items, extra)...)
+		d.Items = append(d.Items, labeling.Missing(d.Items, extra)...)
 	}
 	return d, scorer.Reveal(d.Items, model.Digest)
 }
 
-// missing lists the items of more whose group has none in have.
-func missing(have, more []labeling.Item) []labeling.Item {
-	if len(more) == 0 {
-		return nil
-	}
-	groups := make(map[int64]bool, len(have))
-	for i := range have {
-		groups[have[i].Twin] = true
-	}
-	return slices.DeleteFunc(more, func(item labeling.Item) bool { return groups[item.Twin] })
-}
-
 func (s *Session) seat(desk *evalrun.Desk, l *load) {
 	if desk.Partial && s.Still(desk) {
-		desk.Items = append(desk.Items, missing(desk.Items, s.Items(l.held))...)
+		desk.Items = append(desk.Items, labeling.Missing(desk.Items, s.Items(l.held))...)
 	}
 	if old := s.Desk; old != nil && !sameQuestions(old, desk) {
 		s.Work.Stop(Scoring)
@@ -190,7 +182,7 @@ func (s *Session) seat(desk *evalrun.Desk, l *load) {
 	for i := range desk.Items {
 		s.index[desk.Items[i].ID] = i
 	}
-	s.Loads, s.Answers = s.Loads+1, s.Answers+1
+	s.Loads, s.Answers, s.changes = s.Loads+1, s.Answers+1, 0
 	s.Apply(l.since)
 	s.Score()
 }
@@ -215,7 +207,7 @@ func (s *Session) Items(ids []int64) (items []labeling.Item) {
 
 // Add puts more calls on the desk.
 func (s *Session) Add(items []labeling.Item) {
-	for _, item := range missing(s.Desk.Items, items) {
+	for _, item := range labeling.Missing(s.Desk.Items, items) {
 		s.index[item.ID], s.Desk.Items = len(s.Desk.Items), append(s.Desk.Items, item)
 		s.Hold(item.ID)
 	}
@@ -234,6 +226,9 @@ func (s *Session) Hold(id int64) {
 // Still reports whether what was worked out for a desk is true of the one now open.
 func (s *Session) Still(d *evalrun.Desk) bool { return s.Desk != nil && sameQuestions(d, s.Desk) }
 
+// topUp is after how many labels the desk draws its sample again, well before a pool's can run out.
+const topUp = 500
+
 // Apply shows labels that have been saved.
 func (s *Session) Apply(changes labeling.Changes) {
 	for id, review := range changes {
@@ -244,6 +239,10 @@ func (s *Session) Apply(changes labeling.Changes) {
 	s.Revision++
 	if s.load != nil {
 		maps.Copy(s.load.since, changes)
+	}
+	s.changes += len(changes)
+	if s.load == nil && s.Desk.Partial && s.changes >= topUp {
+		s.Reload(false)
 	}
 	s.Learn()
 }

@@ -22,7 +22,9 @@ const (
 )
 
 // Routine reports whether a task runs often, and mostly finds nothing to do.
-func Routine(t *Task) bool { return t.Name == pulling || t.Name == indexing || t.Name == Learning }
+func Routine(t *Task) bool {
+	return slices.Contains([]string{pulling, indexing, Learning, lookingUp, lookingThrough}, t.Name)
+}
 
 // Pull takes in what the gates have logged since the last time.
 func (s *Session) Pull() {

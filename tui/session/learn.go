@@ -60,12 +60,7 @@ func (s *Session) Learn() {
 		return
 	}
 	desk, visit := s.Desk, s.Visits
-	explore := make([]labeling.Item, 0, len(desk.Items)/2)
-	for i := range desk.Items {
-		if !desk.Items[i].Fresh {
-			explore = append(explore, desk.Items[i])
-		}
-	}
+	explore := exploreItems(desk)
 	s.Work.Start(Learning, func(ctx context.Context, _ func(Progress)) Then {
 		got, err := teach(ctx, desk.Scorer, explore, desk.Model.Err == nil)
 		return func() {
@@ -75,6 +70,17 @@ func (s *Session) Learn() {
 			s.Learn()
 		}
 	})
+}
+
+// exploreItems are copies, for a job to work on.
+func exploreItems(d *evalrun.Desk) []labeling.Item {
+	explore := make([]labeling.Item, 0, len(d.Items)/2)
+	for i := range d.Items {
+		if !d.Items[i].Fresh {
+			explore = append(explore, d.Items[i])
+		}
+	}
+	return explore
 }
 
 // lesson is a new judge, with its answers to the explore calls.

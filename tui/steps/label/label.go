@@ -31,8 +31,6 @@ type Screen struct {
 	// shown and answers are what rows were made from.
 	shown   view
 	answers int
-	// searching means that a search of the whole store is under way.
-	searching bool
 	// widened means that the search chose the queue.
 	widened bool
 }
@@ -56,13 +54,15 @@ func (m *Screen) Sync() {
 		clear(m.selected)
 		m.refill()
 		m.resume()
-		m.searchStore()
 	} else if m.answers != m.Answers {
 		m.refill()
 	}
 	if item := m.current(); item != nil && (item.ID != m.Place.Call || item.Twin != m.twin) {
 		m.Place.Call, m.twin = item.ID, item.Twin
 		m.Hold(item.ID)
+	}
+	if m.badFilter == nil {
+		m.Reach(m.queue(), m.filter, m.shown.search)
 	}
 }
 

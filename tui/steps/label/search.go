@@ -1,17 +1,11 @@
 package label
 
 import (
-	"context"
-
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/keys"
 )
-
-// found is how many calls a search takes from beyond the desk's sample.
-const found = 300
 
 // startSearch widens a pool's default queue to all its calls, as what is sought may be labelled already.
 func (m *Screen) startSearch() {
@@ -49,31 +43,4 @@ func (m *Screen) Typing() bool { return m.search != nil }
 func (m *Screen) Type(key tea.KeyMsg) {
 	m.search.Type(key)
 	m.Place.Search, m.Place.Call = m.search.Value(), 0
-}
-
-// searchStore looks beyond the desk when that holds only a sample. One search runs at a time,
-// and the latest text is searched for when it ends.
-func (m *Screen) searchStore() {
-	desk, word := m.Desk, m.filter.Longest()
-	if !desk.Partial || len(word) < 3 || m.searching {
-		return
-	}
-	m.searching = true
-	m.Work.Do(func(context.Context) session.Then {
-		items, err := desk.Book.Search(word, found)
-		if err == nil {
-			err = desk.Reveal(items, desk.Model.Digest)
-		}
-		return func() {
-			m.searching = false
-			if m.Failed("The search failed", err) || !m.Still(desk) {
-				return
-			}
-			m.Add(items)
-			m.Score()
-			if word != m.filter.Longest() {
-				m.searchStore()
-			}
-		}
-	})
 }

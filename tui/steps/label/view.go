@@ -64,8 +64,8 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 		box.Foot = theme.Ask.Render("out of turn, so no random sample")
 	} else if m.queue().Name == "conflicts" && len(m.Figures().Agreements()) > 0 {
 		box.Foot = draw.Faint(m.Figures().Agreements()[0].String())
-	} else if m.Desk.Partial && m.Place.Search == "" {
-		box.Foot = draw.Faint(fmt.Sprint("a sample of ", m.Desk.Stored, " calls; / searches them all"))
+	} else if m.Desk.Partial {
+		box.Foot = draw.Faint(m.extent())
 	}
 	if line := m.searchLine(r.Inner().W - 2); line != "" {
 		box.Lines = []string{theme.Focus.Bold(true).Render("/ ") + line}
@@ -76,6 +76,20 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 		box.Foot = draw.Faint(queue.FilterHelp)
 	}
 	m.list.Draw(f, r, box, m.row)
+}
+
+// extent says how the queue was drawn from a store that is too large to show.
+func (m *Screen) extent() string {
+	stored := count(m.Desk.Stored)
+	switch {
+	case m.Reaching():
+		return "looking through " + stored + "…"
+	case m.queue().Ranked() || m.Place.Search != "":
+		return "picked from " + stored
+	case m.queue().Unreviewed():
+		return "at random from " + stored
+	}
+	return ""
 }
 
 func (m *Screen) searchLine(width int) string {
@@ -117,6 +131,8 @@ func (m *Screen) advice(width int) []string {
 			draw.Offer("H", "install the hook, which logs new calls in shadow", width),
 			draw.Offer("w", "write a case", width),
 		)
+	case len(m.rows) == 0 && m.Reaching():
+		heading, offers = "Looking through the rest of the store…", nil
 	case m.Place.Search != "" && len(m.rows) == 0:
 		heading = "Nothing in this pool and queue matches."
 		offers = slices.Concat(
