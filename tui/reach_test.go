@@ -75,15 +75,14 @@ func learnable(t *testing.T) *world {
 	w := newWorld(t).haystack()
 	w.Must(os.Remove(w.Home.EngineFile()))
 	w.store(numbered(explore, 8, "git push --force known")...).label("ada", "known", labeling.Refuse)
-	w.store(numbered(explore, 30, "git show usual")...).store(numbered(explore, 30, "ls usual")...)
-	w.store(numbered(explore, 30, "cat usual")...).label("ada", "usual", labeling.Allow)
+	w.label("ada", "77", labeling.Allow)
 	return w.store(needle(explore, "git push --force rare"), needle(fresh, "git push --force hidden"),
 		needle(explore, "terraform destroy"))
 }
 
 func TestQueuesReachARareCallBeyondTheSampleAndLeaveFreshOnesUnseen(t *testing.T) {
 	w := learnable(t)
-	s := w.studio().sees("picked from 12101 calls")
+	s := w.studio().sees("picked from 12011 calls")
 	s.resize(140, 40)
 	for queue, rare := range map[string]string{
 		"likely":    "--force rare",
