@@ -62,9 +62,7 @@ func TestAFullDiskSavesNothingByHalvesAndLosesNothing(t *testing.T) {
 }
 
 func TestAReadOnlyHomeIsNamedAndLeftAlone(t *testing.T) {
-	if os.Geteuid() <= 0 {
-		t.Skip("file modes do not bind this user")
-	}
+	obeyFileModes(t)
 	path := labelled(t)
 	before := must(os.ReadFile(path))
 	check(t, errors.Join(os.Chmod(path, 0o400), os.Chmod(filepath.Dir(path), 0o500)))

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/intutic/fixtures/shared"
 )
 
 // manual is the text of the README and of each page, by its path.
@@ -35,7 +37,7 @@ func shellBlocks(page string) (script string) {
 
 func TestTheTutorialEndsInARefusal(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("the tutorial is in bash")
+		shared.Lacks(t, "bash")
 	}
 	script := "env INTUTIC_DECIDE_ENGINE_URL=$ENGINE\nexec bash -e tutorial.sh\nstdout 'PASSED'\n" +
 		"stdout 'the gate +enforces this'\n" +

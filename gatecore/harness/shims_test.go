@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate"
@@ -34,7 +35,7 @@ console.log(said === undefined ? "ran" : said.block && (said.reason ?? said.bloc
 
 func TestAPluginPassesOnTheCallAndRefusesOnAnyFault(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("it needs node")
+		shared.Lacks(t, "node")
 	}
 	for _, h := range hosts {
 		t.Run(h.id+"/"+h.entry, func(t *testing.T) {

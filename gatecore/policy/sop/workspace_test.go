@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"example.com/intutic/fixtures/shared"
 	"example.com/intutic/fixtures/testgate"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
@@ -125,7 +126,7 @@ func TestLintNamesAToolWithMoreThanFourRules(t *testing.T) {
 func TestASOPThatCannotBeReadStopsTheLoad(t *testing.T) {
 	w := load(t, "a.md", fenced(export))
 	if err := os.Symlink("gone", w.Abs("b.md")); err != nil {
-		t.Skip(err)
+		shared.Lacks(t, "symbolic links: "+err.Error())
 	}
 	if _, err := sop.Load(w.Root); err == nil || !strings.Contains(advice.Of(err).String(), "b.md") {
 		t.Errorf("got %v", err)
