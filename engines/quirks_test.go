@@ -29,6 +29,13 @@ func TestLlamaCppIsKnownByTheModelThatItLoaded(t *testing.T) {
 	}
 }
 
+func TestAServersVersionOfItsModelIsPartOfAWeakDigest(t *testing.T) {
+	reply, err := systemOne.ask(t, always(200, noul(`,"model":"judge","version":"7"`)), yesNo)
+	if err != nil || reply.Identity.Digest != "id:judge@7" || reply.Identity.Strength() != "weak" {
+		t.Errorf("got %+v, %v", reply.Identity, err)
+	}
+}
+
 func TestOllamaBehindAProxyIsNotTrustedWithALongPrompt(t *testing.T) {
 	body := with(`"system_fingerprint":"fp_ollama"`, tokens("no", 0.9, "yes", 0.1))
 	engine := chat.open(t, chat.serve(t, always(200, body)).URL)

@@ -56,7 +56,10 @@ func TestACombinerWeighsLogOddsAndReadsAChoiceByItsTopOption(t *testing.T) {
 
 func TestOfSeveralFaultsTheFormatsFirstIsNamed(t *testing.T) {
 	for _, c := range [][2]string{
+		{" ", "the line is empty"},
 		{`{"id":`, "JSON"},
+		{with(t, `{"band":{"yes_at":0.6,"no_below":0.7},"when":"AND"}`), "band: no_below must be below yes_at"},
+		{with(t, choice(`["a","b"]`, "gone IN (a b)")), "expected , or ) at column 12"},
 		{with(t, `{"zone":1,"area":1}`), "unknown field area"},
 		{with(t, `{"id":true,"on":"never"}`), "id must be"},
 		{with(t, `{"band":{"yes_at":0.5,"no_below":0.2},"when":"AND"}`), "band.yes_at must be above 0.5"},
