@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/intutic/fixtures/fakeprovider"
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/yamlrules/record"
 )
 
@@ -32,7 +32,7 @@ func TestAnAssessmentHasTheSchemasFieldsAndAFailureHasNoAnswer(t *testing.T) {
 	m := newMachine(t, decision("a", "session", before), decision("b", "action", "false"))
 	m.handle(start())
 	m.handle(bash("answered", "x"))
-	for name, fault := range fakeprovider.Faults {
+	for name, fault := range fakeengine.Faults {
 		if name != "late" {
 			m.provider.SetScript(fault)
 			m.handle(bash(name, "x"))
