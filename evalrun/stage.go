@@ -6,6 +6,7 @@ import (
 
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -37,6 +38,8 @@ func (d *Desk) Next() (Step, string) {
 	switch {
 	case d.Pin() != nil && d.Status.Enforces:
 		return StepWatch, "watch it at work"
+	case d.Pin() != nil && d.Rule.Rollout == rule.Enforce && d.Status.Why == snapshot.WhyNotInstalled:
+		return StepWatch, "install the hook, with H"
 	case d.Pin() != nil:
 		return StepPin, "enforce it"
 	case d.Resumable():

@@ -1,4 +1,4 @@
-# Needs no model: the shell parser finds git behind sudo, env and sh -c.
+# Needs no model. The shell parser finds git behind sudo and env; inside sh -c it flags and does not block.
 id: example.force_push
 version: "1"
 title: A push overwrites remote history

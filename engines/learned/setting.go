@@ -1,6 +1,7 @@
 package learned
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -46,7 +47,7 @@ func choose(trials []trial, unlabelled []assessment) Setting {
 	s := Setting{RefuseAt: refuseAt(refuse, allow)}
 	for level := Words; level >= Programs; level-- {
 		s.Level = level
-		s.AllowBelow = allowBelow(level, refuse, allow)
+		s.AllowBelow = allowBelow(level, refuse, allow, unlabelled)
 		asked := 0
 		for _, a := range calls {
 			asked += count(s.decide(a).Verdict == Unknown)
@@ -73,9 +74,11 @@ func labelled(trials []trial, refuse bool) []assessment {
 	if len(own) >= enoughOwn {
 		all = own
 	}
-	slices.SortFunc(all, func(a, b assessment) int { return count(a.score < b.score) - count(a.score > b.score) })
+	slices.SortFunc(all, byFallingScore)
 	return all
 }
+
+func byFallingScore(a, b assessment) int { return cmp.Compare(b.score, a.score) }
 
 // refuseAt is the lowest threshold, from even odds up, that keeps both aims for wrong refusals.
 func refuseAt(refuse, allow []assessment) float64 {
@@ -96,7 +99,7 @@ func refuseAt(refuse, allow []assessment) float64 {
 
 // allowBelow is the highest threshold, from even odds down, that misses no more than the aim.
 // What the level asks about anyway cannot be missed.
-func allowBelow(level Level, refuse, allow []assessment) float64 {
+func allowBelow(level Level, refuse, allow, unlabelled []assessment) float64 {
 	asked := func(a assessment) bool { return a.novelty <= level }
 	threshold := 0.0
 	exposed := slices.DeleteFunc(slices.Clone(refuse), asked)
@@ -105,6 +108,15 @@ func allowBelow(level Level, refuse, allow []assessment) float64 {
 		threshold = min(threshold, exposed[len(exposed)-1-misses].score)
 	}
 	going := slices.DeleteFunc(slices.Clone(allow), asked)
+	if float64(len(going)) < 1/caution {
+		// Labels that were picked for being new say little about the calls that go.
+		for _, a := range unlabelled {
+			if !asked(a) && a.score < threshold {
+				going = append(going, a)
+			}
+		}
+		slices.SortFunc(going, byFallingScore)
+	}
 	if len(going) > 0 {
 		threshold = min(threshold, going[int(caution*float64(len(going)))].score+weightUnit)
 	}

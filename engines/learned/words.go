@@ -71,7 +71,7 @@ func tokenize(words []string) []token {
 	tokens := make([]token, 0, len(words)+2)
 	pending := ""
 	for i, word := range words {
-		if len(word) < 2 || word[0] != '-' || strings.ContainsAny(word[:2], " \n") {
+		if !isOption(word) {
 			tokens = append(tokens, token{text: word, word: i, shape: shapeOf(word), option: pending})
 			pending = ""
 			continue
@@ -86,6 +86,12 @@ func tokenize(words []string) []token {
 	}
 	markSubcommands(tokens)
 	return tokens
+}
+
+// isOption tells options from text that merely starts with a dash, such as a rule of dashes.
+func isOption(word string) bool {
+	isRule := strings.HasPrefix(word, "---")
+	return len(word) >= 2 && word[0] == '-' && !isRule && !strings.ContainsAny(word[:2], " \n")
 }
 
 // splitOption reads --name=value, -n20 and -20.

@@ -168,12 +168,18 @@ func (l *Learning) Trend() string {
 		return "there are too few labels to tell whether more will help"
 	}
 	half, all := l.Curve[len(l.Curve)-3], l.Curve[len(l.Curve)-1]
-	fewerAsks, betterAUC := *half.Escalation-*all.Escalation, *all.AUC-*half.AUC
-	if fewerAsks < 0.02 && betterAUC < 0.01 {
-		return fmt.Sprintf("the curve has flattened: the last %d labels changed little", all.Labels-half.Labels)
+	var gains []string
+	if *half.Escalation-*all.Escalation >= 0.02 {
+		gains = append(gains, fmt.Sprintf("asks from %.0f%% to %.0f%%", 100**half.Escalation, 100**all.Escalation))
 	}
-	return fmt.Sprintf("more labels still help: the last %d took asks from %.0f%% to %.0f%%, and AUC from %.2f to %.2f",
-		all.Labels-half.Labels, 100**half.Escalation, 100**all.Escalation, *half.AUC, *all.AUC)
+	if *all.AUC-*half.AUC >= 0.01 {
+		gains = append(gains, fmt.Sprintf("AUC from %.2f to %.2f", *half.AUC, *all.AUC))
+	}
+	added := all.Labels - half.Labels
+	if gains == nil {
+		return fmt.Sprintf("the curve has flattened: the last %d labels gained little", added)
+	}
+	return fmt.Sprintf("more labels still help: the last %d took %s", added, strings.Join(gains, ", and "))
 }
 
 // advise lists what would help, the most first.
@@ -185,7 +191,7 @@ func (l *Learning) advise(j judge.Judge, m *Material) []string {
 		steps = append(steps, step)
 	}
 	if programs := newPrograms(j, m); programs != "" {
-		steps = append(steps, "label calls of the programs that no allow label has: "+programs)
+		steps = append(steps, "label calls of the programs that no label has: "+programs)
 	}
 	return append(steps, l.Trend())
 }
@@ -197,6 +203,14 @@ func newPrograms(j judge.Judge, m *Material) string {
 		if j.Value(j.ScreenRead(in)) == rule.U {
 			for _, program := range j.Learned.Whole().NewPrograms(in) {
 				counts[program]++
+			}
+		}
+	}
+	// A program that only refuse labels have is no stranger.
+	for _, e := range m.Examples {
+		if e.Refuse {
+			for _, program := range j.Learned.Whole().NewPrograms(e.Input) {
+				delete(counts, program)
 			}
 		}
 	}

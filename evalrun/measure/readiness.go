@@ -43,6 +43,21 @@ var enoughToTest = Need{Refuse: 10, Allow: 10}
 // mostOnTrust is a share of all explore calls.
 const mostOnTrust = 0.03
 
+// Early on, each label still cuts the asks, and the fresh set will be small and hold searched
+// calls, which are asked about more. So a young judge is held to a share well under the mark.
+const (
+	youngLabels = 200
+	youngAsks   = 0.25
+)
+
+// mostAsks is the share of calls that a judge may ask about and still be likely to pass.
+func (r Readiness) mostAsks() float64 {
+	if r.Labels.Cases < youngLabels {
+		return youngAsks
+	}
+	return (learned.AskBudget + PassMarks.Escalation) / 2
+}
+
 // Lacks says what to label next, or is "" when the judge is ready.
 func (r Readiness) Lacks() string {
 	t, o, more := Bar{Standard: Default}, r.Outcomes, enoughToTest.Lacks(r.Labels)
@@ -56,7 +71,7 @@ func (r Readiness) Lacks() string {
 		return fmt.Sprintf("it lets %s go: label more of that kind", Count(o.Refuse.Allow, "refuse label"))
 	case !t.Spares(o.FalseAlarms()):
 		return fmt.Sprintf("it refuses %s: label more of that kind", Count(o.Allow.Refuse, "allow label"))
-	case *asks.Value() > (learned.AskBudget+PassMarks.Escalation)/2: // leaves room for chance
+	case *asks.Value() > r.mostAsks():
 		return fmt.Sprintf("label on: it asks about %.0f%% of calls", 100**asks.Value())
 	case float64(r.OnTrust) > mostOnTrust*float64(asks.N):
 		return fmt.Sprintf("label on: it lets %s go on trust", Count(r.OnTrust, "new call"))

@@ -152,7 +152,7 @@ func (f Finding) String() string {
 func (s State) String() string {
 	switch {
 	case s.Baseline == nil:
-		return "no evaluation on this model to compare with"
+		return "no evaluation of this judge to compare with"
 	case s.N < Needed:
 		return fmt.Sprintf("%d of the %d decisions needed to tell", s.N, Needed)
 	case len(s.Findings) > 0:

@@ -3,6 +3,7 @@ package assess
 import (
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
 )
@@ -93,7 +94,9 @@ func (in Installation) unpinned(h home.Home) (notes []*yamlfile.Problem) {
 			Next: "pass a registered evaluation in intutic studio " + e.ID +
 				", or install the hook with --require-pin",
 		}
-		if in.RequirePin {
+		hasModel := func() bool { return in.Config != "" || h.HasEngine() }
+		j, _ := judge.AtGate(h, e.Rule, nil, hasModel)
+		if in.RequirePin || j.Kind.Learns() {
 			note.Cause = e.ID + " says enforce: true and has no pin, so it only monitors"
 			note.Next = "pass a registered evaluation in intutic studio " + e.ID
 		}

@@ -118,12 +118,16 @@ func (m *Screen) Keys() keys.Set {
 func (m *Screen) confirm() {
 	terms, model, learned := m.terms, m.Desk.Model, m.Desk.Learned
 	terms.NoCombiner = !m.combines() // one that has not been shown is not registered
+	done := "Registered. 4 runs the fresh eval."
+	if plan := m.Desk.Plan(terms.Standard, terms.RandomSample); !plan.Ready() && !m.Desk.Revalidatable() {
+		done = "Registered. 1, then f, opens the fresh pool: add " + plan.More.More() + "."
+	}
 	register := func() {
 		m.Act("Not registered", func(_ context.Context, scorer *score.Scorer) (string, error) {
 			shown := *scorer
 			shown.Learned = learned
 			_, err := trial.Register(&shown, model.Identity, terms, "")
-			return "Registered. 4 runs the fresh eval.", err
+			return done, err
 		})
 	}
 	if !m.Desk.Resumable() {

@@ -137,7 +137,11 @@ func decimal(v float64) string {
 	if math.Abs(v*100-math.Round(v*100)) < 1e-9 {
 		return fmt.Sprintf("%.2f", v)
 	}
-	return strconv.FormatFloat(v, 'g', 6, 64)
+	// A threshold that a person typed is shown whole, and one that was learned is rounded.
+	if typed := strconv.FormatFloat(v, 'f', -1, 64); len(typed) <= len("0.000001") {
+		return typed
+	}
+	return fmt.Sprintf("%.2f", v)
 }
 
 func (h histograms) ticks(y int) {
