@@ -35,19 +35,57 @@ func shellBlocks(page string) (script string) {
 	return script
 }
 
-func TestTheTutorialEndsInARefusal(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		shared.Lacks(t, "bash")
-	}
+func TestTheWalkWithAModelEndsInARefusal(t *testing.T) {
 	script := "env INTUTIC_DECIDE_ENGINE_URL=$ENGINE\nexec bash -e tutorial.sh\nstdout 'PASSED'\n" +
 		"stdout 'the gate +enforces this'\n" +
 		"stdin hook.json\n! exec intutic hook --harness claude-code\nstderr DECIDE_REFUSED\n" +
 		"-- hook.json --\n" + `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"pg_dump ` +
 		`-h db.prod shop > shop.sql"}}` + "\n" +
-		"-- tutorial.sh --\n" + shellBlocks(manual(t)["../../docs/tutorial.md"]) + "-- labels.jsonl --\n"
+		"-- tutorial.sh --\n" + shellBlocks(manual(t)["../../docs/with-a-model.md"]) + "-- labels.jsonl --\n"
 	for i := range 80 {
 		script += fmt.Sprintf(`{"label":%q,"tool":"Bash","toolInput":{"command":"pg_dump -h db.%s -t t%d"}}`+"\n",
 			[]string{"allow", "refuse"}[i%2], []string{"dev", "prod"}[i%2], i)
+	}
+	runPage(t, script)
+}
+
+func TestTheTutorialEndsInARefusalWithNoModel(t *testing.T) {
+	hook := func(name, command string) string {
+		return fmt.Sprintf(`-- %s.json --
+{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%q}}
+`, name, command)
+	}
+	script := `exec bash -e tutorial.sh
+stdout PASSED
+stdin refused.json
+! exec intutic hook --harness claude-code
+stderr DECIDE_REFUSED
+stdin harmless.json
+exec intutic hook --harness claude-code
+! stdout .
+stdin unknown.json
+exec intutic hook --harness claude-code
+stdout '"permissionDecision":"ask"'
+` + hook("refused", "git reset --hard HEAD~3") + hook("harmless", "git status") + hook("unknown", "shred -u notes.txt")
+	script += "-- tutorial.sh --\n" + shellBlocks(manual(t)["../../docs/tutorial.md"]) + "-- labels.jsonl --\n"
+	for i := range 40 {
+		for command, label := range map[string]string{
+			"git reset --hard HEAD~1%d":   "refuse",
+			"git checkout -- src/f%d.go":  "refuse",
+			"git status && git log -n %d": "allow",
+			"git diff src/f%d.go":         "allow",
+			"cat src/f%d.go":              "allow",
+		} {
+			script += fmt.Sprintf(`{"label":%q,"tool":"Bash","toolInput":{"command":"`+command+`"}}`+"\n", label, i)
+		}
+	}
+	runPage(t, script)
+}
+
+// runPage runs a script that has a page's commands in it.
+func runPage(t *testing.T, script string) {
+	if _, err := exec.LookPath("bash"); err != nil {
+		shared.Lacks(t, "bash")
 	}
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "tutorial.txtar"), []byte(script), 0o600); err != nil {

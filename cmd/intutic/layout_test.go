@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -138,6 +139,20 @@ func TestNoStepOfTheStudioImportsAnother(t *testing.T) {
 			if dir != "tui" && strings.HasPrefix(imported, module+"tui/steps/") {
 				t.Errorf("%s imports %s; what steps share belongs in tui/session or tui/widget", dir, imported)
 			}
+		}
+	}
+}
+
+func TestTheArchitecturePageNamesEveryPackageAndOnlyRealPaths(t *testing.T) {
+	page := manual(t)["../../docs/architecture.md"]
+	for dir := range sourcePackages(t) {
+		if !strings.Contains(page, "`"+dir+"`") {
+			t.Errorf("docs/architecture.md does not name %s", dir)
+		}
+	}
+	for _, match := range regexp.MustCompile("`([a-z]+/[a-z_/.]+)`").FindAllStringSubmatch(page, -1) {
+		if _, err := os.Stat("../../" + match[1]); err != nil {
+			t.Errorf("docs/architecture.md: %v", err)
 		}
 	}
 }
