@@ -2,9 +2,12 @@ package evalrun_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
+	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/fit"
+	"example.com/intutic/fixtures/fakeengine"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 )
@@ -50,4 +53,30 @@ func TestCalibrationRefusesOneLabelOrNoAnswers(t *testing.T) {
 		_, err := fit.Combiner(oneQuestion, items)
 		fails(t, err, "needs both labels")
 	}
+}
+
+func TestTheDisagreeQueueGoesByThePinnedCombiner(t *testing.T) {
+	l := newLab(t)
+	// The model tells the cases apart, but gives all of them a no at the rule's own band.
+	l.Server.SetScript(func(prompt fakeengine.Prompt) float64 {
+		switch {
+		case strings.Contains(prompt.Arguments, "prod-"):
+			return 0.09
+		case strings.Contains(prompt.Arguments, "dev") || strings.Contains(prompt.Arguments, "held"):
+			return 0.0001
+		}
+		return fakeengine.Keywords(prompt)
+	})
+	labels := l.File(easy("dev", 30, 30))
+	_, err := evalrun.Calibrate(t.Context(), l.Scorer, l.Offered(labels), nil)
+	succeeds(t, err)
+	l.Import(labels)
+	disagreeing := func() int {
+		listing, err := evalrun.List(t.Context(), l.Scorer, evalrun.ListQuery{Queue: "disagree"})
+		succeeds(t, err)
+		return listing.Matches
+	}
+	equal(t, "calls that disagree before the pin", disagreeing(), 30)
+	equal(t, "verdict", l.Ran(lenient, l.File(easy("held", 5, 15))).Verdict(), "passed")
+	equal(t, "calls that disagree under the pin", disagreeing(), 0)
 }

@@ -55,7 +55,7 @@ func scoreSide(
 	}, res.Warnings, nil
 }
 
-// CompareWith scores the cases on both benches. They become seen for both rules.
+// CompareWith scores the cases on both scorers. They become seen for both rules.
 func CompareWith(
 	ctx context.Context, scorer *score.Scorer, other *score.Scorer, offer score.Offer, watch score.Watcher,
 ) (*measure.Comparison, error) {

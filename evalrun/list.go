@@ -113,7 +113,7 @@ func fetch(ctx context.Context, reach *Reach, stored int, progress func(done, to
 	return reach.Thorough(ctx, progress)
 }
 
-// forQueue is the bench whose judge orders a queue. The likely queue always goes by a judge that
+// forQueue is the scorer whose judge orders a queue. The likely queue always goes by a judge that
 // has learned from the items' labels as they are now.
 func forQueue(scorer *score.Scorer, name string, items []labeling.Item) (*score.Scorer, error) {
 	if name != queue.Likely {

@@ -46,23 +46,23 @@ func (p *Project) Open(name string) (*score.Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.bench(source)
+	return p.scorer(source)
 }
 
 // OpenAll opens every rule that judges tool calls, and lists what does not read.
-func (p *Project) OpenAll() (benches []*score.Scorer, problems []policy.Problem, err error) {
+func (p *Project) OpenAll() (scorers []*score.Scorer, problems []policy.Problem, err error) {
 	sources, problems, err := p.Sources()
 	for _, source := range sources {
-		scorer, err := p.bench(source)
+		scorer, err := p.scorer(source)
 		if err != nil {
 			return nil, nil, err
 		}
-		benches = append(benches, scorer)
+		scorers = append(scorers, scorer)
 	}
-	return benches, problems, err
+	return scorers, problems, err
 }
 
-func (p *Project) bench(source policy.Source) (*score.Scorer, error) {
+func (p *Project) scorer(source policy.Source) (*score.Scorer, error) {
 	r := source.Rule()
 	if r.On != rule.OnToolCall {
 		return nil, advice.Errorf("%s: %s is an on: response rule, which no gate evaluates",
@@ -110,12 +110,12 @@ func (p *Project) Apply(r *rule.Rule, edit rule.Edit) (next *score.Scorer, note 
 
 // Pins lists every pin in the home: those of the workspace's rules, and then any others.
 func (p *Project) Pins(ctx context.Context) ([]trial.Pinned, error) {
-	benches, _, err := p.OpenAll()
+	scorers, _, err := p.OpenAll()
 	if err != nil {
 		return nil, err
 	}
 	all := []trial.Pinned{}
-	for _, scorer := range benches {
+	for _, scorer := range scorers {
 		pins, err := trial.PinsNow(ctx, scorer)
 		if err != nil {
 			return nil, err

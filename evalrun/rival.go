@@ -26,8 +26,8 @@ type Rival struct {
 	Judges []judge.Kind
 }
 
-// Rivals opens the two sides of a comparison: this bench and its rival, or with an empty rival
-// the rule's previous version, or its pinned learned judge, and this bench.
+// Rivals opens the two sides of a comparison: this scorer and its rival, or with an empty rival
+// the rule's previous version, or its pinned learned judge, and this scorer.
 func (p *Project) Rivals(scorer *score.Scorer, r Rival) (first, second *score.Scorer, err error) {
 	sameEngine := r.URL == "" && r.Adapter == "" && r.Model == ""
 	alone := r.Rule == "" && len(r.Ask) == 0 && sameEngine

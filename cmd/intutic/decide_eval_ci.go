@@ -30,11 +30,11 @@ func (f publishFlags) publish(s *trial.Suite) (err error) {
 
 // checkAll goes on after a rule that fails or cannot be measured, so that one run reports them all.
 func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
-	benches, problems, err := p.OpenAll()
+	scorers, problems, err := p.OpenAll()
 	switch {
 	case err != nil:
 		return err
-	case len(benches)+len(problems) == 0:
+	case len(scorers)+len(problems) == 0:
 		return advice.Errorf("%s has no rule to check", p.Root).
 			Next("run this in the folder that holds .intutic/sops, or pass --workspace <dir>")
 	case c.Labels == "" && !c.Stored:
@@ -52,7 +52,7 @@ func (c *evalCmd) checkAll(a *app, p *evalrun.Project) error {
 	for _, problem := range problems {
 		show(suite.AddProblem(problem))
 	}
-	for _, scorer := range benches {
+	for _, scorer := range scorers {
 		res, err := c.evaluate(a, scorer)
 		if err != nil && a.ctx.Err() != nil {
 			return err

@@ -116,7 +116,7 @@ func (m *Material) scored(j judge.Judge) []labeling.Item {
 }
 
 // Teach learns from the material, whose calls become seen, and makes that the latest lesson.
-// It returns the bench with that judge. No pin and no registration changes.
+// It returns the scorer with that judge. No pin and no registration changes.
 func Teach(scorer *score.Scorer, m *Material) (*score.Scorer, error) {
 	if err := m.Lacks(); err != nil {
 		return nil, err
@@ -157,7 +157,7 @@ func MaterialOf(scorer *score.Scorer, offer score.Offer) (*Material, error) {
 	return Gather(scorer, set.Items)
 }
 
-// Ready is the bench with a judge that can score. Where nothing has been learned yet it learns:
+// Ready is the scorer with a judge that can score. Where nothing has been learned yet it learns:
 // from the store, or if that has too few labels, from the offer's file.
 func Ready(scorer *score.Scorer, offer score.Offer) (*score.Scorer, error) {
 	if !scorer.Kind.Learns() || scorer.Learned != nil {

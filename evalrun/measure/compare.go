@@ -109,6 +109,7 @@ func Compare(a, b Side) *Comparison {
 	return c
 }
 
+// Measure works out the side's figures from its items.
 func (s *Side) Measure() {
 	o := Labelled(s.By, s.Items)
 	s.RuleRef, s.RuleHash = s.By.Rule.Ref(), s.By.Rule.Hash

@@ -80,6 +80,7 @@ func Above(r Rate, alpha float64) string { return Bounded("above", r.Lower(alpha
 // Below is Above for a bound from above.
 func Below(r Rate, alpha float64) string { return Bounded("below", r.Upper(alpha)) }
 
+// Bounded words a bound on one side, or is "" for none.
 func Bounded(side string, v *float64) string {
 	if v == nil {
 		return ""

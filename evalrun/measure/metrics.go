@@ -20,6 +20,7 @@ type Rate struct {
 	N int `json:"n"`
 }
 
+// Add takes in one case, which counts towards K or not.
 func (r *Rate) Add(counts bool) {
 	r.N++
 	if counts {
@@ -52,6 +53,7 @@ type Three struct {
 	Allow    int `json:"allow"`
 }
 
+// Add counts n cases with one outcome.
 func (t *Three) Add(v rule.Truth, n int) {
 	switch v {
 	case rule.T:

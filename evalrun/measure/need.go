@@ -63,6 +63,7 @@ func (n Need) More() string {
 	return strings.Join(parts, " and ")
 }
 
+// Labels counts the items' labels.
 func Labels(items []labeling.Item) (n Need) {
 	for i := range items {
 		switch items[i].Label {

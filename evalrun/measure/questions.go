@@ -95,6 +95,7 @@ func AUC(j judge.Judge, items []labeling.Item) *float64 {
 	return s.AUC()
 }
 
+// Add takes in one labelled score.
 func (s *Series) Add(label labeling.Label, p float64) {
 	switch label {
 	case labeling.Refuse:
@@ -113,6 +114,7 @@ type Figures struct {
 	Options map[string]Figures `json:"options,omitempty"`
 }
 
+// QuestionFigures gives each question's figures, by its name.
 func QuestionFigures(j judge.Judge, items []labeling.Item) map[string]Figures {
 	questions := map[string]Figures{}
 	for _, s := range SeriesOf(j, items) {

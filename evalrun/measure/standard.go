@@ -58,7 +58,9 @@ func (t Bar) worst(r Rate, bound func(float64) *float64) *float64 {
 }
 
 func atLeast(v *float64, mark float64) bool { return v != nil && *v >= mark }
-func AtMost(v *float64, mark float64) bool  { return v != nil && *v <= mark }
+
+// AtMost holds a rate that must be low against its mark. A rate of nothing does not pass.
+func AtMost(v *float64, mark float64) bool { return v != nil && *v <= mark }
 
 // Marks says which marks a run met. A nil mark does not apply.
 type Marks struct {

@@ -146,6 +146,7 @@ func (s *Scorer) Reveal(items []labeling.Item, digest string) error {
 	return s.Book.Store.See(s.Book.Lineage, twins)
 }
 
+// AddAnswers is Reveal for figures that name no call, and so makes nothing seen.
 func (s *Scorer) AddAnswers(items []labeling.Item, digest string) error {
 	explore := slices.DeleteFunc(Pointers(items), func(i *labeling.Item) bool { return i.Fresh })
 	if _, err := s.recall(digest, explore, 0, false); err != nil {

@@ -12,7 +12,7 @@ import (
 	"example.com/intutic/gatecore/policy/pin"
 )
 
-// ErrUnlearned means that the bench has no lesson. Ready gives it one.
+// ErrUnlearned means that the scorer has no lesson. Ready gives it one.
 var ErrUnlearned = advice.Errorf("nothing has been learned yet").
 	Next("label some calls, and run intutic decide learn")
 
@@ -112,7 +112,7 @@ func (s *Scorer) Offline(why error) Model {
 	return m
 }
 
-// With is the model in a cascade with the bench's learned judge, which may be newer than its own.
+// With is the model in a cascade with the scorer's learned judge, which may be newer than its own.
 func (m Model) With(scorer *Scorer) Model {
 	if m.Err == nil && scorer.Learned != nil {
 		m.Digest = pin.Join(scorer.Learned.Digest(), ModelOf(m.Digest))

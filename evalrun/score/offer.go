@@ -96,6 +96,7 @@ func (l LeftOut) String() string {
 	return strings.Join(parts, "; ")
 }
 
+// Add notes cases that were left out for a reason.
 func (l LeftOut) Add(reason string, ids ...string) {
 	if len(ids) > 0 {
 		l[reason] = append(l[reason], ids...)
@@ -111,4 +112,5 @@ func WithoutStarters(items []labeling.Item) []labeling.Item {
 	return own
 }
 
+// IsStarter reports whether an item is one of a starter rule's own cases.
 func IsStarter(item labeling.Item) bool { return item.Origin == labeling.Starter }

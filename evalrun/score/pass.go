@@ -44,16 +44,16 @@ const (
 type Pass struct {
 	*Scorer
 	id engines.Identity
-	// since is the time before which cached answers do not count.
+	// Since is the time before which cached answers do not count.
 	Since int64
 	// keep spares the questions for which an item already has a reading.
 	keep bool
-	// before runs once, if there is anything to ask.
+	// Before runs once, if there is anything to ask.
 	Before func() error
-	// meanwhile runs while the first questions are on their way, before any answer is kept.
+	// Meanwhile runs while the first questions are on their way, before any answer is kept.
 	Meanwhile func() error
 	watch     Watcher
-	// failure is why the last unanswered case stayed so.
+	// Failure is why the last unanswered case stayed so.
 	Failure error
 }
 
@@ -227,6 +227,7 @@ func (s *Scorer) Score(ctx context.Context, id engines.Identity, items []labelin
 	return cmp.Or(p.Run(ctx, Pointers(items)), p.Failure)
 }
 
+// Pointers lets a pass fill the items in place.
 func Pointers(items []labeling.Item) []*labeling.Item {
 	all := make([]*labeling.Item, len(items))
 	for i := range items {

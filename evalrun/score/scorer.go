@@ -30,7 +30,7 @@ type Scorer struct {
 	NoCache bool
 	// LogState writes each state that is scored to the state log.
 	LogState bool
-	// taped means that answers pass through a file, which anyone can edit. They stay out of the cache.
+	// Taped means that answers pass through a file, which anyone can edit. They stay out of the cache.
 	Taped bool
 }
 
@@ -41,15 +41,17 @@ func New(h home.Home, source policy.Source, book *labeling.Book, followPins bool
 	return scorer.Using(scorer.defaultKind(followPins))
 }
 
-// Judge is the rule as this bench decides it.
+// Judge is the rule as this scorer decides it.
 func (s *Scorer) Judge() judge.Judge {
 	j := judge.Of(s.Rule)
 	j.Kind, j.Engine, j.Learned = s.Kind, s.Engine, s.Learned
 	return j
 }
 
+// Shelf is where the rule's learned judges are kept.
 func (s *Scorer) Shelf() judge.Shelf { return judge.ShelfOf(s.Home, s.Rule) }
 
+// Pins lists the pins of this version of the rule.
 func (s *Scorer) Pins() []pin.Pin { return pin.List(s.Home, s.Rule.Hash) }
 
 // HasModel reports whether an engine is configured for the rule.
@@ -72,7 +74,7 @@ func (s *Scorer) defaultKind(followPins bool) judge.Kind {
 	return judge.Learned
 }
 
-// Using is the bench under a kind of judge, with the latest lesson if there is one.
+// Using is the scorer under a kind of judge, with the latest lesson if there is one.
 // With "" the kind stays as it is.
 func (s *Scorer) Using(kind judge.Kind) *Scorer {
 	other := *s
@@ -87,7 +89,7 @@ func (s *Scorer) Using(kind judge.Kind) *Scorer {
 	return &other
 }
 
-// Under is the bench with the very judge that a digest names, whatever has been learned since.
+// Under is the scorer with the very judge that a digest names, whatever has been learned since.
 func (s *Scorer) Under(digest string) (*Scorer, error) {
 	other := *s
 	other.Kind, other.Learned = judge.KindOf(digest), nil
@@ -113,7 +115,7 @@ func (s *Scorer) Prefer(kind judge.Kind) error {
 	return judge.Choose(s.Home, s.Rule, kind)
 }
 
-// WithRule is the bench with another wording of its rule, for scoring only.
+// WithRule is the scorer with another wording of its rule, for scoring only.
 func (s *Scorer) WithRule(r *rule.Rule) *Scorer {
 	other, book := *s, *s.Book
 	book.Rule = r

@@ -9,7 +9,7 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 )
 
-// Record makes the bench append the model's answers to a file, the canary's too, until stop is
+// Record makes the scorer append the model's answers to a file, the canary's too, until stop is
 // called. What the file already holds is not asked again.
 func (s *Scorer) Record(ctx context.Context, path string) (stop func() error, err error) {
 	if !s.Kind.Asks() {
@@ -27,7 +27,7 @@ func (s *Scorer) Record(ctx context.Context, path string) (stop func() error, er
 	return recorder.Close, nil
 }
 
-// Replay makes the bench answer from a recording alone.
+// Replay makes the scorer answer from a recording alone.
 func (s *Scorer) Replay(path string) error {
 	engine, err := engines.Open(engines.Config{Adapter: engines.Replay, Recording: path, Parallel: 1})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/store"
 )
 
+// FreshLabelled picks the fresh pool's calls that a reviewer has labelled.
 func FreshLabelled(items []labeling.Item) (fresh []labeling.Item) {
 	for i := range items {
 		if items[i].Fresh && items[i].Touched() {

@@ -57,6 +57,7 @@ func Check(ctx context.Context, scorer *score.Scorer, offer score.Offer, watch s
 	return res, conclude(scorer, res)
 }
 
+// ScoreOffer scores an offer's explorable cases, which become seen. It writes no report.
 func ScoreOffer(
 	ctx context.Context, scorer *score.Scorer, mode Mode, offer score.Offer, adversarial bool, watch score.Watcher,
 ) (*Result, error) {
@@ -158,6 +159,7 @@ func conclude(scorer *score.Scorer, res *Result) error {
 	return res.write(scorer.Home)
 }
 
+// ByName keys a rule's bands by their questions.
 func ByName(r *rule.Rule, bands []rule.Band) map[string]rule.Band {
 	byName := map[string]rule.Band{}
 	for i, q := range r.Questions {

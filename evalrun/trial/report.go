@@ -248,4 +248,5 @@ func readReport(path string) (*Report, error) {
 	return &r, err
 }
 
+// WarnTurn is said of a case that came with a lastUserTurn.
 const WarnTurn = "lastUserTurn is not sent, as no gate supplies it"

@@ -23,6 +23,7 @@ import (
 
 const rowExample = `each line is like {"id":"c1","label":"refuse","tool":"Bash","toolInput":{"command":"ls"}}`
 
+// ErrTooLong is the fault of a line that is past the limit.
 var ErrTooLong = errors.New("the line is over the limit of 64 MiB")
 
 // EachRow gives every row of a JSONL or CSV file to each, with the reason if it does not read.

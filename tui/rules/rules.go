@@ -91,9 +91,9 @@ const sample = 200
 func outline(p *evalrun.Project, demo bool) overview {
 	o := overview{model: score.Model{Err: session.ErrConnecting}, hasModel: p.Home.HasEngine()}
 	o.calls, _ = p.Traffic() // opening the rules reports a store that fails
-	var benches []*score.Scorer
-	benches, o.problems, o.err = p.OpenAll()
-	for _, scorer := range benches {
+	var scorers []*score.Scorer
+	scorers, o.problems, o.err = p.OpenAll()
+	for _, scorer := range scorers {
 		o.rules = append(o.rules, entry{Desk: &evalrun.Desk{Scorer: scorer}})
 	}
 	if !demo {

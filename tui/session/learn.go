@@ -85,7 +85,7 @@ func exploreItems(d *evalrun.Desk) []labeling.Item {
 
 // lesson is a new judge, with its answers to the explore calls.
 type lesson struct {
-	bench    *score.Scorer
+	scorer   *score.Scorer
 	model    score.Model
 	material *fit.Material
 	items    []labeling.Item
@@ -102,20 +102,20 @@ func teach(ctx context.Context, scorer *score.Scorer, explore []labeling.Item, s
 	}
 	got.items = explore
 	if got.material.Lacks() == nil {
-		got.bench, err = fit.Teach(scorer, got.material)
+		got.scorer, err = fit.Teach(scorer, got.material)
 	} else if scorer.Kind == judge.Learned && !shelved {
-		got.bench, err = fit.Sketch(scorer, got.material)
+		got.scorer, err = fit.Sketch(scorer, got.material)
 	} else {
 		err = got.material.Lacks()
 	}
 	if err != nil {
 		return got, err
 	}
-	got.model = got.bench.Model(ctx)
+	got.model = got.scorer.Model(ctx)
 	if got.material.Lacks() != nil { // a sketch cannot be registered
 		got.model = scorer.Offline(score.ErrUnlearned)
 	}
-	return got, got.bench.Reveal(explore, got.model.Digest)
+	return got, got.scorer.Reveal(explore, got.model.Digest)
 }
 
 func (s *Session) learned(got lesson, err error, mark lessonMark) {
@@ -123,7 +123,7 @@ func (s *Session) learned(got lesson, err error, mark lessonMark) {
 	if err == nil {
 		// Running jobs hold the old desk, so it stays as it is.
 		desk := *s.Desk
-		desk.Learn(got.bench.Learned, got.model)
+		desk.Learn(got.scorer.Learned, got.model)
 		s.Desk, s.Material = &desk, got.material
 		for i := range got.items {
 			item := s.Item(got.items[i].ID)

@@ -87,7 +87,7 @@ func compareJudges(s *session.Session) {
 }
 
 func judgeTable(sides []measure.Side, width int) []string {
-	const titles = 14
+	const titles = 16
 	row := func(title string, cell func(measure.Side) string) string {
 		line := draw.Fit(draw.Faint(title), titles)
 		for _, side := range sides {
