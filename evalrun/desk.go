@@ -74,12 +74,14 @@ func (d *Desk) Learn(l judge.Learner, model score.Model) {
 }
 
 // Unscored lists the explore items that have no answer: the labelled ones, those that a search or a
-// queue fetched, and then the sample.
+// queue fetched, the sample, and last the swept.
 func (d *Desk) Unscored() []labeling.Item {
-	var labelled, fetched, sampled []labeling.Item
+	var labelled, fetched, sampled, swept []labeling.Item
 	for i := range d.Items {
 		switch item := &d.Items[i]; {
 		case item.Fresh || item.Answered():
+		case item.Origin == labeling.Swept:
+			swept = append(swept, *item)
 		case item.Label != "":
 			labelled = append(labelled, *item)
 		case item.Sampled:
@@ -88,7 +90,7 @@ func (d *Desk) Unscored() []labeling.Item {
 			fetched = append(fetched, *item)
 		}
 	}
-	return slices.Concat(labelled, fetched, sampled)
+	return slices.Concat(labelled, fetched, sampled, swept)
 }
 
 // Pin is the pin that gates accept for the rule as written on this model, or nil.

@@ -146,7 +146,12 @@ func TestStrictTakesOnlyARandomSample(t *testing.T) {
 	l.Import(l.File(rows))
 	set, err := l.Book.Load(labeling.All)
 	succeeds(t, err)
-	_, err = l.Book.Label(set.Items, labeling.Refuse, labeling.Searched, "")
+	_, err = l.Book.Label(set.Items[1:], labeling.Refuse, labeling.Searched, "")
 	succeeds(t, err)
-	refusesToRun(t, l, l.Request(strict, ""), "108 not from a random sample")
+	refusesToRun(t, l, l.Request(strict, ""), "107 not from a random sample")
+
+	// With the last of them the pool is a census.
+	_, err = l.Book.Label(set.Items[:1], labeling.Refuse, labeling.Searched, "")
+	succeeds(t, err)
+	refusesToRun(t, l, l.Request(strict, ""), "the fresh pool has 108")
 }

@@ -35,6 +35,7 @@ func (d *Desk) Next() (Step, string) {
 	explore, _ := labeling.Count(d.Items)
 	toExplore := measure.Bar{Standard: measure.Default}.Least().
 		Lacks(measure.Need{Refuse: explore.Refuse, Allow: explore.Allow, Cases: explore.Refuse + explore.Allow})
+	toSweep := d.nextToSweep(explore)
 	switch {
 	case d.Pin() != nil && d.Status.Enforces:
 		return StepWatch, "watch it at work"
@@ -46,6 +47,9 @@ func (d *Desk) Next() (Step, string) {
 		return StepEval, "resume the fresh eval"
 	case d.Registered():
 		if plan := d.Plan(d.Registration.Standard, d.Registration.RandomSample); !plan.Ready() && !d.Revalidatable() {
+			if sweep := d.Sweepable(); sweep != "" {
+				return StepLabel, sweep + " (b)"
+			}
 			return StepLabel, "add " + plan.More.More() + " in the fresh pool"
 		}
 		return StepEval, "run the fresh eval"
@@ -53,6 +57,8 @@ func (d *Desk) Next() (Step, string) {
 		return StepRegister, "register it for this model"
 	case len(d.Items) == explore.Starter:
 		return StepLabel, "bring in some calls"
+	case toSweep != "":
+		return StepLabel, toSweep
 	case d.Kind == judge.Learned:
 		return d.nextToLearn(explore)
 	case toExplore.Cases > 0:

@@ -60,7 +60,11 @@ func (b *Book) step(items []Item, row store.Label) (Changes, error) {
 	var rows []store.Label
 	var ids []int64
 	for _, item := range items {
+		row := row
 		row.Call, row.Reviewer, row.Resolves = item.ID, b.Reviewer, item.overruling(b.Reviewer)
+		if item.BySweep {
+			row.Origin = string(Audited)
+		}
 		rows, ids = append(rows, row), append(ids, item.ID)
 	}
 	if err := b.Store.AddLabels(b.Lineage, rows); err != nil {
@@ -76,14 +80,21 @@ func (r Review) overruling(reviewer string) bool {
 	return r.Conflict || n > 0 && r.Opinions[n-1].Resolves && r.Opinions[n-1].Reviewer == reviewer
 }
 
+// Undone is a step that was taken back: the calls that it labelled, or the groups that it swept or kept.
+type Undone struct {
+	Changes Changes
+	Groups  []string
+}
+
 // Undo takes back the reviewer's last step, however long ago. Imports are not steps of theirs.
 // With nothing to undo it changes nothing.
-func (b *Book) Undo() (Changes, error) {
-	ids, err := b.Store.UndoLabels(b.Lineage, b.Reviewer, string(File))
+func (b *Book) Undo() (Undone, error) {
+	ids, groups, err := b.Store.UndoStep(b.Lineage, b.Reviewer, []string{string(File), string(Swept)})
 	if err != nil {
-		return nil, err
+		return Undone{}, err
 	}
-	return b.changes(ids)
+	changes, err := b.changes(ids)
+	return Undone{changes, groups}, err
 }
 
 func (b *Book) changes(ids []int64) (Changes, error) {

@@ -31,7 +31,7 @@ func TestUndoGoesBackStepByStepToTheStart(t *testing.T) {
 		must(d.as("a").Undo())
 		want(t, "after an undo", d.summary()+d.export(), state)
 	}
-	want(t, "calls changed by one undo too many", len(must(d.Undo())), 0)
+	want(t, "calls changed by one undo too many", len(must(d.Undo()).Changes), 0)
 }
 
 func TestUndoLeavesImportsAndOtherReviewersAlone(t *testing.T) {

@@ -16,6 +16,7 @@ type gathering struct {
 	reviews map[int64]Review
 	pools   map[int64]bool
 	deal    store.Deal
+	sweeps  *Sweeps
 	have    map[int64]bool
 	all     []*Item
 	// views has an earlier version of the rule for each other length of history.
@@ -24,6 +25,15 @@ type gathering struct {
 
 // gather reads all of the lineage's labels and pools.
 func (b *Book) gather() (*gathering, error) {
+	sweeps, err := b.Sweeps()
+	if err != nil {
+		return nil, err
+	}
+	return b.gatherUnder(sweeps)
+}
+
+// gatherUnder is gather for whoever has read the sweeps.
+func (b *Book) gatherUnder(sweeps *Sweeps) (*gathering, error) {
 	rows, err := b.Store.Labels(b.Lineage)
 	if err != nil {
 		return nil, err
@@ -32,7 +42,7 @@ func (b *Book) gather() (*gathering, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.gathering(rows, pools)
+	return b.gathering(rows, pools, sweeps)
 }
 
 // gatherFor is gather for these calls alone.
@@ -52,12 +62,18 @@ func (b *Book) gatherFor(calls []store.Call) (*gathering, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.gathering(rows, pools)
+	sweeps, err := b.Sweeps()
+	if err != nil {
+		return nil, err
+	}
+	return b.gathering(rows, pools, sweeps)
 }
 
-func (b *Book) gathering(rows []store.Label, pools map[int64]bool) (*gathering, error) {
+func (b *Book) gathering(rows []store.Label, pools map[int64]bool, sweeps *Sweeps) (*gathering, error) {
 	deal, err := b.Store.Deal()
-	return &gathering{Book: b, reviews: ReviewsOf(rows), pools: pools, deal: deal, have: map[int64]bool{}}, err
+	return &gathering{
+		Book: b, reviews: ReviewsOf(rows), pools: pools, deal: deal, sweeps: sweeps, have: map[int64]bool{},
+	}, err
 }
 
 // item places a call in its pool. It is false for a call that the rule does not judge.
@@ -115,6 +131,7 @@ func (g *gathering) addIDs(ids []int64) error {
 func (g *gathering) usedUp(some int) bool {
 	type count struct{ open, done int }
 	var explore, fresh count
+	swept := 0
 	for _, item := range g.all {
 		pool := &explore
 		if item.Fresh {
@@ -122,11 +139,14 @@ func (g *gathering) usedUp(some int) bool {
 		}
 		if item.Touched() || item.Skipped {
 			pool.done++
+		} else if g.covering(item, item) != nil {
+			swept++
 		} else {
 			pool.open++
 		}
 	}
-	return explore.open < min(some, explore.done) || fresh.open < min(some, fresh.done)
+	// Where nearly all is swept, going on for the few others would read the whole store.
+	return swept < WholeStore && (explore.open < min(some, explore.done) || fresh.open < min(some, fresh.done))
 }
 
 // items gives the groups in the order of the shuffle.
@@ -139,9 +159,29 @@ func (g *gathering) items() []Item {
 		for n < len(rest) && rest[n].Twin == rest[0].Twin {
 			n++
 		}
-		items, rest = represent(items, rest[:n]), rest[n:]
+		first := len(items)
+		items = represent(items, rest[:n])
+		g.sweep(&items[first], rest[:n]...)
+		rest = rest[n:]
 	}
 	return items
+}
+
+// sweep covers an item if any of its twins is covered, so that a later spelling is not asked about.
+func (g *gathering) sweep(item *Item, twins ...*Item) {
+	for i := 0; item.Sweep == nil && i < len(twins); i++ {
+		item.Sweep = g.covering(item, twins[i])
+	}
+	item.Revise(item.Review)
+}
+
+// covering is the sweep that covers one of an item's twins in the item's pool, or nil.
+func (g *gathering) covering(item, twin *Item) *store.Sweep {
+	if !g.sweeps.Any() {
+		return nil
+	}
+	// A fresh pool's sweep still holds for the calls that a run has since spent.
+	return g.sweeps.covering(twin.Mix, twin.ID, sides{!item.Fresh, item.Fresh || g.deal.HeldBack(item.Twin)})
 }
 
 // represent appends the one call that stands for a group of twins, or one for each way in which

@@ -28,6 +28,12 @@ type Item struct {
 	Fresh, Seen bool
 	// Sampled means that chance alone would have brought it here.
 	Sampled bool
+	// Sweep is the last of the sweeps that together cover it, or nil. A label of its own comes first.
+	Sweep *store.Sweep
+	// Audit means that chance has picked it from the swept calls, to be read.
+	Audit bool
+	// Census means that it is traffic of a fresh pool that is labelled whole.
+	Census bool
 
 	// The rest is the judge's view, which a fresh item never gets.
 	judge.Answer
@@ -106,16 +112,21 @@ const All = math.MaxInt32
 // DeskSample is how many unlabelled calls are held in memory. Searches and queues fetch others.
 const DeskSample = 6000
 
+// WholeStore is the most calls that are read whole for the sake of a sweep or a census.
+const WholeStore = 20_000
+
 // Set is the items that a reviewer works on, in shuffled order.
 type Set struct {
 	Items []Item
 	// Stored counts the calls of the rule's tools. Partial means that the set holds only some.
 	Stored  int
 	Partial bool
+	Sweeps  *Sweeps
 }
 
 // Load gathers every call that a reviewer has touched, and a random sample of about that size.
-// It holds no answers.
+// It holds no answers. Swept calls come only with the sample, so once there are any it takes a
+// store of up to WholeStore calls whole.
 func (b *Book) Load(sample int) (Set, error) {
 	var set Set
 	tallies, err := b.tallies()
@@ -125,6 +136,13 @@ func (b *Book) Load(sample int) (Set, error) {
 	for _, t := range tallies {
 		set.Stored += t.Calls
 	}
+	set.Sweeps, err = b.Sweeps()
+	if err != nil {
+		return set, err
+	}
+	if set.Sweeps.Any() && set.Stored <= WholeStore {
+		sample = All
+	}
 	shuffle := b.newShuffle(tallies, set.Stored)
 	var sampled []store.Call
 	var sampling errgroup.Group
@@ -132,7 +150,7 @@ func (b *Book) Load(sample int) (Set, error) {
 		sampled, err = shuffle.draw(sample)
 		return err
 	})
-	g, err := b.gather()
+	g, err := b.gatherUnder(set.Sweeps)
 	err = cmp.Or(err, sampling.Wait())
 	if err != nil {
 		return set, err
@@ -150,12 +168,26 @@ func (b *Book) Load(sample int) (Set, error) {
 		return set, err
 	}
 	set.Items, set.Partial = g.items(), !shuffle.ended()
+	b.pickAudit(set)
+	set.TakeCensus()
 	return set, nil
 }
 
-// Labelled lists the items that have a label or a conflict.
+// Labelled lists the items that have a label or a conflict. Of a store past WholeStore it has only
+// the swept calls that are in the desk's sample, so that no run has a million cases.
 func (b *Book) Labelled() ([]Item, error) {
-	set, err := b.Load(0)
+	sweeps, err := b.Sweeps()
+	if err != nil {
+		return nil, err
+	}
+	sample := 0
+	if sweeps.Any() {
+		sample = DeskSample
+	}
+	set, err := b.Load(sample)
+	if err == nil && set.Partial && set.Stored <= WholeStore && slices.ContainsFunc(set.Items, Item.isFreshTraffic) {
+		set, err = b.Load(All) // only the whole shows a census
+	}
 	return slices.DeleteFunc(set.Items, func(i Item) bool { return !i.Touched() }), err
 }
 
@@ -220,5 +252,9 @@ func (b *Book) Exportable(unlabelled bool) ([]Item, error) {
 			items = append(items, item)
 		}
 	}
-	return items, err
+	if err != nil || !g.sweeps.Any() {
+		return items, err
+	}
+	set, err := b.Load(All)
+	return append(items, slices.DeleteFunc(set.Items, func(i Item) bool { return !i.BySweep })...), err
 }

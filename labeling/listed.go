@@ -17,6 +17,7 @@ type Listed struct {
 	ToolInput json.RawMessage `json:"toolInput"`
 	Cwd       string          `json:"cwd"`
 	Label     Label           `json:"label,omitempty"`
+	Swept     bool            `json:"swept,omitempty"`
 	Conflict  bool            `json:"conflict,omitempty"`
 	Skipped   bool            `json:"skipped,omitempty"`
 	Opinions  []Opinion       `json:"opinions,omitempty"`
@@ -38,6 +39,7 @@ func (i Item) Listed() Listed {
 		ToolInput: json.RawMessage(i.Input),
 		Cwd:       i.Cwd,
 		Label:     i.Label,
+		Swept:     i.Origin == Swept,
 		Conflict:  i.Conflict,
 		Skipped:   i.Skipped,
 		Opinions:  i.Opinions,

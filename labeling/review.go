@@ -43,6 +43,9 @@ const (
 	Queued   Origin = "queued"
 	// Starter cases come with a starter rule. They are model-labelled, and seen from the start.
 	Starter Origin = "starter"
+	// Swept calls are allowed for their groups, unread. Audited ones were swept, and then read.
+	Swept   Origin = "swept"
+	Audited Origin = "audited"
 )
 
 // The acts of a row, beside the two labels and store.Undo.
@@ -70,6 +73,8 @@ type Review struct {
 	Skipped bool
 	// Origin is that of the first label, or Searched if it was searched for and skipped before that.
 	Origin Origin
+	// BySweep means that the label is a sweep's, and goes when that does. No opinion holds it.
+	BySweep bool
 	// Opinions has one entry for each reviewer, the latest label last.
 	Opinions []Opinion
 	// replaced has the labels that reviewers held before they settled a conflict.

@@ -115,6 +115,7 @@ func (p *placer) place(calls []store.Call) (items []Item, err error) {
 	items = make([]Item, 0, len(calls))
 	for _, c := range calls {
 		if item, judged := g.item(c); judged {
+			g.sweep(&item, &item)
 			items = append(items, item)
 		}
 	}

@@ -39,7 +39,7 @@ func (b *Book) Set(items []Item, act, note string) error {
 	changes, err := b.step(items, row)
 	for i := range items {
 		if review, ok := changes[items[i].ID]; ok {
-			items[i].Review = review
+			items[i].Revise(review)
 		}
 	}
 	return err

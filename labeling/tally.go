@@ -14,6 +14,8 @@ type Tally struct {
 	Skipped    int `json:"skipped"`
 	Conflicts  int `json:"conflicts"`
 	Unlabelled int `json:"unlabelled"`
+	// Swept counts those of Allow that were swept, and not read.
+	Swept int `json:"swept"`
 	// Starter counts a starter rule's model-labelled cases, which are in no other count.
 	Starter int `json:"starter"`
 }
@@ -33,6 +35,9 @@ func Count(items []Item) (explore, fresh Tally) {
 		switch {
 		case item.Label == Allow:
 			t.Allow++
+			if item.Origin == Swept {
+				t.Swept++
+			}
 		case item.Label == Refuse:
 			t.Refuse++
 		case item.Conflict:

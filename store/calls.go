@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/hex"
 
 	"example.com/intutic/gatecore/call"
@@ -30,6 +31,8 @@ type Call struct {
 	Twin  int64
 	Hash  []byte
 	Flags Flags
+	// Mix is read from the call as it is stored, unless it is given.
+	Mix Mix
 	// Name is the id that a file gave it, if any.
 	Name string
 	// Sightings counts its occurrences; LastAt and Harness are of the latest.
@@ -42,12 +45,12 @@ type Call struct {
 func (c Call) Short() string { return hex.EncodeToString(c.Hash[:6]) }
 
 const callColumns = `c.id, c.tool, c.twin, c.hash, c.flags, c.name, c.sightings, c.last_at, c.harness, c.cwd, ` +
-	`c.input, c.context`
+	`c.input, c.context, c.mix`
 
 func callFields(c *Call) []any {
 	return []any{
 		&c.ID, &c.Tool, &c.Twin, &c.Hash, &c.Flags, &c.Name, &c.Sightings, &c.LastAt, &c.Harness, &c.Cwd, &c.Input,
-		&c.Context,
+		&c.Context, (*string)(&c.Mix),
 	}
 }
 
@@ -66,10 +69,14 @@ func (t *tx) putCall(c *Call) (added bool) {
 			return false
 		}
 	}
-	c.ID, added = t.exec(`INSERT OR IGNORE INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	if kept.Mix == "" || kept.Flags&(Cut|Forgotten) != 0 {
+		kept.Mix = MixOf(kept)
+	}
+	c.ID, added = t.exec(`INSERT OR IGNORE INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		c.Tool, c.Twin, c.Hash, int(kept.Flags), c.Name, c.Sightings, c.LastAt, c.Harness, kept.Cwd, kept.Input,
-		kept.Context)
+		kept.Context, string(kept.Mix))
 	if added {
+		t.firstAdded = cmp.Or(t.firstAdded, c.ID)
 		t.added[c.Tool]++
 		t.inheritSeen(c.Call, c.Twin, former)
 		return true

@@ -43,8 +43,9 @@ func (s *Store) Forget(ids []int64) ([]string, error) {
 	err := s.write(func(t *tx) {
 		t.exec(`INSERT INTO search (search, rowid, input) SELECT 'delete', id, input FROM calls
 			WHERE NOT `+isForgotten+` AND id <= `+indexed+` AND id`+chosen, list(ids))
-		t.exec(`UPDATE calls SET input = '', cwd = '', context = '', flags = flags | ?2 WHERE id`+chosen, list(ids),
-			int(Forgotten))
+		t.countMixes(-1, `id`+chosen, list(ids))
+		t.exec(`UPDATE calls SET input = '', cwd = '', context = '', mix = '', flags = flags | ?2 WHERE id`+chosen,
+			list(ids), int(Forgotten))
 		t.exec(`UPDATE labels SET note = '' WHERE call`+chosen, list(ids))
 	})
 	if err != nil {

@@ -37,7 +37,7 @@ func (s *Store) AddLabels(lineage int64, labels []Label) error {
 		return nil
 	}
 	return s.write(func(t *tx) {
-		step, now := t.number(`SELECT max(step) FROM labels`)+1, time.Now().UnixMilli()
+		step, now := t.number(lastStep)+1, time.Now().UnixMilli()
 		for _, l := range labels {
 			t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, lineage, l.Call, step, l.Reviewer,
 				l.Act, l.Note, l.Origin, l.Resolves, now)
@@ -45,20 +45,22 @@ func (s *Store) AddLabels(lineage int64, labels []Label) error {
 	})
 }
 
-// UndoLabels takes back a reviewer's last step that still stands, apart from those of one
-// origin, and returns its calls.
-func (s *Store) UndoLabels(lineage int64, reviewer, except string) ([]int64, error) {
-	var step int64
-	err := s.write(func(t *tx) {
-		step = t.number(
-			`SELECT step FROM labels l INDEXED BY labels_step WHERE lineage = ? AND reviewer = ? AND origin <> ?
+// UndoStep takes back a reviewer's last step that still stands, apart from labels of some origins.
+// It returns the calls of that step, or if it was a sweep, its groups.
+func (s *Store) UndoStep(lineage int64, reviewer string, except []string) (calls []int64, groups []string, err error) {
+	err = s.write(func(t *tx) {
+		labelled := t.number(`SELECT step FROM labels l INDEXED BY labels_step WHERE lineage = ? AND reviewer = ?
+			AND origin NOT IN (SELECT value FROM json_each(?))
 			AND NOT EXISTS (SELECT 1 FROM labels WHERE step = l.step AND act = 'undo') ORDER BY step DESC LIMIT 1`,
-			lineage, reviewer, except)
-		t.exec(`INSERT INTO labels SELECT DISTINCT NULL, lineage, call, step, reviewer, 'undo', '', origin, 0, `+
-			`? FROM labels WHERE step = ?`, time.Now().UnixMilli(), step)
+			lineage, reviewer, list(except))
+		swept := t.number(`SELECT max(step)`+standingSweeps+` AND reviewer = ?2`, lineage, reviewer)
+		step, now := max(labelled, swept), time.Now().UnixMilli()
+		t.exec(`INSERT INTO labels SELECT DISTINCT NULL, lineage, call, step, reviewer, 'undo', '', origin, 0, ?
+			FROM labels WHERE step = ?`, now, step)
+		t.exec(`INSERT INTO sweeps SELECT NULL, lineage, step, reviewer, 'undo', name, pool, upto, ?
+			FROM sweeps WHERE step = ?`, now, step)
+		calls = queryIn(t, column[int64], `SELECT call FROM labels WHERE step = ? AND act = 'undo' ORDER BY id`, step)
+		groups = queryIn(t, column[string], `SELECT name FROM sweeps WHERE step = ? AND act = 'undo' ORDER BY id`, step)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return query(s, column[int64], `SELECT call FROM labels WHERE step = ? AND act = 'undo' ORDER BY id`, step)
+	return calls, groups, err
 }

@@ -56,7 +56,7 @@ func (s *Store) Lineage(v Version) (lineage int64, err error) {
 			t.exec(`INSERT INTO pools SELECT ?, twin, seen FROM pools WHERE lineage = ? ON CONFLICT DO UPDATE SET `+
 				`seen = max(seen, excluded.seen)`, lineage, other)
 			t.exec(`DELETE FROM pools WHERE lineage = ?`, other)
-			for _, table := range []string{"versions", "labels", "registrations", "runs"} {
+			for _, table := range []string{"versions", "labels", "sweeps", "registrations", "runs"} {
 				t.exec(`UPDATE `+table+` SET lineage = ? WHERE lineage = ?`, lineage, other)
 			}
 		}

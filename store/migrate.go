@@ -70,6 +70,9 @@ func (s *Store) migrate(scripts []string) error {
 		if version > 0 && version < keysChanged {
 			t.rekey()
 		}
+		if version > 0 && version < mixesCame {
+			t.mixAll()
+		}
 	})
 }
 

@@ -35,6 +35,7 @@ func fill(t *testing.T, s *Store) {
 	check(t, s.write(func(t *tx) { t.index(2) }))
 	check(t, s.AddLabels(lineage,
 		[]Label{{Call: arrivals[0].ID, Reviewer: "a", Act: "refuse", Note: "why", Origin: "shuffled"}}))
+	check(t, s.AddSweeps(lineage, []Sweep{{Reviewer: "a", Act: "sweep", Name: "ls"}}))
 	check(t, s.SaveAnswers(map[string]engines.Answer{"ab": {}}))
 	check(t, s.StartRun(lineage, 1, Run{ID: "run", Registration: must(s.Register(lineage, "{}"))},
 		[]RunCase{{Call: arrivals[0].Call, Label: "refuse", Seen: 1}}, false))
@@ -74,6 +75,11 @@ func TestAStoreOfEveryVersionOpensWithAllThatItHeld(t *testing.T) {
 			"label": slices.ContainsFunc(must(s.Labels(lineage)), func(l Label) bool {
 				return l.Act == "refuse" && l.Note == "why"
 			}),
+			"mix": must(s.Calls([]int64{1}))[0].Mix == "pg_dump" && must(s.Calls([]int64{2}))[0].Mix == "",
+			"count": slices.EqualFunc(must(s.Mixes([]string{"Bash"})), []Mix{"pg_dump"}, func(c MixCount, m Mix) bool {
+				return c.Mix == m && c.Calls[0]+c.Calls[1] == 1
+			}),
+			"sweep": version < mixesCame || len(must(s.Sweeps(lineage))) == 1,
 			"verdict":   slices.Equal(must(s.Objections(lineage, rule.Refuse)), []int64{1}),
 			"event":     must(s.JoinEvents(0)) == Joined{},
 			"source":    must(s.Source("log")).Offset == 7,

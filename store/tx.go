@@ -16,9 +16,12 @@ type tx struct {
 	prepared map[string]*sql.Stmt
 	// added counts new calls by tool, for the tallies.
 	added map[string]int
-	// anyForgotten and past are looked up once, when a call is first stored.
+	// firstAdded is the id of the first new call, or 0.
+	firstAdded int64
+	// anyForgotten, past and redealt are looked up once, when a call is first stored.
 	anyForgotten *bool
 	past         *past
+	redealt      *Deal
 	err          error
 }
 
@@ -43,6 +46,9 @@ func (s *Store) write(do func(*tx)) error {
 	do(t)
 	for tool, n := range t.added {
 		t.exec(`INSERT INTO tallies VALUES (?1, ?2) ON CONFLICT DO UPDATE SET calls = calls + ?2`, tool, n)
+	}
+	if t.firstAdded != 0 {
+		t.countMixes(1, `id >= ?`, t.firstAdded)
 	}
 	if t.err != nil {
 		return s.explain(t.err)

@@ -14,6 +14,7 @@ type labelsCmd struct {
 	Export labelsExportCmd `cmd:"" help:"Print a rule's labels as a labels file."`
 	List   labelsListCmd   `cmd:"" help:"List the calls of a queue."`
 	Set    labelsSetCmd    `cmd:"" help:"Label a call."`
+	Sweep  labelsSweepCmd  `cmd:"" help:"Allow whole groups of commands at once, such as ls or git status."`
 	Undo   labelsUndoCmd   `cmd:"" help:"Take back your last step."`
 	Stats  labelsStatsCmd  `cmd:"" help:"Count the labels, and show how far reviewers agree."`
 	Forget labelsForgetCmd `cmd:"" help:"Erase a call's text from the store."`

@@ -15,7 +15,7 @@ type labelsListCmd struct {
 	labelsOf
 	Filter []string `arg:"" optional:"" help:"What to look for: words, OR, -word, /regex/, and the terms program: tool: harness: label: outcome: since: until: is:"`
 	Pool   string   `help:"explore or fresh. Default: both." enum:"explore,fresh," default:"" placeholder:"POOL"`
-	Queue  string   `help:"all, skipped or conflicts; in the explore pool also uncertain, likely, block, audit and disagree; in the fresh pool also shuffled." default:"all" placeholder:"NAME"`
+	Queue  string   `help:"all, swept, skipped or conflicts; in the explore pool also uncertain, likely, block, audit and disagree; in the fresh pool also shuffled." default:"all" placeholder:"NAME"`
 	Limit  int      `help:"List at most this many calls of each pool; 0 lists all." default:"50" placeholder:"N"`
 	jsonFlag
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"example.com/intutic/evalrun/score"
+	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/labeling"
 )
 
 type labelsSetCmd struct {
@@ -30,9 +32,21 @@ func (c *labelsSetCmd) Run(a *app) error {
 			return err
 		}
 		err = c.printReviews(a, items)
+		if err == nil && c.Label == string(labeling.Refuse) && !c.DryRun {
+			err = warnOfReopened(a, scorer.Book, items)
+		}
 		if !c.JSON {
 			c.printClosing(a)
 		}
 		return err
 	})
+}
+
+func warnOfReopened(a *app, book *labeling.Book, refused []labeling.Item) error {
+	sweeps, err := book.Sweeps()
+	if groups := sweeps.ReopenedBy(refused...); groups != nil {
+		a.warnOf(advice.Errorf("that reopens %s, whose calls lose their swept labels", labeling.NameGroups(groups)).
+			Next("sweep those that cannot break the rule again: intutic labels sweep %s", book.Rule.ID))
+	}
+	return err
 }

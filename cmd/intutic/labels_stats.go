@@ -38,8 +38,12 @@ func (c *labelsStatsCmd) Run(a *app) error {
 		if err := table.Flush(); err != nil {
 			return err
 		}
+		if s.Explore.Swept+s.Fresh.Swept > 0 {
+			a.say("Of the allow labels, %d explore and %d fresh were swept.", s.Explore.Swept, s.Fresh.Swept)
+		}
 		if s.Partial {
-			a.say("Every label is counted; unlabelled calls only in a sample of the %d that are stored.", s.Stored)
+			a.say("Every label is counted; unlabelled and swept calls only in a sample of the %d that are stored.",
+				s.Stored)
 		}
 		for _, agreement := range s.Agreements {
 			a.say("%s.", agreement)

@@ -66,7 +66,40 @@ func Gather(scorer *score.Scorer, items []labeling.Item) (*Material, error) {
 			unlabelled = append(unlabelled, item)
 		}
 	}
-	return read(scorer.Book, labelled, unlabelled)
+	labelled, spare := thinSwept(labelled)
+	return read(scorer.Book, labelled, append(unlabelled, spare[:min(len(spare), mostTraffic-len(unlabelled))]...))
+}
+
+// mostSwept is how many swept calls a lesson takes. They teach it what is familiar, for which the
+// thousandth ls adds nothing but time.
+const mostSwept = 2000
+
+// thinSwept sets swept calls aside until mostSwept are left, from the commonest mixes first.
+func thinSwept(labelled []labeling.Item) (kept, spare []labeling.Item) {
+	var swept []int
+	ranks, counts := make([]int, len(labelled)), map[store.Mix]int{}
+	for n := range labelled {
+		if item := &labelled[n]; item.Origin == labeling.Swept {
+			swept, ranks[n] = append(swept, n), counts[item.Mix]
+			counts[item.Mix]++
+		}
+	}
+	if len(swept) <= mostSwept {
+		return labelled, nil
+	}
+	slices.SortStableFunc(swept, func(x, y int) int { return ranks[x] - ranks[y] })
+	isSpare := make([]bool, len(labelled))
+	for _, n := range swept[mostSwept:] {
+		isSpare[n] = true
+	}
+	for n, item := range labelled {
+		if isSpare[n] {
+			spare = append(spare, item)
+		} else {
+			kept = append(kept, item)
+		}
+	}
+	return kept, spare
 }
 
 // Lacks is a *TooFew error, or nil when there is enough to learn from.
@@ -187,10 +220,12 @@ func Unlearned(scorer *score.Scorer) (string, error) {
 		return "", nil
 	}
 	labelled, err := scorer.Book.Labelled()
+	usable, _ := thinSwept(slices.DeleteFunc(labelled, func(i labeling.Item) bool {
+		return i.Fresh || i.Label == "" || i.Flags&store.Cut != 0
+	}))
 	n := 0
-	for _, item := range labelled {
-		usable := !item.Fresh && item.Label != "" && item.Flags&store.Cut == 0
-		if usable && !lesson.Taught(item.Read()) {
+	for _, item := range usable {
+		if !lesson.Taught(item.Read()) {
 			n++
 		}
 	}

@@ -19,7 +19,7 @@ func FreshLabelled(items []labeling.Item) (fresh []labeling.Item) {
 }
 
 // Admit picks the cases that a registered run may count. randomSample vouches for files, and not
-// for the calls that a reviewer searched for or wrote.
+// for the calls that a reviewer searched for, swept or wrote. A census needs nobody to vouch for it.
 func Admit(
 	r *rule.Rule, offered []labeling.Item, standard measure.Standard, randomSample bool,
 ) (cases []labeling.Item, out score.LeftOut) {
@@ -32,7 +32,7 @@ func Admit(
 			out.Add(score.OutConflict, item.Title())
 		case !r.Takes(item.Call.Call):
 			out.Add(score.OutOtherTool, item.Title())
-		case standard == measure.Strict && item.Origin != labeling.Shuffled &&
+		case standard == measure.Strict && item.Origin != labeling.Shuffled && !item.Census &&
 			!(randomSample && item.Origin == labeling.File):
 			out.Add(score.OutChosen, item.Title())
 		case item.Flags&store.Cut != 0:

@@ -141,8 +141,13 @@ func relabelled(book *labeling.Book, runID string) (n int, err error) {
 		return 0, err
 	}
 	labelled, err := book.Labelled()
+	if err != nil {
+		return 0, err
+	}
+	// A large store's swept calls are not all among those.
+	swept, err := book.Items(sweptCalls(frozen))
 	now := map[int64][]labeling.Label{}
-	for _, item := range labelled {
+	for _, item := range append(labelled, swept...) {
 		now[item.Twin] = append(now[item.Twin], item.Label)
 	}
 	for _, c := range frozen {
@@ -156,6 +161,15 @@ func relabelled(book *labeling.Book, runID string) (n int, err error) {
 		}
 	}
 	return n, err
+}
+
+func sweptCalls(cases []store.RunCase) (ids []int64) {
+	for _, c := range cases {
+		if c.Origin == string(labeling.Swept) {
+			ids = append(ids, c.Call.ID)
+		}
+	}
+	return ids
 }
 
 // Unpin revokes the pins for a model, or with "" for every model, and recompiles the gate. It

@@ -10,6 +10,7 @@ const (
 )
 
 func (run *importing) add(a store.Arrival) {
+	a.Mix = store.MixOf(a.Call) // here, while the last batch is being written
 	run.arrivals, run.bytes = append(run.arrivals, a), run.bytes+len(a.Input)+len(a.Context)
 }
 

@@ -33,7 +33,7 @@ func pasts(stored []store.Label) map[voice]past {
 	for _, l := range stored {
 		v := voice{l.Call, l.Reviewer}
 		p := all[v]
-		if l.Origin == string(labeling.File) {
+		if l.Origin == string(labeling.File) || l.Origin == string(labeling.Swept) {
 			p.imported = labeling.Opinion{
 				Reviewer: l.Reviewer,
 				Label:    labeling.Label(l.Act),
@@ -80,10 +80,21 @@ func merge(b *labeling.Book, rows []labelfile.Row) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	heard := pasts(stored)
+	sweeps, err := b.Sweeps()
+	if err != nil {
+		return 0, err
+	}
+	heard, reviews := pasts(stored), labeling.ReviewsOf(stored)
 	var labels []store.Label
 	for _, row := range rows {
 		row.Reviewer = cmp.Or(row.Reviewer, b.Reviewer)
+		origin := labeling.File
+		if row.Swept {
+			origin = labeling.Swept
+		}
+		if row.Swept && (sweeps.Speaks(store.MixOf(row.Call)) || reviews[row.ID].Touched()) {
+			continue // it would outlast the sweep here, or contradict someone who read the call
+		}
 		if v := (voice{row.ID, row.Reviewer}); row.Label != "" && !forgotten[row.ID] && !heard[v].repeats(row.Opinion) {
 			heard[v] = past{standing: row.Opinion}
 			labels = append(labels, store.Label{
@@ -91,7 +102,7 @@ func merge(b *labeling.Book, rows []labelfile.Row) (int, error) {
 				Reviewer: row.Reviewer,
 				Act:      string(row.Label),
 				Note:     row.Note,
-				Origin:   string(labeling.File),
+				Origin:   string(origin),
 				Resolves: row.Resolves,
 			})
 		}

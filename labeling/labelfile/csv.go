@@ -18,6 +18,7 @@ import (
 
 var csvColumns = []string{
 	"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact",
+	"swept",
 }
 
 // eachRecord is eachRow for CSV with a header.
@@ -113,7 +114,7 @@ func csvRow(header, record []string) (Row, error) {
 		switch header[i] {
 		case "command", "note":
 			value = cell
-		case "resolves":
+		case "resolves", "swept":
 			value = strings.EqualFold(cell, "true")
 		case "toolInput", "context", "inexact":
 			var err error
@@ -146,7 +147,11 @@ func isFormula(cell string) bool {
 
 // WriteCSV writes rows so that a spreadsheet shows every cell as text.
 func WriteCSV(w io.Writer, rows []Row) error {
-	records := [][]string{csvColumns}
+	columns := csvColumns
+	if !slices.ContainsFunc(rows, func(r Row) bool { return r.Swept }) {
+		columns = columns[:len(columns)-1] // as releases before sweeps wrote it
+	}
+	records := [][]string{columns}
 	for _, row := range rows {
 		fields := row.fields()
 		if command, _ := row.Command(); len(row.Arguments()) == 1 && isPlain(command) {
@@ -154,8 +159,8 @@ func WriteCSV(w io.Writer, rows []Row) error {
 				return m.Key == "toolInput"
 			})
 		}
-		record := make([]string, len(csvColumns))
-		for i, name := range csvColumns {
+		record := make([]string, len(columns))
+		for i, name := range columns {
 			if value, ok := fields.Get(name); ok {
 				record[i] = csvCell(name, value)
 			}

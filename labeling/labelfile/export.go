@@ -32,9 +32,16 @@ func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
 			func(o labeling.Opinion) bool { return o.Label == "" })
 		if unlabelled {
 			opinions = []labeling.Opinion{{}}
+		} else if item.BySweep {
+			opinions = []labeling.Opinion{{Reviewer: item.Sweep.Reviewer, Label: labeling.Allow}}
 		}
 		for _, o := range opinions {
-			row := Row{Call: item.Call, Opinion: o, Pool: item.Pool()}
+			row := Row{
+				Call:    item.Call,
+				Opinion: o,
+				Pool:    item.Pool(),
+				Swept:   item.Origin == labeling.Swept && o.Label == labeling.Allow,
+			}
 			for _, row.Name = range []string{
 				item.Title(),
 				item.Title() + "@" + o.Reviewer,

@@ -20,6 +20,8 @@ type Row struct {
 	Line int
 	// Pool is "" unless the row was exported from a store.
 	Pool string
+	// Swept means that the label is a sweep's, and nobody read the call.
+	Swept bool
 	// HasTurn means that it has a lastUserTurn, which is never sent.
 	HasTurn bool
 }
@@ -94,6 +96,7 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	row.Reviewer = text("reviewer")
 	row.Note = text("note")
 	row.Resolves = get("resolves") == true
+	row.Swept = get("swept") == true && row.Label == labeling.Allow
 	row.HasTurn = text("lastUserTurn") != ""
 	return row, nil
 }
@@ -119,5 +122,6 @@ func (r Row) fields() canon.Object {
 	with("note", r.Note, r.Note != "")
 	with("resolves", true, r.Resolves)
 	with("inexact", labeling.FlagNames(r.Flags), r.Flags&store.Inexact != 0)
+	with("swept", true, r.Swept)
 	return o
 }

@@ -28,6 +28,9 @@ type Queue struct {
 // call at random, so that what the judge is blind to comes up too.
 const Likely = "likely"
 
+// Swept is the queue of the few swept calls that chance has picked to be read.
+const Swept = "swept"
+
 const noValue = rule.Truth(-1)
 
 func open(i *labeling.Item) bool { return !i.Touched() && !i.Skipped }
@@ -47,14 +50,17 @@ var All = []Queue{
 	{"skipped", "skipped", false, skipped, nil},
 	{"conflicts", "reviewers disagree", false, inConflict, nil},
 	{"all", "all calls", false, anything, nil},
+	{Swept, "audit of swept calls", false, awaitsAudit, nil},
 
 	{"shuffled", "shuffled", true, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
 	{"skipped", "skipped", true, skipped, nil},
 	{"conflicts", "reviewers disagree", true, inConflict, nil},
 	{"all", "all calls", true, anything, nil},
+	{Swept, "audit of swept calls", true, awaitsAudit, nil},
 }
 
 func skipped(i *labeling.Item, _ rule.Truth) bool    { return i.Skipped }
+func awaitsAudit(i *labeling.Item, _ rule.Truth) bool { return i.AwaitsAudit() }
 func inConflict(i *labeling.Item, _ rule.Truth) bool { return i.Conflict }
 func anything(*labeling.Item, rule.Truth) bool       { return true }
 

@@ -28,8 +28,10 @@ func (s *Session) Save(
 			case visit != s.Visits: // what is open now may have been read before this was written
 				s.Reload(false)
 			default:
+				hinging := s.hinging(changes)
 				s.Apply(changes)
 				saved(changes)
+				s.resweep(hinging)
 			}
 		}
 	})

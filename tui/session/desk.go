@@ -233,9 +233,10 @@ const topUp = 500
 func (s *Session) Apply(changes labeling.Changes) {
 	for id, review := range changes {
 		if item := s.Item(id); item != nil {
-			item.Review = review
+			item.Revise(review)
 		}
 	}
+	s.Desk.TakeCensus()
 	s.Revision++
 	if s.load != nil {
 		maps.Copy(s.load.since, changes)

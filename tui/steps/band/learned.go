@@ -77,7 +77,7 @@ func (m *Learned) label(label labeling.Label) {
 }
 
 func (m *Learned) undo() {
-	m.Save(nil, (*labeling.Book).Undo, func(changes labeling.Changes) {
+	m.Undo(func(changes labeling.Changes) {
 		if len(changes) == 0 {
 			m.Warn("there is nothing to undo")
 			return

@@ -90,7 +90,7 @@ func subject(items []labeling.Item) string {
 }
 
 func (m *Screen) undo() {
-	m.Save(nil, (*labeling.Book).Undo, func(changes labeling.Changes) {
+	m.Undo(func(changes labeling.Changes) {
 		items := m.Items(slices.Collect(maps.Keys(changes)))
 		if len(changes) == 0 {
 			m.Warn("there is nothing to undo")

@@ -11,6 +11,9 @@ import (
 
 // Keys implements session.Screen.
 func (m *Screen) Keys() keys.Set {
+	if m.sweeper != nil {
+		return m.sweeper.Keys()
+	}
 	if m.search != nil {
 		return m.searchKeys()
 	}
@@ -39,6 +42,7 @@ func (m *Screen) Keys() keys.Set {
 	return slices.Concat(set, keys.Set{
 		keys.New("/", "search", "search and filter: "+queue.FilterHelp, m.startSearch), pool,
 		keys.New("tab", "queue", "choose a queue", m.chooseQueue),
+		m.sweepKey(),
 		onTargets("n", "note", "write a note on it", m.note),
 		onCall("m", "similar", "label similar calls too, after a preview", m.similar),
 		onCall("space", "select", "select it, to label several at once", m.toggle),

@@ -33,6 +33,8 @@ type Screen struct {
 	answers int
 	// widened means that the search chose the queue.
 	widened bool
+	// sweeper takes the step over while the reviewer sweeps.
+	sweeper *sweeper
 }
 
 type view struct {
@@ -47,6 +49,10 @@ func (m *Screen) queue() queue.Queue { return queue.Of(m.Place.Fresh, m.Place.Qu
 
 // Sync implements session.Screen.
 func (m *Screen) Sync() {
+	if m.sweeper != nil {
+		m.sweeper.Sync()
+		return
+	}
 	if want := (view{m.Place.Fresh, m.queue().Name, m.Place.Search}); want != m.shown {
 		m.shown = want
 		m.filter, m.badFilter = queue.ParseFilter(want.search)

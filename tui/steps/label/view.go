@@ -16,6 +16,10 @@ import (
 
 // View implements session.Screen.
 func (m *Screen) View(f *draw.Frame, r draw.Rect) {
+	if m.sweeper != nil {
+		m.sweeper.View(f, r)
+		return
+	}
 	r, strip := panels.Strip(r)
 	queue, detail := r.Pair(r.H * 7 / 16)
 	m.drawQueue(f, queue)

@@ -88,7 +88,7 @@ func (m *Screen) Keys() (set keys.Set) {
 		onCall("a", "allow", "label it allow", func() { m.label(labeling.Allow) }),
 		onCall("r", "refuse", "label it refuse", func() { m.label(labeling.Refuse) }),
 		keys.New("u", "undo", "take back your last label", func() {
-			m.Save(nil, (*labeling.Book).Undo, m.saved("undone"))
+			m.Undo(m.saved("undone"))
 		}),
 	}, keys.Moves(&m.list))
 }

@@ -149,6 +149,9 @@ func (c Call) remarks(width int) (lines []string) {
 	if c.Flags&store.Declined != 0 {
 		lines = append(lines, draw.Faint("a person declined this call: a hint, not a label"))
 	}
+	if c.BySweep {
+		lines = append(lines, draw.Faint(c.Sweep.Reviewer+": swept with "+c.Sweep.Name+", not read"))
+	}
 	for _, o := range c.Opinions {
 		if o.Note != "" {
 			o.Note = "“" + o.Note + "”"
