@@ -60,7 +60,8 @@ type Decision struct {
 	Rules       []Rule       `json:"rules"`
 	Skipped     []string     `json:"skipped"`
 
-	// Intutic 3.0 writes none of the next four.
+	// Intutic 3.0 writes none of the next five. ID names the call's content, and CallID this occurrence.
+	ID           string  `json:"id,omitempty"`
 	CallID       string  `json:"callId,omitempty"`
 	Cwd          *string `json:"cwd,omitempty"`
 	ArgsRedacted *bool   `json:"argsRedacted,omitempty"`
@@ -119,6 +120,13 @@ func (d *Decision) SetCall(c call.Call, known ...string) {
 		d.Context, redacted, cut = json.RawMessage(context), redacted || hid, cut || shortened
 	}
 	d.ArgsRedacted, d.ArgsCut = &redacted, &cut
+	d.ID = ""
+	d.ID = d.ContentID()
+	// The id must not depend on which keys the writer happened to know.
+	holds := func(key string) bool { return key != "" && strings.Contains(c.Input+c.Cwd, key) }
+	if slices.ContainsFunc(known, holds) {
+		d.ID = IDOf(c)
+	}
 }
 
 // Call recovers the call as far as the line allows.
