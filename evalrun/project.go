@@ -76,17 +76,28 @@ func (p *Project) scorer(source policy.Source) (*score.Scorer, error) {
 	return score.New(p.Home, source, book, p.FollowPins), nil
 }
 
-// Importer reads calls into the store. Labels go to the named rule, or to the only one.
+// Importer reads calls into the store. Labels go to the named rule. With no name they go to the rule
+// that they were exported from, or else to the only one.
 func (p *Project) Importer(name string) ingest.Importer {
-	return ingest.Importer{Store: p.Store, Rules: p.SituatedRules(), Book: func() (*labeling.Book, error) {
-		scorer, err := p.Open(name)
+	importer := ingest.Importer{Store: p.Store, Rules: p.SituatedRules(), Book: func() (*labeling.Book, error) {
+		book, err := p.book(name)
 		if err != nil && name == "" {
 			return nil, fmt.Errorf("these labels belong to a rule, and no --rule names it: %w", err)
-		} else if err != nil {
-			return nil, err
 		}
-		return scorer.Book, nil
+		return book, err
 	}}
+	if name == "" {
+		importer.BookOf = p.book
+	}
+	return importer
+}
+
+func (p *Project) book(name string) (*labeling.Book, error) {
+	scorer, err := p.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return scorer.Book, nil
 }
 
 // Bare is a scorer with no rule, which can only identify the machine's engine and run its canary.

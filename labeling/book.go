@@ -89,7 +89,7 @@ type Undone struct {
 // Undo takes back the reviewer's last step, however long ago. Imports are not steps of theirs.
 // With nothing to undo it changes nothing.
 func (b *Book) Undo() (Undone, error) {
-	ids, groups, err := b.Store.UndoStep(b.Lineage, b.Reviewer, []string{string(File), string(Swept)})
+	ids, groups, err := b.Store.UndoStep(b.Lineage, b.Reviewer, imported)
 	if err != nil {
 		return Undone{}, err
 	}

@@ -22,14 +22,14 @@ func TestUndoGoesBackStepByStepToTheStart(t *testing.T) {
 		func() { must(d.Note([]labeling.Item{d.item("c")}, "second thoughts")) },
 		func() { d.label("a", "") },
 	} {
-		before = append(before, d.summary()+d.export())
+		before = append(before, d.summary()+asFirstReleased(d.export()))
 		step()
 	}
 	want(t, "at the end", d.summary(), "a= b=refuse c=refuse")
 	want(t, "the note", d.item("c").Notes(), "second thoughts")
 	for _, state := range slices.Backward(before) {
 		must(d.as("a").Undo())
-		want(t, "after an undo", d.summary()+d.export(), state)
+		want(t, "after an undo", d.summary()+asFirstReleased(d.export()), state)
 	}
 	want(t, "calls changed by one undo too many", len(must(d.Undo()).Changes), 0)
 }

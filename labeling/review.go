@@ -46,6 +46,8 @@ const (
 	// Swept calls are allowed for their groups, unread. Audited ones were swept, and then read.
 	Swept   Origin = "swept"
 	Audited Origin = "audited"
+	// Overruled labels came from an export that did not know of the call's settlement, and stand before it.
+	Overruled Origin = "overruled"
 )
 
 // The acts of a row, beside the two labels and store.Undo.
@@ -94,6 +96,26 @@ func (r Review) independent() (given []Opinion) {
 		}
 	}
 	return given
+}
+
+// Of is where a reviewer stands. It is empty if they have said nothing.
+func (r Review) Of(reviewer string) Opinion {
+	for _, o := range r.Opinions {
+		if o.Reviewer == reviewer {
+			return o
+		}
+	}
+	return Opinion{}
+}
+
+// settlement is the index of the last opinion that settled the call, or -1.
+func (r Review) settlement() int {
+	for at, o := range slices.Backward(r.Opinions) {
+		if o.Resolves && o.Label != "" {
+			return at
+		}
+	}
+	return -1
 }
 
 // Touched reports whether anyone has labelled the call.
@@ -149,10 +171,15 @@ func (r *Review) apply(row store.Label) {
 		r.replaced = append(r.replaced, r.Opinions[i])
 	}
 	o := Opinion{row.Reviewer, "", cmp.Or(row.Note, r.Opinions[i].Note), row.Resolves}
-	if row.Act != actClear {
-		o.Label, r.Origin = Label(row.Act), cmp.Or(r.Origin, Origin(row.Origin))
+	r.Opinions = slices.Delete(r.Opinions, i, i+1)
+	at, origin := len(r.Opinions), Origin(row.Origin)
+	if origin == Overruled {
+		at, origin = max(0, r.settlement()), File
 	}
-	r.Opinions, r.Skipped = append(slices.Delete(r.Opinions, i, i+1), o), false
+	if row.Act != actClear {
+		o.Label, r.Origin = Label(row.Act), cmp.Or(r.Origin, origin)
+	}
+	r.Opinions, r.Skipped = slices.Insert(r.Opinions, at, o), false
 }
 
 func (r *Review) settle() {

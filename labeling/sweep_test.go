@@ -171,7 +171,7 @@ func TestSweptLabelsTravelAsSweptAndComeBackAsNothing(t *testing.T) {
 	d.add("ls a", "ls b", "rm a")
 	d.sweep("ls")
 	text := d.export()
-	want(t, "swept rows", strings.Count(text, `"reviewer":"a","swept":true`), 2)
+	want(t, "swept rows", strings.Count(text, `,"swept":true}`), 2)
 	want(t, "labels from its own export", d.read(d.save("own.jsonl", text)).Labels, 0)
 	want(t, "labels elsewhere", other.read(other.save("a.jsonl", text)).Labels, 2)
 	want(t, "origin elsewhere", other.item("ls a").Origin, labeling.Swept)

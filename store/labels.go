@@ -33,16 +33,8 @@ func (s *Store) LabelsOf(lineage int64, calls []int64) ([]Label, error) {
 
 // AddLabels appends rows as one step.
 func (s *Store) AddLabels(lineage int64, labels []Label) error {
-	if len(labels) == 0 {
-		return nil
-	}
-	return s.write(func(t *tx) {
-		step, now := t.number(lastStep)+1, time.Now().UnixMilli()
-		for _, l := range labels {
-			t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, lineage, l.Call, step, l.Reviewer,
-				l.Act, l.Note, l.Origin, l.Resolves, now)
-		}
-	})
+	_, err := s.AddToStep(lineage, 0, labels)
+	return err
 }
 
 // UndoStep takes back a reviewer's last step that still stands, apart from labels of some origins.

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+
+	"github.com/charmbracelet/x/term"
 
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/gatecore/base/advice"
@@ -33,6 +36,25 @@ func (a *app) warn(format string, args ...any) { fmt.Fprintf(a.err, "warning: "+
 
 // warnOf prints an error that the command outlives.
 func (a *app) warnOf(err error) { a.warn("%s", pointed(advice.Of(err))) }
+
+// confirm asks the person at the terminal. Where there is none, the answer is no.
+func (a *app) confirm(format string, args ...any) bool {
+	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stderr.Fd()) {
+		return false
+	}
+	fmt.Fprintf(a.err, format+" [y/N] ", args...)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case word := <-answer:
+		return word == "y" || word == "yes"
+	case <-a.ctx.Done():
+		return false
+	}
+}
 
 // pointed puts an arrow before each thing to try.
 func pointed(problem advice.Problem) string {

@@ -12,7 +12,9 @@ import (
 type labelsImportCmd struct {
 	Paths       []string `arg:"" optional:"" name:"path" help:"Files or folders. Default: this machine's gate logs."`
 	Transcripts bool     `help:"Read the transcripts of Claude Code, Codex, Gemini CLI, Cursor, Copilot CLI and OpenCode from their usual places."`
-	Rule        string   `help:"The rule that the labels belong to. Default: the workspace's only rule."`
+	Rule        string   `help:"The rule that the labels belong to. Default: the one that an export names, or the workspace's only rule."`
+	Yes         bool     `help:"Take the labels even if they were exported from another rule."`
+	Overwrite   bool     `help:"Take each row as its reviewer's last word, even if they have since said otherwise."`
 	NoIndex     bool     `help:"Leave the search index to the studio or a later import."`
 	labellerFlag
 	workspaceFlag
@@ -21,7 +23,8 @@ type labelsImportCmd struct {
 
 func (labelsImportCmd) Help() string {
 	return "Importing anything twice changes nothing. A line that does not read is named and skipped; " +
-		"the command exits 1 only when every line was.\n\nExamples:\n\n  intutic labels import --transcripts\n" +
+		"the command exits 1 only when every line was. An export of another rule is asked about first. " +
+		"labels undo --import takes the labels back.\n\nExamples:\n\n  intutic labels import --transcripts\n" +
 		"  intutic labels import team.jsonl --rule force-push"
 }
 
@@ -37,6 +40,11 @@ func (c *labelsImportCmd) Run(a *app) error {
 	}
 	importer, tell := p.Importer(c.Rule), everyFewSeconds(a)
 	importer.Typed = c.Paths != nil
+	importer.Overwrite = c.Overwrite
+	importer.Agree = func(other ingest.OtherRule) bool {
+		return c.Yes || a.confirm("%s holds labels for the rule %s.\nImport them into %s?",
+			other.File, other.From, other.Into)
+	}
 	importer.Progress = func(so ingest.Imported) {
 		tell("%s read, %s", count(so.Read, "line"), count(so.Added, "new call"))
 	}
@@ -79,6 +87,9 @@ func (c *labelsImportCmd) print(a *app, done ingest.Imported) {
 	a.say("Read %s of %s: %s, %d known already, %s, %d skipped.",
 		count(done.Read, "line"), count(done.Files, "file"), count(done.Added, "new call"), done.Duplicates,
 		count(done.Labels, "new label"), done.SkippedCount)
+	for _, remark := range done.Remarks() {
+		a.say("%s", remark)
+	}
 	if done.Unselected > 0 {
 		a.say("The rule does not judge the calls of %s, so no queue shows them: "+
 			"compare their tool's name with the rule's.", count(done.Unselected, "labelled row"))

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,11 +52,17 @@ func (u upgraded) read(name string) string {
 	return string(data)
 }
 
+// gainedByExports matches the fields that an export's lines have gained at their ends.
+var gainedByExports = regexp.MustCompile(`(?m),"ruleRef":.*(\})$|,ruleRef,earlier$|,local:[^,]*#export,.*$`)
+
 // repeats checks that a view prints what the first release printed. JSON may have gained fields.
 func (u upgraded) repeats(view string, except ...string) {
 	u.t.Helper()
 	was := strings.ReplaceAll(u.read("said/"+view), releasedAt, u.dir)
 	now := u.run(strings.Fields(releasedViews[view])...)
+	if view == "labels.jsonl" || view == "labels.csv" {
+		now = gainedByExports.ReplaceAllString(now, "$1")
+	}
 	if filepath.Ext(view) != ".json" {
 		if now != was {
 			u.t.Errorf("%s was\n%s\nand is\n%s", view, was, now)

@@ -52,6 +52,10 @@ type Imported struct {
 	SkippedCount int       `json:"skippedCount"`
 	// Labels counts the labels that were new or changed.
 	Labels int `json:"labels"`
+	// Outdated counts the rows that were left, because their reviewer has since said otherwise.
+	Outdated int `json:"outdated"`
+	// Overruled counts those of Labels that go against a settlement which their export did not know of.
+	Overruled int `json:"overruled"`
 	// Unselected counts the labelled rows whose call the rule does not judge, as when a tool is misspelt.
 	Unselected int          `json:"unselected"`
 	Files      int          `json:"files"`
@@ -63,11 +67,30 @@ type Imported struct {
 // AllSkipped reports whether there was something to read and none of it did.
 func (i Imported) AllSkipped() bool { return i.SkippedCount > 0 && i.skippedLines == i.Read }
 
+// Remarks says what did not count as a reader of the file might expect.
+func (i Imported) Remarks() (remarks []string) {
+	if i.Outdated > 0 {
+		remarks = append(remarks, fmt.Sprintf("Outdated rows: %d. Their reviewers have since said otherwise, "+
+			"which stands; intutic labels import --overwrite takes the rows all the same.", i.Outdated))
+	}
+	if i.Overruled > 0 {
+		remarks = append(remarks, fmt.Sprintf("Overruled labels: %d. They were exported without knowing that "+
+			"their conflict is settled, and it stays so.", i.Overruled))
+	}
+	return remarks
+}
+
 // Importer brings calls and labels into a store. Importing anything twice changes nothing.
 type Importer struct {
 	Store *store.Store
 	// Book opens the rule that labels belong to. It is called only for a file that has some.
 	Book func() (*labeling.Book, error)
+	// BookOf, if set, opens the rule that an export names. Book is for those that it cannot open.
+	BookOf func(ref string) (*labeling.Book, error)
+	// Agree, if set, is asked whether to take the labels of another rule. Unless it does, that is the error.
+	Agree func(OtherRule) bool
+	// Overwrite takes every row as its reviewer's last word, even an outdated one.
+	Overwrite bool
 	// Rules are those for which a transcript's calls are also kept with their results and history.
 	Rules []*rule.Rule
 	// Progress, if set, is told the result so far after each batch.
@@ -91,6 +114,9 @@ type importing struct {
 	earliest int64
 	// forgotten has the twin keys of forgotten calls.
 	forgotten []int64
+	// steps has, for each lineage, the one step that all of this run's labels are.
+	steps    map[int64]int64
+	admitted map[crossing]bool
 }
 
 // GateLogs lists the logs that this machine's gates write.
@@ -104,6 +130,7 @@ func GateLogs(h home.Home, workspace string) []string {
 // cancellation stays.
 func (im Importer) Import(ctx context.Context, paths []string) (Imported, error) {
 	run := &importing{Importer: im, Imported: Imported{Skipped: []Skipped{}}, ctx: ctx, earliest: math.MaxInt64}
+	run.steps, run.admitted = map[int64]int64{}, map[crossing]bool{}
 	files, err := run.list(paths)
 	if err != nil {
 		return run.Imported, err

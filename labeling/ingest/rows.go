@@ -13,7 +13,7 @@ import (
 
 // rows reads a JSONL or CSV file of calls, which may be labelled.
 func (run *importing) rows(path string, r io.Reader) error {
-	var book *labeling.Book
+	into := &merging{run: run, settlements: map[int64]labeling.Opinion{}}
 	var rows []labelfile.Row
 	type said struct{ hash, reviewer string }
 	type labelled struct {
@@ -23,12 +23,11 @@ func (run *importing) rows(path string, r io.Reader) error {
 	first := map[said]labelled{}
 	flush := func() error {
 		batch, err := run.flush()
-		if batch != nil && book != nil {
+		if batch != nil && into.book != nil {
 			for i := range rows {
 				rows[i].ID = batch[i].ID
 			}
-			n, failed := merge(book, rows)
-			run.Labels, err = run.Labels+n, cmp.Or(failed, err)
+			err = cmp.Or(into.merge(rows), err)
 		}
 		rows = nil
 		return err
@@ -43,17 +42,16 @@ func (run *importing) rows(path string, r io.Reader) error {
 			run.skip(path, row.Line, err.Error())
 			return nil
 		}
-		if book == nil && (row.Label != "" || row.Pool != "") {
-			book, err = run.Book()
-			if err != nil {
-				return fmt.Errorf("%s:%d: %w", path, row.Line, err)
+		if row.Label != "" || row.Pool != "" {
+			if err := into.open(path, row); err != nil {
+				return err
 			}
 		}
 		arrival := store.Arrival{Call: row.Call}
 		arrival.Name = ownName(row)
 		if row.Label != "" {
-			first[key] = (labelled{row.Line, row.Label})
-			if !book.Rule.Takes(row.Call.Call) {
+			first[key] = labelled{row.Line, row.Label}
+			if !into.book.Rule.Takes(row.Call.Call) {
 				run.Unselected++
 			}
 		} else {

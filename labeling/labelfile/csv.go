@@ -18,7 +18,7 @@ import (
 
 var csvColumns = []string{
 	"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact",
-	"swept",
+	"ruleRef", "earlier", "swept",
 }
 
 // eachRecord is eachRow for CSV with a header.
@@ -116,7 +116,7 @@ func csvRow(header, record []string) (Row, error) {
 			value = cell
 		case "resolves", "swept":
 			value = strings.EqualFold(cell, "true")
-		case "toolInput", "context", "inexact":
+		case "toolInput", "context", "inexact", "earlier":
 			var err error
 			value, err = canon.Parse([]byte(cell))
 			if err != nil {
@@ -149,7 +149,7 @@ func isFormula(cell string) bool {
 func WriteCSV(w io.Writer, rows []Row) error {
 	columns := csvColumns
 	if !slices.ContainsFunc(rows, func(r Row) bool { return r.Swept }) {
-		columns = columns[:len(columns)-1] // as releases before sweeps wrote it
+		columns = columns[:len(columns)-1]
 	}
 	records := [][]string{columns}
 	for _, row := range rows {

@@ -22,6 +22,14 @@ func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
 	slices.SortFunc(items, func(x, y labeling.Item) int {
 		return cmp.Or(cmp.Compare(x.Title(), y.Title()), bytes.Compare(x.Hash, y.Hash))
 	})
+	ids := make([]int64, len(items))
+	for i := range items {
+		ids[i] = items[i].ID
+	}
+	histories, err := b.Histories(ids)
+	if err != nil {
+		return nil, err
+	}
 	var rows []Row
 	taken := map[string]bool{}
 	for _, item := range items {
@@ -40,7 +48,11 @@ func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
 				Call:    item.Call,
 				Opinion: o,
 				Pool:    item.Pool(),
+				RuleRef: b.Rule.Ref(),
 				Swept:   item.Origin == labeling.Swept && o.Label == labeling.Allow,
+			}
+			if !item.BySweep {
+				row.Earlier = histories.Earlier(item.ID, o.Reviewer)
 			}
 			for _, row.Name = range []string{
 				item.Title(),

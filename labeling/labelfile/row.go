@@ -20,6 +20,10 @@ type Row struct {
 	Line int
 	// Pool is "" unless the row was exported from a store.
 	Pool string
+	// RuleRef names the rule that it was exported from. The first release's exports have none.
+	RuleRef string
+	// Earlier are the labels that its reviewer gave the call before.
+	Earlier []labeling.Stance
 	// Swept means that the label is a sweep's, and nobody read the call.
 	Swept bool
 	// HasTurn means that it has a lastUserTurn, which is never sent.
@@ -98,7 +102,40 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	row.Resolves = get("resolves") == true
 	row.Swept = get("swept") == true && row.Label == labeling.Allow
 	row.HasTurn = text("lastUserTurn") != ""
-	return row, nil
+	row.RuleRef = text("ruleRef")
+	row.Earlier, err = parseStances(get("earlier"))
+	return row, err
+}
+
+// settling marks an earlier label that settled a conflict.
+const settling = "resolves:"
+
+// mostEarlier bounds the rows that one line can add to the store.
+const mostEarlier = 1000
+
+func parseStances(value any) (stances []labeling.Stance, err error) {
+	words, _ := value.([]any)
+	for _, word := range words[max(0, len(words)-mostEarlier):] {
+		text, _ := word.(string)
+		text, resolves := strings.CutPrefix(text, settling)
+		label, err := labeling.ParseLabel(text)
+		if err != nil {
+			return nil, fmt.Errorf(`in "earlier", %w`, err)
+		}
+		stances = append(stances, labeling.Stance{Label: label, Resolves: resolves})
+	}
+	return stances, nil
+}
+
+func stanceWords(stances []labeling.Stance) (words []string) {
+	for _, stance := range stances {
+		word := string(stance.Label)
+		if stance.Resolves {
+			word = settling + word
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 // fields is the row as a labels file has it.
@@ -122,6 +159,8 @@ func (r Row) fields() canon.Object {
 	with("note", r.Note, r.Note != "")
 	with("resolves", true, r.Resolves)
 	with("inexact", labeling.FlagNames(r.Flags), r.Flags&store.Inexact != 0)
+	with("ruleRef", r.RuleRef, r.RuleRef != "")
+	with("earlier", stanceWords(r.Earlier), len(r.Earlier) > 0)
 	with("swept", true, r.Swept)
 	return o
 }
