@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,6 +42,8 @@ type Item struct {
 	Logged rule.Outcome
 	// Parsed is nil, or spares reading the call again for every lesson.
 	Parsed *learned.Input
+	// programs are kept by Runs, as a search asks again with every key.
+	programs []string
 }
 
 // Read is the call as a learned judge takes it.
@@ -49,6 +52,16 @@ func (i *Item) Read() *learned.Input {
 		return i.Parsed
 	}
 	return judge.Read(i.Call.Call)
+}
+
+// Runs reports whether one of the call's simple commands has this program.
+func (i *Item) Runs(program string) bool {
+	if i.programs == nil {
+		for _, part := range i.Parts() {
+			i.programs = append(i.programs, strings.TrimPrefix(part.Program, "./"))
+		}
+	}
+	return slices.Contains(i.programs, program)
 }
 
 // ReadExplore reads the explore items once, for a judge that will both learn from them and score them.

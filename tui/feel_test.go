@@ -2,7 +2,10 @@ package tui_test
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,7 +33,8 @@ func (s *studio) follow() *studio {
 func TestAFirstRunDoesEachMissingThingOnAKey(t *testing.T) {
 	g := testgate.New(t)
 	t.Setenv("HOME", filepath.Dir(g.Home.Dir))
-	g.Must(os.Remove(g.Home.EngineFile()))
+	// With no url, the engine's form would ask whatever listens at the default one for its models.
+	g.Must(os.WriteFile(g.Home.EngineFile(), fmt.Appendf(nil, `{"url":%q}`, g.Engine.URL), 0o600))
 	transcript := `{"type":"assistant","sessionId":"s","cwd":"/repo","uuid":"u","timestamp":"2026-01-02T03:04:05Z",` +
 		`"message":{"role":"assistant","content":[{"type":"tool_use","id":"t1","name":"Bash","input":` +
 		numbered(explore, 1, "dump prod")[0].Input + "}]}}\n"
@@ -40,8 +44,10 @@ func TestAFirstRunDoesEachMissingThingOnAKey(t *testing.T) {
 		0o600))
 
 	s := open(t, g.Home, g.Root, tui.Options{}).press("").sees("find my transcripts", "discards-work", "studio --demo")
-	s.press("n").write("No Spaces").sees("✗ ", "id").press("ctrl+u").write("leak").press("enter").
-		write("Does it leak?").press("enter").sees("the policy is empty")
+	s.press("n").lacks("is empty", "→")
+	s.write("No Spaces").sees("✗ ", "id").press("ctrl+u").write("leak").press("enter").
+		write("Does it leak?").press("enter").lacks("the policy is empty")
+	s.press("enter").sees("the policy is empty").press("shift+tab")
 	s.write("Keep it in.").sees("✓ ready").press("enter").sees("No calls yet", "Created the rule")
 	s.press("I enter").sees("Imported 1 new call").press("esc").sees("dump prod", "not scored yet").lacks("engine",
 		"model")
@@ -132,4 +138,46 @@ func TestRandomKeysNeverBreakTheFrame(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestLabelsFromAnotherProcessAppearByThemselves(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t).traffic(explore, 3, "dump prod")
+	s := w.studio().follow().sees("3 left")
+	w.label("bob", "prod", labeling.Refuse)
+	s.awaits("0 left")
+}
+
+func TestTheEngineFormOffersTheModelsOfTheServerThatItNames(t *testing.T) {
+	t.Parallel()
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/v1/models" {
+			http.NotFound(w, r)
+			return
+		}
+		fmt.Fprint(w, `{"data":[{"id":"small"},{"id":"large\u001b[2J"},{"id":"medium"}]}`)
+	}))
+	defer other.Close()
+	s := newWorld(t).studio().press("M ctrl+u").lacks("has no name").press("tab ctrl+u").write(other.URL).
+		lacks("medium")
+	s.press("shift+tab").sees("has 3 models", "medium", "small").press("down down").sees("model medium", "✓ ready")
+	equal(t, "an escape code reached the screen", strings.Contains(s.View(), "\x1b[2J"), false)
+	s.click(tea.MouseButtonLeft, "small").sees("model small")
+}
+
+func TestTheQuestionIsAlwaysShownAndALongCommandTakesTheRoomThatItNeeds(t *testing.T) {
+	t.Parallel()
+	long := "echo " + strings.Repeat("word ", 90) + "last"
+	s := newWorld(t).traffic(explore, 20, long).traffic(fresh, 1, "ls").studio()
+	question, _ := s.Desk.Rule.Questions[0].Meanings()
+	for _, size := range [][2]int{{80, 24}, {140, 40}} {
+		s.resize(size[0], size[1])
+		s.sees(question, "word last").press("f").sees(question).press("f")
+	}
+}
+
+func TestTheFreshPoolPointsToSearchWhenOnlyRefuseLabelsAreLacking(t *testing.T) {
+	t.Parallel()
+	s := newWorld(t).traffic(fresh, 30, "ls").studio().press("f").lacks("/ searches")
+	s.press(strings.Repeat("a ", 30)).sees("/ searches for the")
 }

@@ -118,7 +118,8 @@ func TestANoteIsKeptAndFound(t *testing.T) {
 func TestAWrittenCaseIsAnsweredAtOnceUnlessItIsFresh(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 1, "ls")
-	s := w.studio().press("w").sees("the call is empty").write(`{"command":`).sees("not JSON").press("ctrl+u").
+	s := w.studio().press("w").lacks("the call is empty").press("enter").sees("the call is empty").press("shift+tab").
+		write(`{"command":`).sees("not JSON").press("ctrl+u").
 		write("dump prod").press("enter")
 	s.sees("▸✗ dump prod", "0.97 yes", "100.0% 1/1")
 	s.press("c ctrl+w").write("dev").press("tab right enter").sees("▸✓ dump dev", "0.03 no")

@@ -33,8 +33,8 @@ func Run(ctx context.Context, o Options, theme string) error {
 		<-ready
 		program.Send(then)
 	})
-	program = tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithContext(ctx),
-		tea.WithoutSignalHandler(), tea.WithFPS(120))
+	program = tea.NewProgram(&painter{Model: m, terminal: os.Stdout}, tea.WithAltScreen(), tea.WithMouseCellMotion(),
+		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(slowClock))
 	close(ready)
 	go m.Follow(ctx, func() {})
 	_, err := program.Run()

@@ -2,11 +2,9 @@ package queue
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"example.com/intutic/gatecore/call"
 	"example.com/intutic/gatecore/call/shell"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
@@ -91,9 +89,8 @@ func running(want string) (condition, string) {
 	}
 	name := shell.ProgramName(want)
 	inJSON := labeling.InJSON(name)
-	runs := func(p call.Part) bool { return strings.TrimPrefix(p.Program, "./") == name }
 	return condition{texts: store.Texts{{name}}, test: func(s *subject) bool {
-		return strings.Contains(s.arguments(), inJSON) && slices.ContainsFunc(s.Parts(), runs)
+		return strings.Contains(s.arguments(), inJSON) && s.Runs(name)
 	}}, ""
 }
 

@@ -12,7 +12,9 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling/ingest"
+	"example.com/intutic/store"
 )
 
 // The tasks that fill the store.
@@ -77,9 +79,9 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 		return
 	}
 	defer watcher.Close()
-	h, calls := s.Project.Home, Stored(s.Project)
-	var due <-chan time.Time
-	var logs, rules, engine bool
+	h, seen := s.Project.Home, s.Project.Store.Watch()
+	var due, again <-chan time.Time
+	var c change
 	s.watch(watcher)
 	watching()
 	for {
@@ -87,21 +89,17 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 		case <-ctx.Done():
 			return
 		case <-watcher.Errors: // events were lost, so anything may have changed
-			logs, rules = true, true
+			c.logs, c.rules = true, true
 		case e := <-watcher.Events:
-			ext := strings.ToLower(filepath.Ext(e.Name))
-			logs = logs || ext == ".jsonl" || e.Name == h.LogDir()
-			engine = engine || e.Name == h.EngineFile()
-			rules = rules || slices.Contains([]string{".md", ".yaml", ".yml", ".intutic"}, ext) ||
-				e.Name == h.SnapshotFile() || e.Name == h.DisabledFile()
+			c.note(h, e.Name)
 		case <-due:
 			s.watch(watcher)
-			now := Stored(s.Project)
-			pull, grown, reload, identify := logs, now != calls, rules || engine, engine
-			calls, due, logs, rules, engine = now, nil, false, false, false
-			if pull || grown || reload {
-				s.Work.Post(func() { s.changed(pull, grown, reload, identify) })
-			}
+			s.post(c, seen)
+			// A write to the store is heard of as it begins, and a slow disk may not have ended it by now.
+			c, due, again = change{}, nil, time.After(5*settle)
+			continue
+		case <-again:
+			s.post(change{}, seen)
 			continue
 		}
 		if due == nil {
@@ -110,17 +108,39 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 	}
 }
 
-func (s *Session) changed(pull, grown, reload, identify bool) {
-	if pull {
-		s.grown = s.grown || grown
-		s.Pull()
-	}
-	if reload || grown && !pull {
-		s.Reload(identify)
+// change is what has happened beside the studio.
+type change struct {
+	logs, rules, engine bool
+	store.News
+}
+
+func (c *change) note(h home.Home, file string) {
+	ext := strings.ToLower(filepath.Ext(file))
+	c.logs = c.logs || ext == ".jsonl" || file == h.LogDir()
+	c.engine = c.engine || file == h.EngineFile()
+	c.rules = c.rules || slices.Contains([]string{".md", ".yaml", ".yml", ".intutic"}, ext) ||
+		file == h.SnapshotFile() || file == h.DisabledFile()
+}
+
+// post hands the loop a change, with what other processes have done to the store.
+func (s *Session) post(c change, seen *store.Watch) {
+	c.News = seen.News()
+	if c != (change{}) {
+		s.Work.Post(func() { s.changed(c) })
 	}
 }
 
-// Stored counts the store's calls. It tells another process's import from the studio's own writes.
+func (s *Session) changed(c change) {
+	if c.logs {
+		s.grown = s.grown || c.Calls
+		s.Pull()
+	}
+	if c.rules || c.engine || c.Labels || c.Calls && !c.logs {
+		s.Reload(c.engine)
+	}
+}
+
+// Stored counts the store's calls.
 func Stored(p *evalrun.Project) (n int) {
 	tallies, _ := p.Store.Tallies()
 	for _, t := range tallies {

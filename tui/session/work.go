@@ -39,6 +39,9 @@ func NewRunner(ctx context.Context, post func(Then)) *Runner {
 // Busy reports whether any job has yet to be heard from.
 func (r *Runner) Busy() bool { return r.pending > 0 }
 
+// Pending counts those jobs, the tasks among them.
+func (r *Runner) Pending() int { return r.pending }
+
 // patience is how long Close waits for jobs that it has told to stop. One that takes longer is
 // waiting on an engine, and loses only the answers on their way.
 const patience = 500 * time.Millisecond

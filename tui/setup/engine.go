@@ -3,8 +3,10 @@ package setup
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"example.com/intutic/engines"
+	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
 
@@ -18,7 +20,11 @@ import (
 func configure(s *session.Session) {
 	s.Work.Do(func(context.Context) session.Then {
 		cfg := s.Project.Home.Engine("").Config()
-		return func() { s.Show(engineForm(s, cfg)) }
+		return func() {
+			form := engineForm(s, cfg)
+			s.Show(form)
+			offerModels(s, form, cfg)
+		}
 	})
 }
 
@@ -65,6 +71,47 @@ func engineForm(s *session.Session, cfg engines.Config) *dialog.Form {
 				}
 			})
 		}}
+}
+
+// offerModels lists the server's models, again whenever the cursor leaves a new url. One that is half
+// typed is never asked, as it may be another machine's and the key goes with the request.
+func offerModels(s *session.Session, form *dialog.Form, cfg engines.Config) {
+	model, asked := &form.Fields[0], form.Fields[1].Value
+	ask := func(url string) {
+		server := cfg
+		server.URL, server.Timeout = url, patience
+		model.Offers, model.About = nil, "Asking "+server.Host()+" for its models…"
+		s.Work.Do(func(ctx context.Context) session.Then {
+			names, err := engines.Models(ctx, server)
+			return func() {
+				if asked == url {
+					model.Offers, model.About = names, aboutModels(server.Host(), len(names), err)
+				}
+			}
+		})
+	}
+	form.Moved = func(values []string) {
+		if values[1] != asked {
+			asked = values[1]
+			ask(asked)
+		}
+	}
+	if !s.InDemo() {
+		ask(asked)
+	}
+}
+
+// patience is how long a server may take to list its models.
+const patience = 3 * time.Second
+
+func aboutModels(host string, n int, err error) string {
+	switch {
+	case err != nil:
+		return "No list of models: " + advice.Of(err).Cause
+	case n == 0:
+		return host + " lists no model; intutic decide models suggests some."
+	}
+	return host + " has " + measure.Count(n, "model") + ":"
 }
 
 func canaryPage(result judge.Canary) *dialog.Page {

@@ -1,8 +1,11 @@
 package label
 
 import (
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/keys"
 )
@@ -43,4 +46,14 @@ func (m *Screen) Typing() bool { return m.search != nil }
 func (m *Screen) Type(key tea.KeyMsg) {
 	m.search.Type(key)
 	m.Place.Search, m.Place.Call = m.search.Value(), 0
+}
+
+// searchHelp is as much of the filter's help as fits.
+func searchHelp(width int) string {
+	const more = " …"
+	help := queue.FilterHelp
+	if len(help) <= width {
+		return help
+	}
+	return help[:strings.LastIndex(help[:width-len(more)], " ")] + more
 }

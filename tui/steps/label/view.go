@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/labeling"
-	"example.com/intutic/labeling/queue"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -21,17 +21,20 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		return
 	}
 	r, strip := panels.Strip(r)
-	queue, detail := r.Pair(r.H * 7 / 16)
+	asked := questions(m.Desk.Rule, r.W-2, max(3, r.H/7))
+	banner, r := r.Top(len(asked))
+	_, banner = banner.Left(1)
+	f.Put(banner, asked...)
+	queue, detail, policy := m.panes(r)
 	m.drawQueue(f, queue)
-	if text := panels.Rule(m.Desk.Rule, detail.Inner().W); detail.H >= 22 {
-		var about draw.Rect
-		detail, about = detail.Bottom(min(len(text)+2, detail.H*2/5))
-		f.Box(about, draw.Box{Title: draw.Title("The rule"), Lines: draw.Clip(text, about.H-2, "i shows all of it")})
-	}
 	if m.current() != nil {
 		m.call().Draw(f, detail)
 	} else {
 		f.Box(detail, draw.Box{Lines: draw.Clip(m.advice(detail.Inner().W), detail.H-2, "? lists the keys")})
+	}
+	if policy.W > 0 {
+		text := draw.Clip(panels.Policy(m.Desk.Rule, policy.Inner().W), policy.H-2, "i shows all of it")
+		f.Box(policy, draw.Box{Title: draw.Title("The rule"), Lines: text})
 	}
 	if m.Place.Fresh {
 		m.drawNeeds(f, strip)
@@ -77,7 +80,7 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 	if m.badFilter != nil {
 		box.Foot = draw.Say(theme.Ask, advice.Of(m.badFilter).Line())
 	} else if m.search != nil {
-		box.Foot = draw.Faint(queue.FilterHelp)
+		box.Foot = draw.Faint(searchHelp(r.W - 4))
 	}
 	m.list.Draw(f, r, box, m.row)
 }
@@ -180,12 +183,27 @@ func (m *Screen) drawNeeds(f *draw.Frame, r draw.Rect) {
 		box.Lines = slices.Delete(box.Lines, 1, 2)
 	}
 	f.Box(bars, box)
+	f.Box(why, m.blindBox(plan, why.Inner()))
+}
+
+// blindBox says what blindness means, until it is more useful to say how to find what is lacking.
+func (m *Screen) blindBox(plan *evalrun.Plan, r draw.Rect) draw.Box {
+	box := draw.Box{Title: theme.Fresh.Bold(true).Render("Blind")}
 	text := "No answer is shown here, and these labels move no rate until the eval."
-	if why.Inner().H > 2 {
+	if r.H > 2 {
 		text = "No answer is shown here and none decides the order. " +
 			"These labels move no rate until the fresh eval, which spends them. " +
 			"Label what should happen, not what you expect of the judge."
 	}
-	f.Box(why,
-		draw.Box{Title: theme.Fresh.Bold(true).Render("Blind"), Lines: draw.Para(theme.Faint, text, why.Inner().W)})
+	box.Lines = draw.Para(theme.Faint, text, r.W)
+	// The strict standard counts no call that was searched for.
+	if plan.More.Refuse > 0 && plan.More.Allow == 0 && plan.Standard != measure.Strict {
+		text = "searches for the " + measure.Count(plan.More.Refuse, "refuse case") + " that you still need"
+		if r.H > 2 {
+			text += ", by words, program: or /regex/. No answer is shown here, " +
+				"and reports count such calls as searched."
+		}
+		box.Lines = draw.Offer("/", text, r.W)
+	}
+	return box
 }

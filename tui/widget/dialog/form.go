@@ -2,58 +2,21 @@ package dialog
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/bubbles/cursor"
-	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/intutic/evalrun/report/term/theme"
-	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/keys"
 )
-
-// Input is one line being typed.
-type Input struct{ model textinput.Model }
-
-// NewInput starts a line. Its cursor does not blink, so that an idle studio draws nothing.
-func NewInput(value, hint string) *Input {
-	m := textinput.New()
-	m.Prompt, m.Placeholder, m.PlaceholderStyle = "", hint, theme.Faint
-	m.Cursor.SetMode(cursor.CursorStatic)
-	m.SetValue(safetext.Line(value))
-	m.Focus()
-	return &Input{m}
-}
-
-// Type takes a key or a paste.
-func (in *Input) Type(key tea.KeyMsg) {
-	if key.Paste {
-		key.Runes = []rune(strings.TrimSpace(string(key.Runes)))
-	}
-	key.Runes = []rune(safetext.Line(string(key.Runes)))
-	in.model, _ = in.model.Update(key)
-}
-
-// Value is the text, trimmed.
-func (in *Input) Value() string { return strings.TrimSpace(in.model.Value()) }
-
-// View draws the line with its cursor.
-func (in *Input) View(width int) string {
-	if in.model.Width != width-1 {
-		in.model.Width = width - 1
-		at := in.model.Position()
-		in.model.SetCursor(0)
-		in.model.SetCursor(at)
-	}
-	return in.model.View()
-}
 
 // Field is one question of a form. With Options, it is a choice between them.
 type Field struct {
 	Name, Value, Hint string
 	Options           []string
+	// Offers are values to pick from instead of typing one, and About says where they come from.
+	Offers []string
+	About  string
 }
 
 // Form asks for a few values, and checks them as they are typed.
@@ -63,10 +26,14 @@ type Form struct {
 	// Check, if set, says what is wrong with the values.
 	Check  func(values []string) error
 	Submit func(values []string)
+	// Moved, if set, is called when the cursor goes to another field.
+	Moved func(values []string)
 
 	closer
 	inputs []*Input
 	at     int
+	// insisted means that enter was pressed to get past something that is still missing.
+	insisted bool
 }
 
 func (m *Form) input(i int) *Input {
@@ -89,11 +56,36 @@ func (m *Form) values() (values []string, err error) {
 	return values, err
 }
 
+// isBlank reports whether a field waits to be typed in.
+func (m *Form) isBlank(i int) bool { return m.Fields[i].Options == nil && m.input(i).Value() == "" }
+
+// onlyUnfinished reports whether err comes of fields that are still blank, which is no mistake yet.
+// It does if it is not what Check would say with some text in each of them.
+func (m *Form) onlyUnfinished(values []string, err error) bool {
+	filled := slices.Clone(values)
+	for i := range filled {
+		if m.isBlank(i) {
+			filled[i] = "x"
+		}
+	}
+	then := m.Check(filled)
+	return then == nil || then.Error() != err.Error()
+}
+
+func (m *Form) moveTo(i int) {
+	m.at = (i + len(m.Fields)) % len(m.Fields)
+	if m.Moved != nil {
+		values, _ := m.values()
+		m.Moved(values)
+	}
+}
+
 // Typing is always true: a form takes every key that it has not bound.
 func (m *Form) Typing() bool { return true }
 
 // Type takes a key that is not bound.
 func (m *Form) Type(key tea.KeyMsg) {
+	m.insisted = false
 	field := &m.Fields[m.at]
 	if field.Options == nil {
 		m.input(m.at).Type(key)
@@ -120,22 +112,31 @@ func (m *Form) View(f *draw.Frame, r draw.Rect) {
 		}
 		rows = append(rows, draw.Fit(name, 13)+value)
 	}
-	// The verdict keeps its room, so that the form does not jump as it comes and goes.
-	var verdict []string
-	if m.Check != nil {
-		verdict = []string{draw.Met(true) + draw.Faint(" ready")}
-		if err != nil {
-			verdict = draw.Trouble(err, w)
-		}
-		verdict = append(verdict, make([]string, max(0, 3-len(verdict)))...)
-	}
 	above := draw.Stack(draw.Para(theme.Faint, m.Intro, w), rows)
-	lines := draw.Stack(above, verdict)
+	offers, picks := m.offers(w)
+	lines := draw.Stack(above, offers, m.verdict(values, err, w))
 	r = r.Centre(w+4, len(lines)+2)
 	f.Box(r, draw.Box{Title: draw.Title(m.Title), Focus: true, Lines: lines})
+	line := func(n int) draw.Rect { return draw.Rect{X: r.X, Y: r.Y + 1 + n, W: r.W, H: 1} }
 	for i := range rows {
-		f.OnClick(draw.Rect{X: r.X, Y: r.Y + 1 + len(above) - len(rows) + i, W: r.W, H: 1}, func() { m.at = i })
+		f.OnClick(line(len(above)-len(rows)+i), func() { m.moveTo(i) })
 	}
+	for i, pick := range picks {
+		f.OnClick(line(len(above)+2+i), pick)
+	}
+}
+
+// verdict keeps its room, so that the form does not jump as it comes and goes.
+func (m *Form) verdict(values []string, err error, width int) (lines []string) {
+	switch {
+	case m.Check == nil:
+		return nil
+	case err == nil:
+		lines = []string{draw.Met(true) + draw.Faint(" ready")}
+	case m.insisted || !m.onlyUnfinished(values, err):
+		lines = draw.Trouble(err, width)
+	}
+	return append(lines, make([]string, max(0, 3-len(lines)))...)
 }
 
 func choices(field Field) (line string) {
@@ -151,13 +152,18 @@ func choices(field Field) (line string) {
 
 // Keys implements Dialog. Enter submits a form that is in order, and otherwise moves on.
 func (m *Form) Keys() keys.Set {
-	n := len(m.Fields)
-	by := func(d int) func() { return func() { m.at = (m.at + d + n) % n } }
+	by := func(d int) func() { return func() { m.moveTo(m.at + d) } }
 	values, err := m.values()
 	enter := keys.New("enter", m.Verb, "", m.closing(func() { m.Submit(values) }))
 	if err != nil {
-		enter = keys.New("enter", "", "", by(1))
+		enter = keys.New("enter", "", "", func() {
+			m.insisted = m.isBlank(m.at) || m.at == len(m.Fields)-1
+			m.moveTo(m.at + 1)
+		})
 	}
-	return keys.Set{enter, keys.New("tab down", "next field", "", by(1)).Unless(n == 1, "there is one field"),
-		keys.New("shift+tab up", "", "", by(-1)), keys.New("esc", "cancel", "", m.closing(nil))}
+	return slices.Concat(keys.Set{enter}, m.offerKeys(), keys.Set{
+		keys.New("tab down", "next field", "", by(1)).Unless(len(m.Fields) == 1, "there is one field"),
+		keys.New("shift+tab up", "", "", by(-1)),
+		keys.New("esc", "cancel", "", m.closing(nil)),
+	})
 }

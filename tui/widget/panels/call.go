@@ -75,6 +75,12 @@ func (c Call) Draw(f *draw.Frame, r draw.Rect) {
 	f.Box(r, draw.Box{Title: c.title(), Foot: c.verdict(), Lines: lines})
 }
 
+// Height is how many rows Draw needs to leave nothing out of a pane of that width.
+func (c Call) Height(width int) int {
+	w := draw.Rect{W: width}.Inner().W
+	return 2 + len(c.body(callview.Folded, 3, w)) + len(c.answers(w)) + len(c.remarks(w))
+}
+
 // Page shows the whole of the call.
 func (c Call) Page() *dialog.Page {
 	return &dialog.Page{Title: "Call " + c.Short(), Full: true, Lines: func(w int) []string {

@@ -17,10 +17,12 @@ import (
 
 // Rule is a rule as a reviewer needs it: the policy, and what the model is asked.
 func Rule(r *rule.Rule, width int) []string {
-	return draw.Stack(
-		append(draw.Para(theme.Title, r.Title(), width), draw.Para(theme.Text, body(r), width)...),
-		Questions(r, width),
-	)
+	return draw.Stack(Policy(r, width), Questions(r, width))
+}
+
+// Policy is a rule's title and text.
+func Policy(r *rule.Rule, width int) []string {
+	return append(draw.Para(theme.Title, r.Title(), width), draw.Para(theme.Text, body(r), width)...)
 }
 
 // body is the rule's text without the heading that gave it its title.
