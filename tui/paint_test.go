@@ -27,10 +27,10 @@ func TestOnlyChangedRowsArePaintedUntilTheTerminalIsResized(t *testing.T) {
 		msg  tea.Msg
 		want string
 	}{
-		{tea.WindowSizeMsg{Width: 4}, "\x1b[1;1Hhead\x1b[2;1Hab\x1b[K"},
+		{tea.WindowSizeMsg{Width: 4}, "\x1b[Hhead\x1b[2;1Hab\x1b[K"},
 		{"head\nab", ""},
 		{"head\nlonger", "\x1b[2;1Hlong"},
-		{tea.WindowSizeMsg{Width: 4}, "\x1b[1;1Hhead\x1b[2;1Hlong"},
+		{tea.WindowSizeMsg{Width: 4}, "\x1b[Hhead\x1b[2;1Hlong"},
 	} {
 		terminal.Reset()
 		p.Update(step.msg)
