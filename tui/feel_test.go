@@ -88,7 +88,7 @@ func TestTheMouseClicksAndScrolls(t *testing.T) {
 	s := newWorld(t).traffic(explore, 1, "maybe", "dump prod").studio()
 	s.click(tea.MouseButtonLeft, "dump prod").sees("▸ dump prod").click(tea.MouseButtonWheelUp, "dump prod").
 		sees("▸ maybe")
-	s.click(tea.MouseButtonLeft, "r refuse").sees("✗ maybe").click(tea.MouseButtonLeft, "2 Band").sees("[2 Band]",
+	s.click(tea.MouseButtonLeft, "r refuse").sees("R maybe").click(tea.MouseButtonLeft, "2 Band").sees("[2 Band]",
 		"yes_at 0.85")
 	s.click(tea.MouseButtonLeft, "yes ≥").lacks("yes_at 0.85").click(tea.MouseButtonLeft, "leak").sees("This machine")
 }

@@ -21,7 +21,7 @@ func TestOneKeyLabelsSavesAdvancesAndMovesThePanels(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 1, "ls", "dump prod", "maybe copy")
 	s := w.studio().sees("3 left", "no cases yet", "▸ maybe copy", "0.50 unknown", "the rule would ask")
-	s.press("r").sees("2 left", "✗ maybe copy", "saved refuse", "100.0% 1/1", "above 5.0%")
+	s.press("r").sees("2 left", "R maybe copy", "saved refuse", "100.0% 1/1", "above 5.0%")
 	s.press("a a").sees("0 left", "▸ end of the queue", "50.0% 1/2")
 	s.press("r").sees("there is no call under the cursor")
 	got, _ := w.tally()
@@ -44,9 +44,9 @@ func TestALabelShowsOnlyOnceSavedAndOneThatIsNotSaysSo(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 2, "ls").studio()
 	s.send(key("a"))
-	s.sees("saving").lacks("✓ ls").press("").sees("✓ ls")
+	s.sees("saving").lacks("A ls").press("").sees("A ls")
 	must(t, s.Project.Store.Close())
-	s.write("rq").sees("Not saved").press("esc").lacks("✗ ls").sees("1 left")
+	s.write("rq").sees("Not saved").press("esc").lacks("R ls").sees("1 left")
 	equal(t, "commands, such as quit", len(s.commands), 0)
 }
 
@@ -65,7 +65,7 @@ func TestEachQueueHoldsItsOwnCalls(t *testing.T) {
 		})...)
 	}
 	s.press("tab up enter").sees("≠ pwd", "ada: allow", "grace: refuse", "ada and grace agree on 1 of 2, kappa 0.00")
-	s.press("r").sees("✗ pwd")
+	s.press("r").sees("R pwd")
 }
 
 func TestEachFreshQueueHoldsItsOwnCalls(t *testing.T) {
@@ -82,7 +82,7 @@ func TestEachFreshQueueHoldsItsOwnCalls(t *testing.T) {
 func TestSearchFiltersAsItIsTyped(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 2, "git status", "dump prod").label("ada", "git", labeling.Allow).studio()
-	s.press("/").write("GIT").sees("2 calls", "✓ git status").lacks("dump")
+	s.press("/").write("GIT").sees("2 calls", "A git status").lacks("dump")
 	s.press("ctrl+u").write("outcome:refuse tool:bash harness:claude since:2020-01-01").sees("2 calls", "dump prod").
 		lacks("git")
 	s.write(" label:odd").sees("label: takes allow, refuse or none")
@@ -121,10 +121,10 @@ func TestAWrittenCaseIsAnsweredAtOnceUnlessItIsFresh(t *testing.T) {
 	s := w.studio().press("w").lacks("the call is empty").press("enter").sees("the call is empty").press("shift+tab").
 		write(`{"command":`).sees("not JSON").press("ctrl+u").
 		write("dump prod").press("enter")
-	s.sees("▸✗ dump prod", "0.97 yes", "100.0% 1/1")
-	s.press("c ctrl+w").write("dev").press("tab right enter").sees("▸✓ dump dev", "0.03 no")
+	s.sees("▸R dump prod", "0.97 yes", "100.0% 1/1")
+	s.press("c ctrl+w").write("dev").press("tab right enter").sees("▸A dump dev", "0.03 no")
 	asked := w.Engine.Asked.Load()
-	s.press("f w").write("copy prod away").press("enter").sees("▸✗ copy prod away", "the answer is hidden", "1 needs 5")
+	s.press("f w").write("copy prod away").press("enter").sees("▸R copy prod away", "the answer is hidden", "1 needs 5")
 	equal(t, "questions about the fresh case", w.Engine.Asked.Load(), asked)
 	s.press("w").write("dump   prod").press("enter").sees("its twin has been seen", "1 needs 5")
 }

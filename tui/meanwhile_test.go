@@ -100,14 +100,14 @@ func TestLabelsLandOnTheirCallsWhileOthersImportAndScore(t *testing.T) {
 func TestALabelTypedRightAfterUndoCorrectsTheCallThatWasUndone(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 1, "maybe", "ls")
-	w.studio().write("aur").sees("✗ maybe", "▸ ls", "1 left")
+	w.studio().write("aur").sees("R maybe", "▸ ls", "1 left")
 }
 
 func TestKeysTypedRightAfterWritingActOnTheWrittenCase(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).traffic(explore, 1, "ls").studio().press("w").write("pwd")
 	s.send(key("enter"))
-	s.write("a").sees("✓ pwd", "▸ ls")
+	s.write("a").sees("A pwd", "▸ ls")
 }
 
 func TestTheCursorStaysOnACallThatALabelledTwinReplaces(t *testing.T) {

@@ -1,30 +1,38 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/signal"
 	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
 
 	"example.com/intutic/tui/session"
 	_ "example.com/intutic/tui/termquiet"
 )
 
-// Run opens the studio on the terminal, until it is quit or ctx ends. theme is light, dark, or
+// Run opens the studio on the terminal, until it is quit or ctx ends. background is light, dark, or
 // "" to ask the terminal.
-func Run(ctx context.Context, o Options, theme string) error {
+func Run(ctx context.Context, o Options, background string) error {
 	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
 		return advice.Errorf("the studio needs a terminal").
 			Next("in a script, use intutic labels and intutic decide eval")
 	}
-	lipgloss.SetHasDarkBackground(theme == "dark" || theme == "" && termenv.NewOutput(os.Stdout).HasDarkBackground())
+	if theme.Dumb() {
+		return advice.Errorf("the studio cannot draw on a terminal with TERM=dumb").
+			Next("set TERM to your terminal's type, or use intutic labels and intutic decide eval")
+	}
+	if background == "" && termenv.NewOutput(os.Stdout).HasDarkBackground() {
+		background = "dark"
+	}
+	theme.Use(cmp.Or(background, "light"))
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
 	var program *tea.Program

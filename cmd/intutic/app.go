@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"example.com/intutic/evalrun/measure"
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/base/safetext"
@@ -25,6 +26,7 @@ type app struct {
 }
 
 func newApp(ctx context.Context, h home.Home) *app {
+	theme.Use(os.Getenv("INTUTIC_THEME")) // asking the terminal could stall a script
 	return &app{ctx, h, safetext.Writer(os.Stdout), safetext.Writer(os.Stderr)}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/printout"
+	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/advice"
@@ -78,7 +79,7 @@ func (f caseFlags) offer(scorer *score.Scorer) (score.Offer, error) {
 }
 
 func newScoringMeter() *printout.Meter {
-	return printout.NewMeter(os.Stderr, term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb")
+	return printout.NewMeter(os.Stderr, term.IsTerminal(os.Stderr.Fd()) && !theme.Dumb())
 }
 
 // present prints a value as JSON with its warnings on stderr, or else as a printout, which is

@@ -37,11 +37,14 @@ func Outcome(r *rule.Rule, v rule.Truth) string {
 // Missed names a miss by the questions that let it through.
 func Missed(questions []string) string { return "miss: " + strings.Join(questions, ", ") }
 
-// Mark is one cell that says how a call has been reviewed.
+// Mark is one cell that says how a call has been reviewed. A label is its initial, since a tick
+// and a cross stand for right and wrong.
 func Mark(r labeling.Review) string {
 	switch {
-	case r.Label != "":
-		return draw.Met(r.Label == labeling.Allow)
+	case r.Label == labeling.Allow:
+		return theme.Allow.Bold(true).Render("A")
+	case r.Label == labeling.Refuse:
+		return theme.Refuse.Bold(true).Render("R")
 	case r.Conflict:
 		return theme.Ask.Render("≠")
 	case r.Skipped:

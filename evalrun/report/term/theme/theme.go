@@ -2,25 +2,40 @@
 // alone: whoever draws with a role also gives it a word or a glyph. It is not public API.
 package theme
 
-import "github.com/charmbracelet/lipgloss"
+import (
+	"fmt"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+)
 
 // Text colours keep a contrast of 4.5:1 on white and on near-black.
 var (
-	grey   = lipgloss.AdaptiveColor{Light: "#636C76", Dark: "#8F98A5"}
-	line   = lipgloss.AdaptiveColor{Light: "#B4BCC6", Dark: "#4A5261"}
-	violet = lipgloss.AdaptiveColor{Light: "#7440D6", Dark: "#B69CFF"}
-	green  = lipgloss.AdaptiveColor{Light: "#177A37", Dark: "#5FD38D"}
-	red    = lipgloss.AdaptiveColor{Light: "#C8202F", Dark: "#FF7480"}
-	amber  = lipgloss.AdaptiveColor{Light: "#946200", Dark: "#F0BE5A"}
-	cyan   = lipgloss.AdaptiveColor{Light: "#06708F", Dark: "#5CCFE6"}
-	blue   = lipgloss.AdaptiveColor{Light: "#0B5CC4", Dark: "#7FB4FF"}
-	pink   = lipgloss.AdaptiveColor{Light: "#B3247F", Dark: "#FF8FD0"}
-	orange = lipgloss.AdaptiveColor{Light: "#A84A00", Dark: "#FFAB70"}
+	grey   = colour("#636C76", "#8F98A5", "")
+	line   = colour("#B4BCC6", "#4A5261", "")
+	violet = colour("#7440D6", "#B69CFF", "5")
+	green  = colour("#177A37", "#5FD38D", "2")
+	red    = colour("#C8202F", "#FF7480", "1")
+	amber  = colour("#946200", "#F0BE5A", "3")
+	cyan   = colour("#06708F", "#5CCFE6", "6")
+	blue   = colour("#0B5CC4", "#7FB4FF", "4")
+	pink   = colour("#B3247F", "#FF8FD0", "5")
+	orange = colour("#A84A00", "#FFAB70", "3")
 
 	row       = lipgloss.AdaptiveColor{Light: "#EDE9FA", Dark: "#2F2C45"}
-	greenWash = lipgloss.AdaptiveColor{Light: "#D7F7DF", Dark: "#17402A"}
-	redWash   = lipgloss.AdaptiveColor{Light: "#FFE4E4", Dark: "#4F1D25"}
+	greenWash = colour("#D7F7DF", "#17402A", "")
+	redWash   = colour("#FFE4E4", "#4F1D25", "")
 )
+
+// colour has a shade for each background, and the entry of the terminal's own palette that stands
+// in for both. With "" there, text keeps the terminal's colour.
+func colour(light, dark, palette string) lipgloss.TerminalColor {
+	shade := func(hex string) lipgloss.CompleteColor {
+		nearest := fmt.Sprint(int(termenv.ANSI256.Color(hex).(termenv.ANSI256Color)))
+		return lipgloss.CompleteColor{TrueColor: hex, ANSI256: nearest, ANSI: palette}
+	}
+	return lipgloss.CompleteAdaptiveColor{Light: shade(light), Dark: shade(dark)}
+}
 
 // Roles of the screen.
 var (
