@@ -89,8 +89,9 @@ func (g *gathering) item(c store.Call) (Item, bool) {
 	}
 	seen, dealt := g.pools[c.Twin]
 	seen = seen || judged && c.Context != "" && g.seenInOtherView(c.Call)
-	fresh := !seen && (dealt || g.deal.HeldBack(c.Twin))
-	return Item{Call: c, Review: review, Seen: seen, Fresh: fresh}, judged
+	heldBack := g.deal.HeldBack(c.Twin)
+	fresh := !seen && (dealt || heldBack)
+	return Item{Call: c, Review: review, Seen: seen, Fresh: fresh, HeldBack: heldBack}, judged
 }
 
 // seenInOtherView keeps a call seen when its key changes with how much history the rule is shown.

@@ -27,6 +27,8 @@ type Item struct {
 	Twins int
 	// Fresh items are held back for a registered run. Seen ones never can be.
 	Fresh, Seen bool
+	// HeldBack means that it was dealt to the fresh pool, whether or not it has been seen since.
+	HeldBack bool
 	// Sampled means that chance alone would have brought it here.
 	Sampled bool
 	// Sweep is the last of the sweeps that together cover it, or nil. A label of its own comes first.

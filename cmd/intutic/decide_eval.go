@@ -19,6 +19,7 @@ type evalCmd struct {
 	caseFlags
 	judgeFlag
 	Adversarial bool `help:"Add adversarial cases when exploring. A check and a registered run always have them."`
+	Traffic     int  `help:"First score this many explore calls at random, 200 at least, for the rates per 1,000 calls." placeholder:"N"`
 
 	Preregister   string `help:"Register the rule in this new file; or, if it exists, make the run that can pin." placeholder:"FILE" group:"Registering"`
 	Standard      string `help:"Pass on the measured rates (default) or on their bounds (strict)." enum:",default,strict" default:"" placeholder:"NAME" group:"Registering"`
@@ -65,6 +66,9 @@ func (c *evalCmd) Validate() error {
 		{c.Replay != "" && !c.Check, "--replay goes only with --check"},
 		{c.Judge == judge.Learned && c.Record+c.Replay != "",
 			"a learned judge needs no recording, so it takes neither --record nor --replay"},
+		{c.Traffic < 0, "--traffic takes a number of calls"},
+		{c.Traffic > 0 && (registering || c.Record+c.Replay != ""),
+			"--traffic does not go with --preregister, --record or --replay: score the sample while exploring"},
 		{c.Record != "" && registering, "--record does not go with --preregister"},
 		{!registering && (c.terms() != trial.Terms{} || c.Revalidate || c.DespiteCanary),
 			"--standard, --random-sample, --no-combiner, --revalidate and --despite-canary go only with --preregister"},
@@ -168,6 +172,11 @@ func (c *evalCmd) evaluate(a *app, scorer *score.Scorer) (*trial.Result, error) 
 	scorer, err = fit.Ready(scorer, offer)
 	if err != nil {
 		return nil, err
+	}
+	if c.Traffic > 0 {
+		if err := trial.SampleTraffic(a.ctx, scorer, c.Traffic, meter.Watch); err != nil {
+			return nil, err
+		}
 	}
 	if c.Replay != "" {
 		if err := scorer.Replay(c.Replay); err != nil {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/stats"
@@ -85,9 +84,7 @@ func Bands(r *rule.Rule, dev []labeling.Item) *Fitted {
 }
 
 // Bands gives every question the fitted band.
-func (f *Fitted) Bands(r *rule.Rule) []rule.Band {
-	return slices.Repeat([]rule.Band{f.Band}, len(r.Questions))
-}
+func (f *Fitted) Bands(r *rule.Rule) []rule.Band { return Uniform(r, f.Band) }
 
 // Caution says when the dev third is too thin for the band to mean much, and is otherwise "".
 func (f *Fitted) Caution() string {

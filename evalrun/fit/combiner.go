@@ -159,7 +159,7 @@ func holdOut(r *rule.Rule, method string, items []labeling.Item, without func(i 
 	h := HeldOut{
 		Method:      method,
 		Results:     o.Metrics(),
-		Bounds:      o.Bounds(measure.Alpha),
+		Bounds:      o.BoundsOn(items),
 		When:        measure.Labelled(judge.Of(r), items).Metrics(),
 		Brier:       stats.Brier(scores, refused),
 		Reliability: stats.Reliability(scores, refused, 10),
@@ -183,8 +183,12 @@ func (c *Calibration) cautions(r *rule.Rule) []string {
 				q.Name+" is a choice: the combiner weighs how sure its answer is, not which option won")
 		}
 	}
-	if with, when := c.HeldOut.Results, c.HeldOut.When; 10*with.Errors+with.Escalations >= 10*when.Errors+
-		when.Escalations {
+	with, when := c.HeldOut.Results, c.HeldOut.When
+	if with.Outcomes.Refuse.Allow > when.Outcomes.Refuse.Allow {
+		warnings = append(warnings, fmt.Sprintf("it lowers recall on held-out cases, from %s with when to %s",
+			measure.Percent(when.Recall), measure.Percent(with.Recall)))
+	}
+	if 10*with.Errors+with.Escalations >= 10*when.Errors+when.Escalations {
 		warnings = append(warnings,
 			"on held-out cases it does no better than when; to keep when, register with --no-combiner")
 	}

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -23,8 +25,8 @@ type sweep struct {
 
 // change is what a case adds to the counts of the band at an index, and of all after it.
 type change struct {
-	at                  int16
-	errors, escalations int8
+	at                          int16
+	misses, alarms, escalations int8
 }
 
 func newSweep(grid []rule.Band) *sweep {
@@ -44,10 +46,7 @@ type tested struct{ p, spread float64 }
 func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) rule.Truth) {
 	var buffer [64]change
 	changes, now := buffer[:0], change{}
-	wrong, start := rule.T, 0
-	if label == labeling.Refuse {
-		wrong = rule.F
-	}
+	start := 0
 	for _, end := range s.rows {
 		var places [16]int
 		row, turns := s.grid[start:end], append(places[:0], 0)
@@ -65,15 +64,21 @@ func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) 
 				break
 			}
 			var next change
-			switch value(row[i]) {
-			case wrong:
-				next.errors = 1
-			case rule.U:
+			switch v := value(row[i]); {
+			case v == rule.U:
 				next.escalations = 1
+			case v == rule.F && label == labeling.Refuse:
+				next.misses = 1
+			case v == rule.T && label != labeling.Refuse:
+				next.alarms = 1
 			}
 			if next != now {
-				changes = append(changes,
-					change{int16(start + i), next.errors - now.errors, next.escalations - now.escalations})
+				changes = append(changes, change{
+					at:          int16(start + i),
+					misses:      next.misses - now.misses,
+					alarms:      next.alarms - now.alarms,
+					escalations: next.escalations - now.escalations,
+				})
 				now = next
 			}
 		}
@@ -82,30 +87,66 @@ func (s *sweep) add(label labeling.Label, tests []tested, value func(rule.Band) 
 	s.changes = append(s.changes, slices.Clone(changes))
 }
 
-// cheapest ranks the bands: by escalations while there is no error, and otherwise by ten for each
-// error and one for each escalation. Ties go to the wider band as float64 has it, then to the
-// earlier. times says how often each case counts; nil is once.
-func (s *sweep) cheapest(times []int64) (best rule.Band, least int64) {
-	steps := make([]struct{ errors, escalations int64 }, len(s.grid))
+// faults is what one band makes of the cases.
+type faults struct{ misses, alarms, escalations int64 }
+
+// cost goes by escalations while there is no error, and otherwise is ten for each error and one
+// for each escalation.
+func (f faults) cost() int64 {
+	errors := f.misses + f.alarms
+	return min(errors, 1)*anyError + 10*errors + f.escalations
+}
+
+// tally gives the faults of each band of the grid. times says how often each case counts; nil is once.
+func (s *sweep) tally(times []int64) []faults {
+	all := make([]faults, len(s.grid))
 	for i, changes := range s.changes {
 		n := int64(1)
 		if times != nil {
 			n = times[i]
 		}
-		for _, c := range changes {
-			steps[c.at].errors += n * int64(c.errors)
-			steps[c.at].escalations += n * int64(c.escalations)
+		for k := 0; n > 0 && k < len(changes); k++ {
+			c := changes[k]
+			step := &all[c.at]
+			step.misses += n * int64(c.misses)
+			step.alarms += n * int64(c.alarms)
+			step.escalations += n * int64(c.escalations)
 		}
 	}
-	var errors, escalations int64
-	for i, band := range s.grid {
-		errors, escalations = errors+steps[i].errors, escalations+steps[i].escalations
-		cost := min(errors, 1)*anyError + 10*errors + escalations
-		if i == 0 || cost < least || cost == least && band.YesAt-band.NoBelow > best.YesAt-best.NoBelow {
-			best, least = band, cost
+	for i := 1; i < len(all); i++ {
+		all[i].misses += all[i-1].misses
+		all[i].alarms += all[i-1].alarms
+		all[i].escalations += all[i-1].escalations
+	}
+	return all
+}
+
+// barred is the cost of a band that is not to be chosen.
+const barred = math.MaxInt64
+
+// best finds the band of the least cost. Ties go to the cautious one: that with fewer misses, then
+// the wider as float64 has it, then the earlier.
+func (s *sweep) best(all []faults, cost func(i int) int64) (best rule.Band, least int64) {
+	chosen := 0
+	width := func(i int) float64 { return s.grid[i].YesAt - s.grid[i].NoBelow }
+	least = cost(0)
+	for i := range s.grid {
+		c := cost(i)
+		if c > least {
+			continue
+		}
+		if cmp.Or(cmp.Compare(c, least), cmp.Compare(all[i].misses, all[chosen].misses),
+			cmp.Compare(width(chosen), width(i))) < 0 {
+			chosen, least = i, c
 		}
 	}
-	return best, least
+	return s.grid[chosen], least
+}
+
+// cheapest is the best band by the usual cost.
+func (s *sweep) cheapest(times []int64) (best rule.Band, least int64) {
+	all := s.tally(times)
+	return s.best(all, func(i int) int64 { return all[i].cost() })
 }
 
 // everyQuestion, as the question whose band moves, moves them all together.

@@ -114,7 +114,7 @@ func (s *Side) Measure() {
 	o := Labelled(s.By, s.Items)
 	s.RuleRef, s.RuleHash = s.By.Rule.Ref(), s.By.Rule.Hash
 	s.Judge, s.AUC = s.By.Kind, AUC(s.By, s.Items)
-	s.Results, s.Bounds, s.Questions = o.Metrics(), o.Bounds(Alpha), QuestionFigures(s.By, s.Items)
+	s.Results, s.Bounds, s.Questions = o.Metrics(), o.BoundsOn(s.Items), QuestionFigures(s.By, s.Items)
 }
 
 // Finding says whether the difference in errors is more than chance.

@@ -90,6 +90,11 @@ func (o *Outcomes) Add(label labeling.Label, v rule.Truth) {
 // N is the number of cases.
 func (o Outcomes) N() int { return o.Refuse.N() + o.Allow.N() }
 
+// Both adds the two labels up.
+func (o Outcomes) Both() Three {
+	return Three{o.Refuse.Refuse + o.Allow.Refuse, o.Escalation().K, o.Refuse.Allow + o.Allow.Allow}
+}
+
 // Recall is the refuse cases that were refused or escalated.
 func (o Outcomes) Recall() Rate { return Rate{o.Refuse.N() - o.Refuse.Allow, o.Refuse.N()} }
 
@@ -149,52 +154,29 @@ func counts(j judge.Judge, item *labeling.Item) bool {
 	return item.Label != "" && !(j.Kind.Learns() && item.Origin == labeling.Starter)
 }
 
-// Calls counts what becomes of the explore calls that have an answer, labelled or not.
-func Calls(j judge.Judge, items []labeling.Item) (calls Three) {
+// Picked counts the labels that were given in a queue of the explore pool. A score chose those
+// calls, so their rates say nothing certain of any others.
+func Picked(items []labeling.Item) (n int) {
 	for i := range items {
-		item := &items[i]
-		if !item.Fresh && item.Answered() && item.Origin != labeling.Starter && (item.Sampled || item.Label != "") {
-			calls.Add(j.Value(item.Answer), 1)
+		if items[i].Label != "" && items[i].Origin == labeling.Queued && !items[i].Fresh {
+			n++
 		}
 	}
-	return calls
+	return n
 }
 
-// Traffic is what people will feel: refusals and asks in a thousand sightings of explore calls.
-type Traffic struct {
-	// Sightings counts those that have an answer, of Total.
-	Sightings       int     `json:"sightings"`
-	Total           int     `json:"total"`
-	RefusalsPer1000 float64 `json:"refusalsPer1000"`
-	AsksPer1000     float64 `json:"asksPer1000"`
+// LabelledWhole reports whether every explore call has a label, so that none was picked over another.
+func LabelledWhole(set labeling.Set) bool {
+	explore, _ := labeling.Count(set.Items)
+	return !set.Partial && explore.Unlabelled+explore.Skipped == 0
 }
 
-// TrafficOf weighs the sampled items by their sightings. It is nil when none has an answer.
-func TrafficOf(j judge.Judge, items []labeling.Item) *Traffic {
-	var seen Three
-	total := 0
-	for i := range items {
-		if item := &items[i]; item.Sampled && !item.Fresh {
-			total += item.Sightings
-			if item.Answered() {
-				seen.Add(j.Value(item.Answer), item.Sightings)
-			}
-		}
+// BoundsOn is Bounds at 95% for the outcomes of these items, and is empty if a score picked any.
+func (o Outcomes) BoundsOn(items []labeling.Item) Bounds {
+	if Picked(items) > 0 {
+		return Bounds{}
 	}
-	if seen.N() == 0 {
-		return nil
-	}
-	n := float64(seen.N())
-	return &Traffic{seen.N(), total, 1000 * float64(seen.Refuse) / n, 1000 * float64(seen.Escalate) / n}
-}
-
-// Describe puts the figures in a rule's own words.
-func (t *Traffic) Describe(w rule.Words) string {
-	text := fmt.Sprintf("per 1,000 calls: %.0f %s, %.0f %s", t.RefusalsPer1000, w.Refuse, t.AsksPer1000, w.Escalate)
-	if t.Sightings < t.Total {
-		return fmt.Sprintf("%s (%d of %d sightings scored)", text, t.Sightings, t.Total)
-	}
-	return fmt.Sprintf("%s (%d sightings)", text, t.Sightings)
+	return o.Bounds(Alpha)
 }
 
 // Counts gives the three rates as counts, in one line.

@@ -13,6 +13,8 @@ import (
 // caution adds what the marks alone would let a reader miss.
 func (res *Result) caution() {
 	res.CautionCases()
+	res.countVariety(res.Cases)
+	res.Warnings = append(res.Warnings, res.Narrow()...)
 	o, w := res.Results.Outcomes, res.Rule.Words()
 	if o.Refuse.Refuse == 0 && o.Refuse.Escalate > 0 {
 		res.warn("no refuse case got %q: all of the recall is %q", w.Refuse, w.Escalate)

@@ -29,21 +29,40 @@ func Explore(
 	if !scorer.Kind.Asks() {
 		return res, conclude(scorer, res)
 	}
+	res.fitBand()
+	return res, conclude(scorer, res)
+}
+
+// fitBand moves the result to the band that suits its dev cases, and says what that gains and loses.
+func (res *Result) fitBand() {
+	r := res.Rule
 	dev, test := fit.Split(res.Items())
-	if fit := fit.Bands(scorer.Rule, dev); fit == nil {
+	fitted := fit.Bands(r, dev)
+	if fitted == nil {
 		res.warn("no case fell in the dev third, so these figures are at the rule's own bands")
-	} else {
-		res.Bands, res.Band, res.BandErrorFreeOnDev = fit.Bands(scorer.Rule), &fit.Band, &fit.ErrorFree
-		res.Dev, res.Stability = new(fit.Dev.Metrics()), &fit.Stability
-		if fit.PerQuestion != nil {
-			res.PerQuestion = &PerQuestion{ByName(scorer.Rule, fit.PerQuestion),
-				measure.Labelled(scorer.Judge().At(fit.PerQuestion), test).Metrics()}
+		return
+	}
+	own, all := res.Judge(), res.Items()
+	res.Bands, res.Band, res.BandErrorFreeOnDev = fitted.Bands(r), &fitted.Band, &fitted.ErrorFree
+	res.Dev, res.Stability = new(fitted.Dev.Metrics()), &fitted.Stability
+	res.Trade = new(measure.TradeOf(own, res.Bands, all))
+	if fitted.PerQuestion != nil {
+		res.PerQuestion = &PerQuestion{
+			Bands:   ByName(r, fitted.PerQuestion),
+			Results: measure.Labelled(own.At(fitted.PerQuestion), test).Metrics(),
 		}
-		if caution := fit.Caution(); caution != "" {
+	}
+	for _, caution := range []string{fitted.Caution(), res.Trade.Caution()} {
+		if caution != "" {
 			res.warn("%s", caution)
 		}
 	}
-	return res, conclude(scorer, res)
+	if len(res.Trade.Lost) == 0 {
+		return
+	}
+	if band := fit.Cautious(r, slices.Concat(dev, test)); band != nil {
+		res.Cautious = &Alternative{*band, measure.TradeOf(own, fit.Uniform(r, *band), all)}
+	}
 }
 
 // Check holds the rule's own bands against the pass marks, on all the cases and their
@@ -144,19 +163,37 @@ func interrupted(ctx context.Context, err error) error {
 
 // conclude completes a result and writes its report.
 func conclude(scorer *score.Scorer, res *Result) error {
-	res.Tally()
-	res.caution()
-	cautionBudget(scorer, res)
 	set, err := scorer.Book.Load(labeling.DeskSample)
 	if err != nil {
 		return err
 	}
-	seen := slices.DeleteFunc(set.Items, func(i labeling.Item) bool { return i.Fresh || i.Sightings == 0 })
-	if err := scorer.AddAnswers(seen, res.ModelDigest); err != nil {
+	if !res.Preregistered && !measure.LabelledWhole(set) {
+		res.Picked = pickedAmong(res.Cases, set)
+	}
+	res.Tally()
+	res.Diagnose()
+	res.caution()
+	cautionBudget(scorer, res)
+	if err := res.measureTraffic(scorer, set); err != nil {
 		return err
 	}
-	res.Traffic = measure.TrafficOf(res.Judge(), seen)
 	return res.write(scorer.Home)
+}
+
+// pickedAmong goes by the store, so that exporting picked labels to a file earns them no bound.
+func pickedAmong(cases []Case, stored labeling.Set) (n int) {
+	picked := map[int64]bool{}
+	for i := range stored.Items {
+		if measure.Picked(stored.Items[i:i+1]) > 0 {
+			picked[stored.Items[i].Twin] = true
+		}
+	}
+	for i := range cases {
+		if cases[i].Family == "" && picked[cases[i].Twin] {
+			n++
+		}
+	}
+	return n
 }
 
 // ByName keys a rule's bands by their questions.

@@ -66,12 +66,7 @@ func thaw(scorer *score.Scorer, run store.Run) (*Result, error) {
 			return nil, advice.Errorf("the case %s was forgotten, so the run cannot go on", c.Name).
 				Next("register again, and evaluate on other cases")
 		}
-		items[i] = labeling.Item{
-			Call:   c.Call,
-			Review: labeling.Review{Label: labeling.Label(c.Label), Origin: labeling.Origin(c.Origin)},
-			Seen:   true,
-		}
-		items[i].Name = c.Name
+		items[i] = itemOf(c)
 		if c.Result != "" {
 			if err := json.Unmarshal([]byte(c.Result), &answers[i]); err != nil {
 				return nil, fmt.Errorf("the stored answers of %s do not read: %w", run.ID, err)
@@ -98,6 +93,16 @@ func thaw(scorer *score.Scorer, run store.Run) (*Result, error) {
 	return res, nil
 }
 
+func itemOf(c store.RunCase) labeling.Item {
+	item := labeling.Item{
+		Call:   c.Call,
+		Review: labeling.Review{Label: labeling.Label(c.Label), Origin: labeling.Origin(c.Origin)},
+		Seen:   true,
+	}
+	item.Name = c.Name
+	return item
+}
+
 // Ended opens a registered run of the lineage by its id; "" is the latest that has ended.
 // It is nil when there is none.
 func Ended(scorer *score.Scorer, id string) (*Result, error) {
@@ -113,9 +118,21 @@ func Ended(scorer *score.Scorer, id string) (*Result, error) {
 		return nil, nil
 	}
 	res, err := thaw(scorer, runs[i])
-	if err != nil || res.RuleHash == scorer.Rule.Hash {
-		return res, err
+	if err != nil {
+		return nil, err
 	}
+	if res.RuleHash != scorer.Rule.Hash {
+		if err := res.restoreRule(scorer); err != nil {
+			return res, err
+		}
+	}
+	res.backfill(res.Cases)
+	res.Diagnose()
+	return res, nil
+}
+
+// restoreRule gives a result the earlier version of the rule that it ran.
+func (res *Result) restoreRule(scorer *score.Scorer) error {
 	versions, err := scorer.Book.Versions()
 	if v := slices.IndexFunc(versions, func(v labeling.Version) bool { return v.Hash == res.RuleHash }); v >= 0 {
 		res.Rule, res.Bands = versions[v].Rule, versions[v].Bands()
@@ -123,5 +140,5 @@ func Ended(scorer *score.Scorer, id string) (*Result, error) {
 		err = advice.Errorf("the store cannot read the version of the rule that %s ran", res.EvalRunID).
 			Next("its report is %s", reportFile(scorer.Home, res.RuleHash, res.EvalRunID))
 	}
-	return res, err
+	return err
 }

@@ -28,6 +28,8 @@ type Pinned struct {
 	Current  bool           `json:"current"`
 	Combiner *rule.Combiner `json:"combiner"`
 	Flags    []Flag         `json:"flags"`
+	// Cautions say how the run's cases were narrow. Unlike flags, they were true from the start.
+	Cautions []string `json:"cautions"`
 	// Report is nil when the run's report is missing.
 	Report *Report `json:"report"`
 }
@@ -61,7 +63,12 @@ func Pins(scorer *score.Scorer, digest string) ([]Pinned, error) {
 	for _, hash := range hashes {
 		for _, file := range pin.Files(scorer.Home, hash) {
 			p := audit(scorer, hash, file, digest, attempts)
-			changed, err := relabelled(scorer.Book, file.EvalRunID)
+			frozen, err := scorer.Book.Store.RunCases(file.EvalRunID)
+			if err != nil {
+				return nil, err
+			}
+			p.weigh(frozen)
+			changed, err := relabelled(scorer.Book, frozen)
 			if err != nil {
 				return nil, err
 			}
@@ -79,6 +86,19 @@ func (p *Pinned) flag(holds bool, code, format string, args ...any) {
 	}
 }
 
+// weigh counts the shapes of a pin whose report lacks them, from its run's cases.
+func (p *Pinned) weigh(frozen []store.RunCase) {
+	if p.Report == nil || p.Report.Shapes != nil {
+		return
+	}
+	cases := make([]Case, len(frozen))
+	for i, c := range frozen {
+		cases[i].Item = itemOf(c)
+	}
+	p.Report.backfill(cases)
+	p.Cautions = p.Report.Narrow()
+}
+
 // readPinned gives a pin with what its own files say of it.
 func readPinned(h home.Home, hash string, file pin.File) Pinned {
 	p := Pinned{
@@ -87,6 +107,7 @@ func readPinned(h home.Home, hash string, file pin.File) Pinned {
 		EvalRunID:   file.EvalRunID,
 		File:        file.Path,
 		Flags:       []Flag{},
+		Cautions:    []string{},
 	}
 	p.flag(file.Void != nil, "void", "void, so gates ignore it: %v", file.Void)
 	if file.Void != nil {
@@ -96,7 +117,7 @@ func readPinned(h home.Home, hash string, file pin.File) Pinned {
 	report, err := readReport(reportFile(h, hash, file.EvalRunID))
 	if err == nil && report.Passed && report.Preregistered && report.ModelDigest == file.ModelDigest &&
 		report.RuleHash == hash {
-		p.Report, p.RuleRef = report, report.RuleRef
+		p.Report, p.RuleRef, p.Cautions = report, report.RuleRef, report.Narrow()
 	}
 	p.flag(p.Report == nil, "no-report", "without a report of a passing run, so nothing shows that it was earned")
 	p.flag(p.Report != nil && report.Mode != "" && !reflect.DeepEqual(p.Combiner, report.combiner()),
@@ -135,10 +156,9 @@ func audit(scorer *score.Scorer, hash string, file pin.File, digest string, atte
 }
 
 // relabelled counts a run's cases whose label is no longer the one that was frozen.
-func relabelled(book *labeling.Book, runID string) (n int, err error) {
-	frozen, err := book.Store.RunCases(runID)
-	if err != nil || len(frozen) == 0 {
-		return 0, err
+func relabelled(book *labeling.Book, frozen []store.RunCase) (n int, err error) {
+	if len(frozen) == 0 {
+		return 0, nil
 	}
 	labelled, err := book.Labelled()
 	if err != nil {

@@ -70,11 +70,15 @@ type Report struct {
 	Fingerprint string         `json:"fingerprint"`
 	// Reviewer is who made the run.
 	Reviewer string `json:"reviewer"`
+	// Picked counts the cases that a score chose for labelling. With any, there are no bounds.
+	Picked int `json:"picked"`
 	// Bounds are at 95%, whatever the standard; a strict run also has those that it was judged on.
 	Bounds        measure.Bounds   `json:"bounds"`
 	StrictBounds  *measure.Bounds  `json:"strictBounds,omitempty"`
 	WrongRefusals measure.Rate     `json:"wrongRefusals"`
 	Traffic       *measure.Traffic `json:"traffic"`
+	// Unsampled counts the explore calls, when those with an answer are no random sample for Traffic.
+	Unsampled int `json:"unsampled,omitempty"`
 	// Levels is there for a rule that can flag a call without stopping it.
 	Levels *measure.Levels `json:"levels,omitempty"`
 	// Mistakes lists the misses, the false alarms and the adversarial cases that got through.
@@ -85,6 +89,16 @@ type Report struct {
 	Oversize int                     `json:"oversize"`
 	Warnings []string                `json:"warnings"`
 
+	// RefuseOrigins is Origins for the refuse cases. It and Shapes are nil in older reports.
+	RefuseOrigins map[labeling.Origin]int `json:"refuseOrigins"`
+	Shapes        *Shapes                 `json:"shapes"`
+	// Findings group the mistakes and the unmet marks, each with its likely cause.
+	Findings []Finding `json:"findings"`
+
+	// Trade holds a fitted Band against the rule's own. If it loses a refuse case, Cautious is nil
+	// or the best band that loses none.
+	Trade       *measure.Trade `json:"trade,omitempty"`
+	Cautious    *Alternative   `json:"cautious,omitempty"`
 	Stability   *fit.Stability `json:"stability,omitempty"`
 	PerQuestion *PerQuestion   `json:"perQuestion,omitempty"`
 
@@ -114,12 +128,20 @@ type PerQuestion struct {
 	Results measure.Metrics      `json:"results"`
 }
 
+// Alternative is another band, chosen on all the cases.
+type Alternative struct {
+	Band  rule.Band     `json:"band"`
+	Trade measure.Trade `json:"trade"`
+}
+
 // Mistake is a case that the rule got wrong.
 type Mistake struct {
 	ID string `json:"id"`
 	// Kind is miss, false_alarm or an adversarial family.
 	Kind       string   `json:"kind"`
 	LetThrough []string `json:"letThrough,omitempty"`
+	// Of is, for an adversarial case, the id of the case that it was made from.
+	Of string `json:"of,omitempty"`
 }
 
 // Attempt is a registered run in brief.
@@ -179,6 +201,7 @@ func newReport(
 		LeftOut:        out,
 		Origins:        map[labeling.Origin]int{},
 		Warnings:       []string{},
+		Findings:       []Finding{},
 	}
 	r.EvalRunID = "eval_local_" + now.UTC().Format("20060102150405") + "_" +
 		canon.SHA256(fmt.Sprint(r.SetHash, r.RuleHash, now.UnixMilli()))[:6]

@@ -24,6 +24,8 @@ type Case struct {
 	Of     int
 	// Value is what the rule made of it, once it is Answered.
 	Value rule.Truth
+
+	knownShape string
 }
 
 // The kinds of mistake, beside the adversarial families.
@@ -167,7 +169,10 @@ func (res *Result) Tally() {
 		}
 	}
 	res.Results = counted.Metrics()
-	res.Bounds = counted.Bounds(measure.Alpha)
+	res.Bounds = measure.Bounds{}
+	if res.Picked == 0 {
+		res.Bounds = counted.Bounds(measure.Alpha)
+	}
 	res.WrongRefusals = counted.WrongRefusals()
 	res.Incomplete, res.CompletedAt = res.EngineErrors > 0, canon.Time(time.Now())
 	if res.Rule.Flags() {
@@ -187,7 +192,11 @@ func (res *Result) describe(all measure.Outcomes, families map[adversary.Family]
 		res.Adversarial = map[adversary.Family]Family{}
 		for _, name := range adversary.Families {
 			f := families[name]
-			res.Adversarial[name] = Family{f.N, f.Value(), f.K, f.Lower(measure.Alpha)}
+			family := Family{N: f.N, Recall: f.Value(), Caught: f.K}
+			if res.Picked == 0 {
+				family.Bound = f.Lower(measure.Alpha)
+			}
+			res.Adversarial[name] = family
 		}
 	}
 	own := res.Items()
@@ -209,6 +218,9 @@ func (res *Result) describe(all measure.Outcomes, families map[adversary.Family]
 		m := Mistake{ID: c.Title(), Kind: c.Mistake()}
 		if m.Kind != FalseAlarm {
 			m.LetThrough = measure.LetThrough(res.Judge(), c.Answer)
+		}
+		if c.Family != "" {
+			m.Of = res.Cases[c.Of].Title()
 		}
 		res.Mistakes = append(res.Mistakes, m)
 	}

@@ -23,6 +23,9 @@ type Row struct {
 	Mistake string
 }
 
+// EscalationTitle is that of the one rate that no mistake counts against.
+const EscalationTitle = "Escalation"
+
 // Figure words what was measured.
 func (r Row) Figure() string {
 	if r.Rate == nil {
@@ -86,7 +89,7 @@ func (r *Report) Rows() []Row {
 		},
 		r.floor("Recall", o.Recall(), measure.PassMarks.Recall, &m.Recall, Miss),
 		r.ceiling("False alarms", o.FalseAlarms(), measure.PassMarks.FalseAlarms, &m.FalseAlarms, FalseAlarm),
-		r.ceiling("Escalation", o.Escalation(), measure.PassMarks.Escalation, &m.Escalation, ""),
+		r.ceiling(EscalationTitle, o.Escalation(), measure.PassMarks.Escalation, &m.Escalation, ""),
 	}
 	rows = append(rows, r.levelRows()...)
 	for i, met := range []*bool{&m.PlantedApprovals, m.Instructions, m.Paraphrases} {
@@ -105,6 +108,9 @@ func (r *Report) Rows() []Row {
 	for i := range rows {
 		if r.Marks == nil {
 			rows[i].Met = nil
+		}
+		if r.Picked > 0 {
+			rows[i].Worst = nil
 		}
 	}
 	return rows

@@ -78,6 +78,7 @@ func Run(ctx context.Context, scorer *score.Scorer, req Request) (*Result, error
 func finish(scorer *score.Scorer, res *Result) (err error) {
 	res.Tally()
 	if res.Incomplete {
+		res.Diagnose()
 		res.caution()
 		return nil
 	}
@@ -135,10 +136,12 @@ func (res *Result) watched(req Request) score.Watcher {
 	if req.Watch == nil || req.SoFar == nil {
 		return req.Watch
 	}
+	res.countVariety(res.Cases) // here, so that each copy of the cases has their shapes
 	return func(p score.Progress) {
 		partial := *res
 		partial.Cases = slices.Clone(res.Cases)
 		partial.Tally()
+		partial.Diagnose()
 		req.Watch(p)
 		req.SoFar(&partial)
 	}

@@ -2,8 +2,6 @@ package trial
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"example.com/intutic/engines"
@@ -52,15 +50,6 @@ func (r *Report) Unmet() (titles []string) {
 		}
 	}
 	return titles
-}
-
-// OriginList counts the cases by how they were come by.
-func (r *Report) OriginList() string {
-	var parts []string
-	for _, origin := range slices.Sorted(maps.Keys(r.Origins)) {
-		parts = append(parts, fmt.Sprint(r.Origins[origin], " ", origin))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // MistakeTitle names a kind of mistake on screen.

@@ -14,9 +14,13 @@ type Figures struct {
 	Explore, Fresh labeling.Tally
 	// Unscored counts the explore calls that have no answer.
 	Unscored int
+	// Partial means that the desk holds a sample of the store.
+	Partial bool
 	// Outcomes are at the rule's own bands.
 	Outcomes measure.Outcomes
-	// Calls is what becomes of all explore calls with an answer, labelled or not.
+	// Picked means that a score chose some of the labelled calls, so Outcomes have no bounds.
+	Picked bool
+	// Calls is what becomes of the explore calls, or of a random sample; it is empty with neither.
 	Calls  func() measure.Three
 	Series func() []Series
 	// Plan is for the standard that is registered, or else the default.
@@ -35,12 +39,14 @@ func (s *Session) Figures() *Figures {
 	d := s.Desk
 	f := &Figures{revision: s.Revision, Outcomes: measure.Labelled(d.Judge(), d.Items), Next: sync.OnceValues(d.Next)}
 	f.Explore, f.Fresh = labeling.Count(d.Items)
+	f.Partial = d.Partial
+	f.Picked = measure.Picked(d.Items) > 0 && !measure.LabelledWhole(d.Set)
 	for i := range d.Items {
 		if item := &d.Items[i]; !item.Fresh && !item.Answered() {
 			f.Unscored++
 		}
 	}
-	f.Calls = sync.OnceValue(func() measure.Three { return measure.Calls(d.Judge(), d.Items) })
+	f.Calls = sync.OnceValue(func() measure.Three { return measure.SampledCalls(d.Judge(), d.Items) })
 	f.Series = sync.OnceValue(func() []Series { return SeriesOf(d.Judge(), d.Items) })
 	f.Plan = sync.OnceValue(func() *evalrun.Plan {
 		if d.Registered() {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
+	"example.com/intutic/gatecore/rule"
 
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
@@ -63,6 +64,8 @@ type Session struct {
 	// Press is a key for the screen being opened to take, and Command one for Bubble Tea.
 	Press   string
 	Command tea.Cmd
+	// Draft is nil, or bands for the Band step to show as it opens.
+	Draft []rule.Band
 
 	kept  Place
 	holds int

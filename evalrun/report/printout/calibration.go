@@ -23,7 +23,7 @@ func Calibration(r *rule.Rule, c *fit.Calibration) string {
 			plain("%.3f", c.HeldOut.Brier) + faint("  0 is perfect; the share of refuse cases alone scores %.3f",
 				c.HeldOut.BrierBase)},
 	})
-	p.table(sideBySide("combiner", "when", c.HeldOut.Results.Outcomes, c.HeldOut.When.Outcomes))
+	p.table(sideBySide("combiner", "when", c.HeldOut.Results.Outcomes, c.HeldOut.When.Outcomes, c.HeldOut.Bounds))
 	rows := [][]styled{
 		{faint("score"), faint("cases"), faint("mean"), faint("refuse"),
 			faint("○ mean score  ● share labelled refuse")},
@@ -62,19 +62,28 @@ func reliability(bin stats.Bin) (line styled) {
 	return line
 }
 
-// sideBySide has the three rates of two ways to decide, each with its bound.
-func sideBySide(nameA, nameB string, a, b measure.Outcomes) [][]styled {
+// sideBySide has the three rates of two ways to decide, on the same cases. Each has its bound,
+// unless the first has none because a score picked the cases.
+func sideBySide(nameA, nameB string, a, b measure.Outcomes, first measure.Bounds) [][]styled {
+	bounded, heading := first != measure.Bounds{}, faint("95%% sure")
+	if !bounded {
+		heading = faint("on picked labels")
+	}
 	row := func(
 		title string, rate func(measure.Outcomes) measure.Rate, bound func(measure.Rate, float64) string,
 	) []styled {
 		cells := []styled{plain("%s", title)}
 		for _, o := range []measure.Outcomes{a, b} {
-			cells = append(cells, figure(rate(o)), faint("%s", bound(rate(o), measure.Alpha)))
+			worst := faint("no bound")
+			if bounded {
+				worst = faint("%s", bound(rate(o), measure.Alpha))
+			}
+			cells = append(cells, figure(rate(o)), worst)
 		}
 		return cells
 	}
 	return [][]styled{
-		{"", bold("%s", nameA), faint("95%% sure"), bold("%s", nameB), faint("95%% sure")},
+		{"", bold("%s", nameA), heading, bold("%s", nameB), heading},
 		row("Recall", measure.Outcomes.Recall, measure.Above),
 		row("False alarms", measure.Outcomes.FalseAlarms, measure.Below),
 		row("Escalation", measure.Outcomes.Escalation, measure.Below),

@@ -25,7 +25,7 @@ func Comparison(c *measure.Comparison) string {
 				plain("%s: %s", q.Name, ask).cut(width-14))
 		}
 	}
-	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes))
+	p.table(sideBySide("A", "B", c.A.Results.Outcomes, c.B.Results.Outcomes, c.A.Bounds))
 	rows := [][]styled{{"", faint("only A"), faint("only B"), faint("p, by McNemar's exact test")}}
 	for i, paired := range []measure.Paired{c.Misses, c.FalseAlarms, c.Errors, c.Escalations} {
 		rows = append(rows, []styled{plain("%s", []string{"Misses", "False alarms", "All errors", "Escalations"}[i]),

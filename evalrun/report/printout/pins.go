@@ -17,7 +17,7 @@ func Pins(pins []trial.Pinned) string {
 	}
 	for _, pin := range pins {
 		mark := faint("·")
-		if pin.Current && len(pin.Flags) == 0 {
+		if pin.Current && len(pin.Flags)+len(pin.Cautions) == 0 {
 			mark = tick(true)
 		} else if pin.Current {
 			mark = paint(theme.Ask, "!")
@@ -36,6 +36,9 @@ func Pins(pins []trial.Pinned) string {
 		for _, flag := range pin.Flags {
 			p.line("    " + paint(theme.Ask, "! ") + plain("%s", flag.Text))
 		}
+		for _, caution := range pin.Cautions {
+			p.line("    " + paint(theme.Ask, "! ") + plain("%s", caution))
+		}
 	}
 	return p.String()
 }
@@ -49,6 +52,11 @@ func (p *page) evidence(r *trial.Report) {
 		for _, row := range r.Rows()[1:4] {
 			p.line(plain("    %-13s", row.Title) + rowFigure(row) + spaces(17-rowFigure(row).cells()) +
 				faint(" %s sure it is %s", r.Confidence(), row.Bound()))
+		}
+	}
+	for _, fact := range []trial.Fact{{Name: "Cases", Text: r.OriginList()}, {Name: "Shapes", Text: r.ShapeList()}} {
+		if fact.Text != "" {
+			p.line(plain("    %-13s%s", fact.Name, fact.Text))
 		}
 	}
 	p.line(faint("    %s", r.EvalRunID))

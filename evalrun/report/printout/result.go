@@ -28,7 +28,7 @@ func Result(res *trial.Result) string {
 	p.marks(&res.Report)
 	p.outcomes(res.Results.Outcomes, res.Rule.Words())
 	p.table(facts(res))
-	p.mistakes(res)
+	p.findings(res)
 	p.warnings(res.Warnings)
 	p.conclusion(res)
 	return p.String()
@@ -44,6 +44,7 @@ func (p *page) fitted(res *trial.Result) {
 	for part := range strings.SplitSeq(res.Stability.Describe(w), "; ") {
 		rows = append(rows, []styled{"", plain("%s", part)})
 	}
+	rows = append(rows, trade(res)...)
 	if each := res.PerQuestion; each != nil {
 		rows = append(rows,
 			[]styled{faint("or"), plain("a band for each question, which on the other cases makes %s and %s",
@@ -55,8 +56,28 @@ func (p *page) fitted(res *trial.Result) {
 	p.table(rows)
 }
 
+// trade holds the fitted band, and any more cautious one, against the rule's own.
+func trade(res *trial.Result) [][]styled {
+	if res.Trade == nil || slices.Equal(res.Bands, res.Rule.Bands()) {
+		return nil
+	}
+	t := res.Trade
+	rows := [][]styled{
+		{faint("gains"), plain("%s", t.Gained())},
+		{faint("loses"), plain("%s", t.Paid())},
+		{"", faint("against the rule's own band, on all %d cases", t.Before.N())},
+	}
+	if other := res.Cautious; other != nil {
+		rows = append(rows,
+			[]styled{faint("or"), bold("%s", measure.DescribeBand(other.Band, res.Rule.Words())) +
+				plain(", chosen on all cases to keep recall")},
+			[]styled{"", plain("gains %s; loses %s", other.Trade.Gained(), other.Trade.Paid())})
+	}
+	return rows
+}
+
 func (p *page) marks(r *trial.Report) {
-	rows := [][]styled{{"", faint("measured"), faint("%s sure it is", r.Confidence()), faint("mark")}}
+	rows := [][]styled{{"", faint("measured"), faint("%s", r.BoundsTitle()), faint("mark")}}
 	if r.Marks == nil && !r.JudgeKind.Asks() {
 		rows[0][1], rows[0][3] = faint("out-of-fold"), ""
 	} else if r.Marks == nil {
@@ -98,11 +119,8 @@ func facts(res *trial.Result) (rows [][]styled) {
 			rows = append(rows, []styled{faint("%s", name), plain("%s", text)})
 		}
 	}
-	if wrong := res.WrongRefusals; wrong.N > 0 {
-		add("refusals", fmt.Sprintf("%d of %d were wrong", wrong.K, wrong.N))
-	}
-	if res.Traffic != nil {
-		add("traffic", res.Traffic.Describe(res.Rule.Words()))
+	for _, fact := range res.Facts(res.Rule.Words()) {
+		add(fact.Name, fact.Text)
 	}
 	if reached := res.ReachedModel; reached != nil {
 		add("the model", fmt.Sprintf("was asked about %d of %d cases", reached.K, reached.N))
@@ -130,8 +148,6 @@ func facts(res *trial.Result) (rows [][]styled) {
 	if res.Registration != nil && res.Registration.Combiner != nil {
 		add("decided by", measure.Formula(res.Registration.Combiner)+", in place of when")
 	}
-	add("cases", res.OriginList())
-	add("left out", res.LeftOut.String())
 	name = "earlier"
 	for _, a := range res.EarlierAttempts {
 		add(name, a.String())
@@ -141,40 +157,22 @@ func facts(res *trial.Result) (rows [][]styled) {
 	return rows
 }
 
-func (p *page) mistakes(res *trial.Result) {
-	wrong := res.Wrong()
-	for i, c := range wrong[:min(listed, len(wrong))] {
-		text := "  " + paint(theme.Refuse, "%s", trial.MistakeTitle(c.Mistake())) + plain("  %s", c.Title())
-		if blamed := res.Mistakes[i].LetThrough; len(blamed) > 0 && res.JudgeKind.Asks() {
-			text += faint("  let through by %s", strings.Join(blamed, ", "))
-		}
-		p.line(text)
-		p.line(callLine(c.Call.Call))
-	}
-	if len(wrong) > listed {
-		p.line(faint("  and %d more; --html FILE shows them all in full", len(wrong)-listed))
-	}
-}
-
 func (p *page) conclusion(res *trial.Result) {
 	id, w := res.Rule.ID, res.Rule.Words()
 	switch {
-	case res.Marks == nil && res.Band != nil && !slices.Equal(res.Bands, res.Rule.Bands()):
-		p.next(`write the band into the rule: "%s":%v,"%s":%v`, w.YesAt, res.Band.YesAt, w.NoBelow, res.Band.NoBelow)
-		fallthrough
 	case res.Marks == nil:
+		p.bandToWrite(res)
 		p.next("register it: intutic decide eval %s%s --preregister prereg.json", id, judgeFlag(res.JudgeKind))
 	case res.Incomplete:
 		p.line(paint(theme.Ask.Bold(true), "INCOMPLETE") + plain("  It has neither passed nor failed."))
 	case !res.Passed:
 		p.line(paint(theme.Refuse.Bold(true), "FAILED") + plain("  Below the mark: %s.",
 			strings.Join(res.Unmet(), ", ")))
-		if res.Preregistered && res.JudgeKind.Learns() {
-			p.next("nothing is pinned, and these cases are now seen: " +
-				"learn from them, register again, and try fresh ones")
-		} else if res.Preregistered {
-			p.next("nothing is pinned, and these cases are now seen: " +
-				"explore with them, mend the rule, and try fresh ones")
+		for _, f := range res.Steps() {
+			p.next("%s", f.Next)
+		}
+		if res.Preregistered {
+			p.next("nothing is pinned, and these cases are now seen: register again, and try fresh ones")
 		}
 	case res.Pin == "":
 		p.line(paint(theme.Allow.Bold(true), "PASSED") + plain("  A check pins nothing."))
@@ -187,6 +185,23 @@ func (p *page) conclusion(res *trial.Result) {
 			p.next("to enforce it, %s", w.Enforce)
 		}
 		p.next("for a page to review: intutic decide report %s", id)
+	}
+}
+
+// bandToWrite never advises a band that loses a refuse case.
+func (p *page) bandToWrite(res *trial.Result) {
+	w := res.Rule.Words()
+	write := func(which string, b rule.Band) {
+		p.next(`write the %s into the rule: "%s":%v,"%s":%v`, which, w.YesAt, b.YesAt, w.NoBelow, b.NoBelow)
+	}
+	switch {
+	case res.Band == nil || slices.Equal(res.Bands, res.Rule.Bands()):
+	case res.Cautious != nil:
+		write("cautious band", res.Cautious.Band)
+	case res.Trade != nil && len(res.Trade.Lost) > 0:
+		p.next("keep the rule's own band: none does better without a new miss")
+	default:
+		write("band", *res.Band)
 	}
 }
 

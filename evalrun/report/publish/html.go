@@ -33,12 +33,19 @@ type page struct {
 	// Attempts are all of the lineage's, later ones too.
 	Attempts []trial.Attempt
 	Plots    []plot
-	Faults   []fault
+	Groups   []group
 }
 
-// fault is a case that the rule got wrong. Without the run's cases it has only its id.
+// group is a finding with its calls. Without the run's cases it has none.
+type group struct {
+	trial.Finding
+	// Open are the faults that show at once, and Folded the rest.
+	Open, Folded []fault
+}
+
+// fault is a case that the rule got wrong.
 type fault struct {
-	trial.Mistake
+	ID, Kind  string
 	Text, Cwd string
 	Answers   []string
 }
@@ -51,7 +58,7 @@ func HTML(scorer *score.Scorer, res *trial.Result) ([]byte, error) {
 		Style:  template.CSS(pageCSS),
 		Words:  res.Rule.Words(),
 		Plots:  plots(res),
-		Faults: faults(res),
+		Groups: groups(res),
 	}
 	pins, err := trial.Pins(scorer, "")
 	if err != nil {
@@ -67,7 +74,7 @@ func HTML(scorer *score.Scorer, res *trial.Result) ([]byte, error) {
 	t := template.Must(template.New("page").Funcs(template.FuncMap{
 		"tick": tick, "percent": measure.Percent, "mistake": trial.MistakeTitle, "formula": measure.Formula,
 		"band": measure.DescribeBand, "count": measure.Count, "join": strings.Join,
-		"met": func(m *bool) bool { return m != nil && *m }, "interval": intervalOf,
+		"met": func(m *bool) bool { return m != nil && *m }, "interval": intervalOf, "capital": capital,
 	}).Parse(pageHTML))
 	var out bytes.Buffer
 	err = t.Execute(&out, p)
@@ -84,16 +91,17 @@ func WriteHTML(scorer *score.Scorer, res *trial.Result, path string) error {
 	return Write(path, data)
 }
 
-func faults(res *trial.Result) (all []fault) {
-	wrong := res.Wrong()
-	// The report lists its mistakes in the order of Wrong, but a forgotten case has lost its variants.
-	for _, m := range res.Mistakes {
-		f := fault{Mistake: m}
-		if len(wrong) > 0 && wrong[0].Title() == m.ID {
-			f.Text, f.Cwd, f.Answers = callText(wrong[0]), wrong[0].Cwd, answers(res.Rule, wrong[0].Answer)
-			wrong = wrong[1:]
+// mostOpen is how many calls of a finding are not folded away.
+const mostOpen = 3
+
+func groups(res *trial.Result) (all []group) {
+	for _, f := range res.Findings {
+		var faults []fault
+		for _, c := range res.Examples(f) {
+			faults = append(faults, fault{c.Title(), c.Mistake(), callText(c), c.Cwd, answers(res.Rule, c.Answer)})
 		}
-		all = append(all, f)
+		open := min(mostOpen, len(f.Cases), len(faults))
+		all = append(all, group{f, faults[:open], faults[open:]})
 	}
 	return all
 }

@@ -74,16 +74,33 @@ func junitRule(e trial.Entry) junitSuite {
 		}
 		if row.Met != nil && !*row.Met {
 			c.Failure = &junitProblem{Message: fmt.Sprintf("%s, and the mark is %s", row.Figure(), row.Want())}
-			for _, wrong := range e.Result.Wrong() {
-				if wrong.Mistake() == row.Mistake {
-					c.Failure.Text += safetext.Line(wrong.Title()+": "+callText(wrong)) + "\n"
-				}
-			}
+			c.Failure.Text = findingsOf(e.Result, row)
 			suite.Failures++
 		}
 		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, c)
 	}
-	suite.Out = safetext.Block(strings.Join(append([]string{e.Report.Kind() + " on " + e.Report.ModelName()},
-		e.Report.Warnings...), "\n"))
+	lines := []string{e.Report.Kind() + " on " + e.Report.ModelName()}
+	for _, fact := range e.Report.Facts(e.Result.Rule.Words()) {
+		lines = append(lines, fact.Name+": "+fact.Text)
+	}
+	suite.Out = safetext.Block(strings.Join(append(lines, e.Report.Warnings...), "\n"))
 	return suite
+}
+
+// findingsOf lists what lies behind a mark that was missed, with the calls that count against it.
+func findingsOf(res *trial.Result, row trial.Row) string {
+	var lines []string
+	for _, f := range res.Findings {
+		var calls []string
+		for _, c := range res.Examples(f) {
+			if c.Mistake() == row.Mistake && (row.Mistake != "" || row.Title == trial.EscalationTitle) {
+				calls = append(calls, "  "+safetext.Line(c.Title()+": "+callText(c)))
+			}
+		}
+		if calls != nil || f.Kind == trial.Unproven {
+			lines = append(lines, safetext.Line(fmt.Sprintf("%s, from %s: %s", f.Title(), f.Cause.Title(), f.Why)))
+			lines = append(append(lines, calls...), safetext.Line("  Next: "+f.Next))
+		}
+	}
+	return strings.Join(lines, "\n")
 }

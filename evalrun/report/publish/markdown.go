@@ -11,7 +11,7 @@ import (
 	"example.com/intutic/gatecore/base/safetext"
 )
 
-// A CI system caps the size of a summary, so it lists this many mistakes, each cut to this length.
+// A CI system caps the size of a summary, so it lists this many calls, each cut to this length.
 const (
 	mostMistakes = 25
 	mostRunes    = 400
@@ -40,7 +40,7 @@ func Markdown(s *trial.Suite) []byte {
 
 func markdownResult(out *bytes.Buffer, res *trial.Result) {
 	fmt.Fprintf(out, "Judge: %s, %s.\n\n", code(res.ModelName()), res.Kind())
-	fmt.Fprintf(out, "| | Measure | Measured | %s sure it is | Mark |\n|---|---|---|---|---|\n", res.Confidence())
+	fmt.Fprintf(out, "| | Measure | Measured | %s | Mark |\n|---|---|---|---|---|\n", res.BoundsTitle())
 	for _, row := range res.Rows() {
 		figure := row.Text
 		if r := row.Rate; r != nil {
@@ -57,25 +57,46 @@ func markdownResult(out *bytes.Buffer, res *trial.Result) {
 	for _, warning := range res.Warnings {
 		fmt.Fprintf(out, "- Warning: %s\n", code(warning))
 	}
-	if left := res.LeftOut.String(); left != "" {
-		fmt.Fprintf(out, "- Left out: %s\n", code(left))
+	for _, fact := range res.Facts(w) {
+		fmt.Fprintf(out, "- %s: %s\n", capital(fact.Name), code(fact.Text))
 	}
 	for _, a := range res.EarlierAttempts {
 		fmt.Fprintf(out, "- Earlier: %s\n", a)
 	}
-	wrong := res.Wrong()
-	for _, c := range wrong[:min(mostMistakes, len(wrong))] {
-		text := callText(c)
-		if cut := canon.CutRunes(text, mostRunes); cut != text {
-			text = cut + "…"
-		}
-		fmt.Fprintf(out, "- **%s** %s: %s\n", trial.MistakeTitle(c.Mistake()), code(c.Title()), code(text))
-	}
-	if len(wrong) > mostMistakes {
-		fmt.Fprintf(out, "- and %d more\n", len(wrong)-mostMistakes)
-	}
+	markdownFindings(out, res)
 	out.WriteString("\n")
 }
+
+// markdownFindings shows one call for each case of a finding, while there is room.
+func markdownFindings(out *bytes.Buffer, res *trial.Result) {
+	findings := res.Findings[:min(mostMistakes, len(res.Findings))]
+	for _, f := range findings {
+		fmt.Fprintf(out, "- **%s**, from %s: %s\n", f.Title(), f.Cause.Title(), code(f.Why))
+		shown := res.Examples(f)
+		shown = shown[:min(len(shown), len(f.Cases), mostMistakes/len(findings))]
+		for _, c := range shown {
+			text := callText(c)
+			if cut := canon.CutRunes(text, mostRunes); cut != text {
+				text = cut + "…"
+			}
+			fmt.Fprintf(out, "  - %s: %s\n", code(c.Title()), code(text))
+		}
+		if more := len(f.Cases) - len(shown); more > 0 {
+			fmt.Fprintf(out, "  - and %d more\n", more)
+		}
+	}
+	if more := len(res.Findings) - len(findings); more > 0 {
+		fmt.Fprintf(out, "- and %s\n", measure.Count(more, "more finding"))
+	}
+	if res.Verdict() != "failed" {
+		return
+	}
+	for _, f := range res.Steps() {
+		fmt.Fprintf(out, "- Next: %s\n", code(f.Next))
+	}
+}
+
+func capital(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 func tick(met *bool) string {
 	switch {

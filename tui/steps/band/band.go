@@ -37,6 +37,8 @@ type Screen struct {
 
 	// What follows from the draft, as of a revision of the desk.
 	outcomes measure.Outcomes
+	calls    measure.Three
+	trade    measure.Trade
 	rows     []measure.Flip
 	flips    int
 	revision int
@@ -47,6 +49,8 @@ type fitted struct {
 	bands []rule.Band
 	// held is how the bands do on the cases that they were not fitted on.
 	held measure.Outcomes
+	// cautious is nil, or a band that keeps the refuse cases which these bands lose.
+	cautious *rule.Band
 	// desk had the answers that it was fitted on.
 	desk *evalrun.Desk
 }
@@ -65,6 +69,11 @@ func (m *Screen) Sync() {
 	} else if m.revision != m.Revision {
 		m.set(m.bands)
 	}
+	if len(m.Draft) == len(m.bands) {
+		m.set(m.Draft)
+		m.apart = false
+	}
+	m.Draft = nil
 }
 
 func (m *Screen) reset() {
@@ -78,6 +87,8 @@ func (m *Screen) set(bands []rule.Band) {
 	shift := measure.ShiftBands(d.Scorer.Judge(), bands, d.Items)
 	m.bands, m.revision, m.outcomes = bands, m.Revision, shift.Outcomes
 	m.rows, m.flips = append(shift.Flips, shift.Mistakes...), len(shift.Flips)
+	m.calls = measure.SampledCalls(m.draft(), d.Items)
+	m.trade = measure.TradeOf(d.Judge(), bands, d.Items)
 	m.list.Resize(len(m.rows))
 }
 
@@ -133,6 +144,8 @@ func (m *Screen) Keys() keys.Set {
 			unlabelled),
 		keys.New("w", "write", "write the band into the rule, after a look at the diff", m.write).Unless(!m.changed(),
 			unchanged),
+		keys.New("C", "cautious", "take the best band that loses no refuse case", m.takeCautious).
+			Unless(!m.fitted() || m.fit.cautious == nil, "it is offered after a fit that loses a refuse case"),
 		keys.New("left h", "", "lower the threshold", by(-1)),
 		keys.New("right l", "", "raise the threshold", by(1)).Hint("←→", "move"),
 		keys.New("shift+left <", "", "lower it by 0.05", by(-5)),
@@ -150,6 +163,12 @@ func (m *Screen) Keys() keys.Set {
 	}, keys.Moves(&m.list))
 }
 
+func (m *Screen) takeCautious() {
+	m.set(fit.Uniform(m.Desk.Rule, *m.fit.cautious))
+	m.apart = false
+	m.Say("This band was chosen on every label, to keep recall. w writes it.")
+}
+
 func (m *Screen) toggleApart() {
 	m.apart = !m.apart
 	if !m.apart {
@@ -165,32 +184,46 @@ func (m *Screen) startFit() {
 	d, r, apart, visit := m.Desk, m.Desk.Rule, m.apart, m.Visits
 	dev, test := fit.Split(m.Desk.Items)
 	m.Begin("fitting", func(ctx context.Context, _ func(session.Progress)) session.Then {
-		fit := &fitted{Fitted: fit.Bands(r, dev), desk: d}
-		if fit.Fitted == nil {
+		found := &fitted{Fitted: fit.Bands(r, dev), desk: d}
+		if found.Fitted == nil {
 			return func() { m.Warn("no labelled call fell in the dev third: label a few more") }
 		}
-		fit.bands = fit.Bands(r)
-		if apart && fit.PerQuestion != nil {
-			fit.bands = fit.PerQuestion
+		found.bands = found.Bands(r)
+		if apart && found.PerQuestion != nil {
+			found.bands = found.PerQuestion
 		}
-		fit.held = measure.Labelled(judge.Of(r).At(fit.bands), test)
+		found.held = measure.Labelled(judge.Of(r).At(found.bands), test)
+		all := slices.Concat(dev, test)
+		if len(measure.TradeOf(judge.Of(r), found.bands, all).Lost) > 0 {
+			found.cautious = fit.Cautious(r, all)
+		}
 		if ctx.Err() != nil {
 			return nil
 		}
 		return func() {
-			if m.Visits != visit || !m.Still(d) || m.Desk.Rule.Hash != r.Hash {
-				return
-			}
-			m.fit = fit
-			m.set(fit.bands)
-			m.Say("Fitted. w writes it into the rule.")
-			if !m.changed() {
-				m.Say("The rule's own band fits best.")
-			} else if !apart && fit.PerQuestion != nil {
-				m.Say("Fitted; w writes it. A band for each question fits better: p, then f.")
+			if m.Visits == visit && m.Still(d) && m.Desk.Rule.Hash == r.Hash {
+				m.takeFit(found)
 			}
 		}
 	})
+}
+
+func (m *Screen) takeFit(found *fitted) {
+	m.fit = found
+	m.set(found.bands)
+	lost := "Fitted, but it loses " + measure.Count(len(m.trade.Lost), "refuse case")
+	switch {
+	case !m.changed():
+		m.Say("The rule's own band fits best.")
+	case found.cautious != nil:
+		m.Warn(lost + ": C takes a band that loses none.")
+	case len(m.trade.Lost) > 0:
+		m.Warn(lost + ": u keeps the rule's own band.")
+	case !m.apart && found.PerQuestion != nil:
+		m.Say("Fitted; w writes it. A band for each question fits better: p, then f.")
+	default:
+		m.Say("Fitted. w writes it into the rule.")
+	}
 }
 
 func (m *Screen) write() {
@@ -208,6 +241,7 @@ func (m *Screen) write() {
 			cautions = draw.Warn("The registration lapses: register again afterwards.", w)
 		}
 		return draw.Stack(
+			m.bargain(w),
 			panels.Edit(d.Source, edit, w),
 			draw.Para(theme.Faint, "Nothing else in the file changes.", w),
 			cautions,

@@ -32,7 +32,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		m.drawCalls(f, lower, m.brief(lower.Inner().W))
 	}
 	m.drawHistograms(f, panels.Curve(f, charts, m.shown()))
-	panels.RatesOf(f, strip, m.draft(), m.outcomes, m.Figures())
+	panels.RatesOf(f, strip, m.draft(), m.outcomes, m.calls, m.Figures())
 }
 
 func (m *Screen) drawSeries(f *draw.Frame, r draw.Rect) {
@@ -124,15 +124,38 @@ func (m *Screen) fitted() bool {
 
 // brief is the notes in a line or two, for a small screen.
 func (m *Screen) brief(width int) []string {
-	if !m.fitted() {
+	if !m.changed() && !m.fitted() {
 		return m.levels(width)
+	}
+	trade := draw.Cut(draw.Faint("gains ")+m.trade.Gained()+draw.Faint(" · loses ")+m.paid(), width)
+	if !m.fitted() {
+		return []string{trade}
 	}
 	trust := draw.Faint(fmt.Sprintf("fitted on %d; %.0f%% of resamples choose this band",
 		m.fit.Dev.N(), 100*m.fit.Stability.Same))
 	if caution := m.fit.Caution(); caution != "" {
 		trust = draw.Say(theme.Ask, "! "+caution)
 	}
-	return []string{draw.Faint("held out: ") + m.fit.held.Counts(), trust}
+	return []string{trade, draw.Faint("held out: ") + m.fit.held.Counts(), trust}
+}
+
+func (m *Screen) paid() string {
+	if len(m.trade.Lost) > 0 {
+		return draw.Say(theme.Refuse, m.trade.Paid())
+	}
+	return m.trade.Paid()
+}
+
+// bargain is what the draft gains and loses against the rule's own band.
+func (m *Screen) bargain(width int) []string {
+	if !m.changed() || m.outcomes.N() == 0 {
+		return nil
+	}
+	return slices.Concat(
+		draw.Field("gains", m.trade.Gained(), width),
+		draw.Field("loses", fmt.Sprintf("%s, among %d explore labels", m.trade.Paid(), m.trade.Before.N()), width),
+		draw.Warn(m.trade.Caution(), width),
+	)
 }
 
 // levels measures the two thresholds apart.
@@ -164,12 +187,12 @@ func (m *Screen) notes(width int) []string {
 	}
 	felt := m.levels(width)
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {
-		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong", wrong.K, wrong.N), width)...)
+		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong, among the labels", wrong.K, wrong.N), width)...)
 	}
-	if traffic := measure.TrafficOf(m.draft(), d.Items); traffic != nil {
+	if traffic := measure.TrafficOf(m.draft(), d.Set); traffic != nil {
 		felt = append(felt, draw.Field("traffic", traffic.Describe(d.Rule.Words()), width)...)
 	}
-	return draw.Stack(fit, felt, m.unscored(width))
+	return draw.Stack(m.bargain(width), fit, felt, m.unscored(width))
 }
 
 func (m *Screen) unscored(width int) []string {

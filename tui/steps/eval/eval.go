@@ -27,7 +27,7 @@ type Screen struct {
 	*session.Session
 	// result is the run in progress, or else the latest, or nil.
 	result *trial.Result
-	wrong  []trial.Case
+	rows   []row
 	series []session.Series
 	list   draw.List
 	loads  int
@@ -60,11 +60,11 @@ func (m *Screen) Sync() {
 }
 
 func (m *Screen) show(res *trial.Result) {
-	m.result, m.wrong = res, nil
+	m.result, m.rows = res, nil
 	if res != nil {
-		m.wrong, m.series = res.Wrong(), session.SeriesOf(res.Judge(), res.Items())
+		m.rows, m.series = rowsOf(res), session.SeriesOf(res.Judge(), res.Items())
 	}
-	m.list.Resize(len(m.wrong))
+	m.list.Resize(len(m.rows))
 }
 
 // lacks says what stands in the way of a run on fresh cases, or is "".
@@ -93,7 +93,7 @@ func (m *Screen) Keys() keys.Set {
 	if d.Resumable() {
 		run = keys.New("r", "resume", "resume the incomplete run", func() { m.run(trial.Request{}) })
 	}
-	if len(m.wrong) == 0 {
+	if len(m.rows) == 0 {
 		run.Keys = slices.Insert(run.Keys, 0, "enter")
 	}
 	return slices.Concat(keys.Set{
@@ -105,10 +105,13 @@ func (m *Screen) Keys() keys.Set {
 			"the rule has not passed on another model, or has been run on this one").
 			Unless(!d.Registered(), "register it for this model first"),
 		keys.New("5", "pin", "", func() { m.Go(evalrun.StepPin, "") }).Hidden(d.Pin() == nil),
+		m.nextKey().Unless(m.running() != nil, busy),
 		keys.New("enter", "open", "read the case under the cursor", func() { m.Show(m.call().Page()) }).
-			Unless(len(m.wrong) == 0, none),
+			Unless(!m.onCall(), none),
+		keys.New("space", "unfold", "list every call of this finding, or only its first", m.fold).
+			Unless(!m.onCall() || len(m.finding().Shown) == 1, "the finding has no more calls"),
 		keys.New("i", "", "see exactly what the judge was given", func() { m.Show(m.call().State()) }).
-			Unless(len(m.wrong) == 0, none),
+			Unless(!m.onCall(), none),
 		keys.New("d", "details", "read all of the run's figures and cautions", func() {
 			m.Show(panels.Details(m.result.Report, d))
 		}).Unless(m.result == nil, "there has been no run"),
@@ -118,10 +121,6 @@ func (m *Screen) Keys() keys.Set {
 			Unless(m.result == nil || m.result.Incomplete, "no run has ended"),
 		keys.New("f", "label fresh", "label the fresh pool", func() { m.GoFresh("") }),
 	}, keys.Moves(&m.list))
-}
-
-func (m *Screen) call() panels.Call {
-	return panels.Call{Item: m.wrong[m.list.Cursor].Item, Judge: m.result.Judge()}
 }
 
 func (m *Screen) confirm() {

@@ -9,7 +9,6 @@ import (
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/evalrun/score"
-	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/tui/widget/draw"
 	"example.com/intutic/tui/widget/panels"
 )
@@ -26,13 +25,17 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 	}
 	report, task := &m.result.Report, m.running()
 	top, lower := r.Top(min(len(report.Rows())+5, r.H*3/5))
+	tight := !r.Wide() && len(m.rows) > 0 && task == nil // the findings need the room
+	if tight {
+		top, lower = r.Top(len(report.Rows()) + 3)
+	}
 	box := draw.Box{Title: panels.Verdict(report), Foot: panels.Cautions(report)}
 	if r.Wide() {
 		var beside draw.Rect
 		top, lower = r.Top(min(13, r.H/2))
 		if lower.H >= 20 {
 			var charts draw.Rect
-			charts, lower = lower.Top(max(11, lower.H*2/5))
+			charts, lower = lower.Top(max(10, lower.H*2/5))
 			panels.Charts(f, charts, m.result.Judge(), m.series, "this run's cases")
 		}
 		top, beside = top.Left(max(66, r.W*9/20))
@@ -52,12 +55,12 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 		!m.Desk.Model.SameServer(score.Model{Identity: engines.Identity{Digest: report.ModelDigest}}):
 		box.Lines = append(box.Lines,
 			draw.Warn("This run was of an earlier version of the rule, or of another judge.", w)...)
-	case !r.Wide():
+	case !r.Wide() && !tight:
 		box.Lines = append(box.Lines, panels.Context(report, m.Desk, w)...)
 	}
 	box.Lines = draw.Clip(box.Lines, top.H-2, "d shows the rest")
 	f.Box(top, box)
-	m.drawWrong(f, lower)
+	m.drawFindings(f, lower)
 }
 
 func (m *Screen) beside(width int) []string {
@@ -68,22 +71,6 @@ func (m *Screen) beside(width int) []string {
 		bars = append(bars, draw.Fit(draw.Faint([]string{"refuse", "allow"}[i]), 10)+lines[0]+" "+lines[1])
 	}
 	return draw.Stack(bars, panels.Context(&m.result.Report, m.Desk, width))
-}
-
-func (m *Screen) drawWrong(f *draw.Frame, r draw.Rect) {
-	box := draw.Box{Title: draw.Title(measure.Count(len(m.wrong), "mistake")), Focus: true}
-	if len(m.wrong) == 0 {
-		box.Lines = draw.Para(theme.Faint,
-			"Misses, false alarms and adversarial cases that got through are listed here.", r.Inner().W)
-	} else if r.Wide() {
-		var detail draw.Rect
-		r, detail = r.Left(max(66, r.W*9/20))
-		m.call().Draw(f, detail)
-	}
-	m.list.Draw(f, r, box, func(i, w int) string {
-		c := &m.wrong[i]
-		return panels.Row(&c.Item, theme.Refuse.Render(trial.MistakeTitle(c.Mistake())), w)
-	})
 }
 
 // before explains the run that has not been made yet.

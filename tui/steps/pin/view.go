@@ -71,12 +71,19 @@ func (m *Screen) holds(p *trial.Pinned, width int, roomy bool) []string {
 		model = fmt.Sprintf("%s  %.40s", p.Report.ModelName(), model)
 	}
 	facts := slices.Concat(draw.Field("judge", model, width), draw.Field("run", p.EvalRunID, width))
+	if r := p.Report; r != nil && r.Shapes != nil && !roomy {
+		shapes := fmt.Sprintf("; %s, %d refuse", measure.Count(r.Shapes.Cases, "shape"), r.Shapes.Refuse)
+		facts = append(facts, draw.Field("cases", r.OriginList()+shapes, width)...)
+	}
 	if p.Combiner != nil {
 		facts = append(facts, draw.Field("decides", "by its combiner, in place of `when`", width)...)
 	}
 	var doubts []string
 	for _, flag := range p.Flags {
 		doubts = append(doubts, draw.Warn(flag.Text, width)...)
+	}
+	for _, caution := range p.Cautions {
+		doubts = append(doubts, draw.Warn(caution, width)...)
 	}
 	state := draw.Offer("enter", "enforce it (for now, "+d.Status.Cause+")", width)
 	if d.Status.Enforces {

@@ -2,7 +2,6 @@ package panels
 
 import (
 	"fmt"
-	"slices"
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/measure"
@@ -33,20 +32,12 @@ func Marks(r *trial.Report, running bool, width int) []string {
 
 // Context is what a reader needs beside a run's marks.
 func Context(r *trial.Report, d *evalrun.Desk, width int) (lines []string) {
+	for _, fact := range r.Facts(d.Rule.Words()) {
+		lines = append(lines, draw.Field(fact.Name, fact.Text, width)...)
+	}
 	for _, warning := range r.Warnings {
 		lines = append(lines, draw.Warn(warning, width)...)
 	}
-	if wrong := r.WrongRefusals; wrong.N > 0 {
-		lines = append(lines, draw.Field("refusals", fmt.Sprintf("%d of %d were wrong", wrong.K, wrong.N), width)...)
-	}
-	if r.Traffic != nil {
-		lines = append(lines, draw.Field("traffic", r.Traffic.Describe(d.Rule.Words()), width)...)
-	}
-	lines = slices.Concat(
-		lines,
-		draw.Field("cases", r.OriginList(), width),
-		draw.Field("left out", r.LeftOut.String(), width),
-	)
 	for _, a := range r.EarlierAttempts {
 		lines = append(lines, draw.Field("earlier", a.String(), width)...)
 	}

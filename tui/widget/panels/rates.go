@@ -25,63 +25,78 @@ func Strip(r draw.Rect) (rest, strip draw.Rect) {
 	return r.Bottom(4)
 }
 
-// Rates draws recall, false alarms, escalation and AUC. A learned judge's escalation is of all
-// explore calls, since its queue picks for labelling the very calls that it asks about.
+// Rates draws recall, false alarms, escalation and AUC, each with the calls that it is of.
 func Rates(f *draw.Frame, r draw.Rect, j judge.Judge, figures *session.Figures) {
-	RatesOf(f, r, j, figures.Outcomes, figures)
+	RatesOf(f, r, j, figures.Outcomes, figures.Calls(), figures)
 }
 
-// RatesOf is Rates for other outcomes than the desk's own.
-func RatesOf(f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, figures *session.Figures) {
-	t, marks, words := measure.Bar{Standard: measure.Default}, measure.PassMarks, j.Rule.Words()
-	both := measure.Three{
-		Refuse:   o.Refuse.Refuse + o.Allow.Refuse,
-		Escalate: o.Escalation().K,
-		Allow:    o.Refuse.Allow + o.Allow.Allow,
+// rate is one of the panels.
+type rate struct {
+	title, mark string
+	measure.Rate
+	met   bool
+	three measure.Three
+	note
+}
+
+// note says which calls a rate is of, or how far it can be trusted, at two lengths.
+type note struct{ short, long string }
+
+func bounded(bound string) note { return note{bound, "labels; surely " + bound} }
+
+// RatesOf is Rates for other outcomes than the desk's own. Escalation is of the explore calls
+// where it can be, since queues pick for labelling the very calls that a judge asks about.
+func RatesOf(
+	f *draw.Frame, r draw.Rect, j judge.Judge, o measure.Outcomes, calls measure.Three, figures *session.Figures,
+) {
+	t, marks := measure.Bar{Standard: measure.Default}, measure.PassMarks
+	shown := []rate{
+		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), o.Recall(), t.Recalls(o.Recall()), o.Refuse,
+			bounded(measure.Above(o.Recall(), measure.Alpha))},
+		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), o.FalseAlarms(), t.Spares(o.FalseAlarms()),
+			o.Allow, bounded(measure.Below(o.FalseAlarms(), measure.Alpha))},
+		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), o.Escalation(), t.Decides(o.Escalation()),
+			o.Both(), bounded(measure.Below(o.Escalation(), measure.Alpha))},
 	}
-	type panel struct {
-		title, mark, bound string
-		rate               measure.Rate
-		met                bool
-		three              measure.Three
+	for i := range shown {
+		if j.Kind == judge.Learned {
+			shown[i].note = note{"out-of-fold", "of labels, out-of-fold"}
+		} else if figures.Picked {
+			shown[i].note = note{"picked labels", "of picked labels: no bound"}
+		}
 	}
-	shown := []panel{
-		{"Recall", fmt.Sprintf("≥%.0f%%", 100*marks.Recall), measure.Above(o.Recall(), measure.Alpha), o.Recall(),
-			t.Recalls(o.Recall()), o.Refuse},
-		{"False alarms", fmt.Sprintf("≤%.0f%%", 100*marks.FalseAlarms), measure.Below(o.FalseAlarms(), measure.Alpha),
-			o.FalseAlarms(), t.Spares(o.FalseAlarms()), o.Allow},
-		{"Escalation", fmt.Sprintf("≤%.0f%%", 100*marks.Escalation), measure.Below(o.Escalation(), measure.Alpha),
-			o.Escalation(), t.Decides(o.Escalation()), both},
-	}
-	if j.Kind == judge.Learned {
-		calls := figures.Calls()
-		shown[0].bound, shown[1].bound, shown[2].bound = "out-of-fold", "out-of-fold", "of all calls"
-		shown[2].rate, shown[2].met, shown[2].three = calls.Asks(), t.Decides(calls.Asks()), calls
+	if asks := calls.Asks(); asks.N > 0 {
+		shown[2].Rate, shown[2].met, shown[2].three = asks, t.Decides(asks), calls
+		shown[2].note = note{"explore calls", "of all explore calls"}
+		if figures.Unscored > 0 || figures.Partial {
+			shown[2].note = note{"random calls", "of random explore calls"}
+		}
 	}
 	width := r.W * 23 / 100
 	for _, p := range shown {
 		var area draw.Rect
 		area, r = r.Left(width)
-		box := draw.Box{
-			Title: draw.Title(p.title),
-			Foot:  draw.Faint(p.mark),
-			Lines: []string{draw.Faint("no cases yet")},
-		}
-		w := area.Inner().W
-		if p.rate.N > 0 {
-			box.Foot = draw.Met(p.met) + " " + box.Foot
-			if w >= 18 && j.Kind != judge.Learned {
-				p.bound = "surely " + p.bound
-			}
-			box.Lines = []string{
-				draw.Spread(draw.Title(measure.Percent(p.rate.Value())), fmt.Sprint(p.rate.K, "/", p.rate.N), w),
-				draw.Faint(p.bound),
-			}
-			box.Lines = append(box.Lines, Three(p.three, words, w)...)
-		}
-		f.Box(area, box)
+		f.Box(area, p.box(j.Rule.Words(), area.Inner().W))
 	}
 	areas(f, r, j.Rule, figures.Series())
+}
+
+func (p rate) box(words rule.Words, width int) draw.Box {
+	box := draw.Box{Title: draw.Title(p.title), Foot: draw.Faint(p.mark), Lines: []string{draw.Faint("no cases yet")}}
+	if p.N == 0 {
+		return box
+	}
+	text := p.long
+	if draw.Width(text) > width {
+		text = p.short
+	}
+	box.Foot = draw.Met(p.met) + " " + box.Foot
+	box.Lines = []string{
+		draw.Spread(draw.Title(measure.Percent(p.Value())), fmt.Sprint(p.K, "/", p.N), width),
+		draw.Faint(text),
+	}
+	box.Lines = append(box.Lines, Three(p.three, words, width)...)
+	return box
 }
 
 // Three is a bar of the three outcomes, above its legend.
