@@ -34,8 +34,8 @@ func TestTrafficIsWeighedBySightingsOfTheExplorePool(t *testing.T) {
 	for i, sightings := range []int{2, 8, 190, 1000} {
 		items[i].Sampled, items[i].Sightings, items[i].Fresh = true, sightings, i == 3
 	}
-	equal(t, "traffic", *measure.TrafficOf(judge.Of(oneQuestion), items),
-		measure.Traffic{Sightings: 200, Total: 200, RefusalsPer1000: 10, AsksPer1000: 40})
+	equal(t, "traffic", *measure.TrafficOf(judge.Of(oneQuestion), labeling.Set{Items: items}),
+		measure.Traffic{Sightings: 200, Total: 200, RefusalsPer1000: 10, AsksPer1000: 40, Calls: 3, Of: "all"})
 }
 
 func TestExploringFitsOnTheDevThirdAndMeasuresOnTheRest(t *testing.T) {

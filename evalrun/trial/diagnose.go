@@ -199,7 +199,9 @@ func (d *diagnosis) escalations() []Finding {
 			unfamiliar++
 		}
 	}
-	slices.SortStableFunc(f.Shown, func(x, y int) int { return ofShape[d.Cases[y].shape()] - ofShape[d.Cases[x].shape()] })
+	slices.SortStableFunc(f.Shown, func(x, y int) int {
+		return ofShape[d.Cases[y].shape()] - ofShape[d.Cases[x].shape()]
+	})
 	for _, i := range f.Shown {
 		f.Cases = append(f.Cases, d.Cases[i].Title())
 	}
@@ -221,7 +223,8 @@ func (d *diagnosis) mendsEscalation() bool {
 	if band == nil {
 		return false
 	}
-	bar, o := measure.Bar{Standard: measure.Default}, measure.Labelled(d.Judge().At(fit.Uniform(d.Rule, *band)), d.Items())
+	bar := measure.Bar{Standard: measure.Default}
+	o := measure.Labelled(d.Judge().At(fit.Uniform(d.Rule, *band)), d.Items())
 	return bar.Recalls(o.Recall()) && bar.Spares(o.FalseAlarms())
 }
 

@@ -104,8 +104,9 @@ func (r *Report) Narrow() []string {
 	}
 	alike := func(label labeling.Label, n, shapes int) {
 		if shapes > 0 && shapes < fewestShapes && n >= 2*shapes {
-			cautions = append(cautions, fmt.Sprintf("the %d %s cases are spellings of only %s, and show little of others",
-				n, label, measure.Count(shapes, "command")))
+			cautions = append(cautions,
+				fmt.Sprintf("the %d %s cases are spellings of only %s, and show little of others",
+					n, label, measure.Count(shapes, "command")))
 		}
 	}
 	alike(labeling.Refuse, refuse, r.Shapes.Refuse)

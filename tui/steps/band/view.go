@@ -187,7 +187,8 @@ func (m *Screen) notes(width int) []string {
 	}
 	felt := m.levels(width)
 	if wrong := m.outcomes.WrongRefusals(); wrong.N > 0 {
-		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong, among the labels", wrong.K, wrong.N), width)...)
+		felt = append(felt, draw.Field("refusals", fmt.Sprintf("%d of %d would be wrong, among the labels",
+			wrong.K, wrong.N), width)...)
 	}
 	if traffic := measure.TrafficOf(m.draft(), d.Set); traffic != nil {
 		felt = append(felt, draw.Field("traffic", traffic.Describe(d.Rule.Words()), width)...)
