@@ -3,7 +3,6 @@ package evalrun
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/measure"
@@ -34,6 +33,9 @@ type Plan struct {
 	Prevalence measure.Rate `json:"prevalence"`
 	// Unlabelled counts the fresh calls that are waiting for a label.
 	Unlabelled int `json:"unlabelled"`
+	// Effort is nil when nothing is left to do, or the stored calls will not do.
+	Effort   *Effort   `json:"effort"`
+	Shortage *Shortage `json:"shortage"`
 }
 
 // Option is one size of fresh set.
@@ -92,7 +94,7 @@ func Forecast(ctx context.Context, scorer *score.Scorer, terms trial.Terms, labe
 	}
 	p := d.plan(cmp.Or(terms.Standard, measure.Default), terms.RandomSample, offered, explored)
 	p.Basis, p.Model = basis, d.Model.String()
-	return p, nil
+	return d.Estimate(p), nil
 }
 
 func (d *Desk) plan(
@@ -108,14 +110,10 @@ func (d *Desk) plan(
 		LeftOut:  leftOut,
 		Explored: explored.Metrics(),
 	}
-	p.More, p.Prevalence = p.Need.Lacks(p.Have), prevalence(d.Items)
+	supply := d.supply()
+	p.More, p.Prevalence, p.Unlabelled = p.Need.Lacks(p.Have), supply.prevalence(), supply.unlabelled
 	if p.Prevalence.N == 0 {
 		p.Prevalence = measure.Rate{K: explored.Refuse.N(), N: explored.N()}
-	}
-	_, fresh := labeling.Count(d.Items)
-	p.Unlabelled = fresh.Unlabelled + fresh.Skipped
-	if d.Partial {
-		p.Unlabelled = max(p.Unlabelled, d.Stored/2-fresh.Allow-fresh.Refuse)
 	}
 	refuse := p.Have.Refuse + p.More.Refuse
 	allow := p.Have.Cases + p.More.Cases - refuse
@@ -129,7 +127,7 @@ func (d *Desk) plan(
 		allowThen := allow
 		if p.Prevalence.K > 0 {
 			more := max(0, o.Refuse-p.Have.Refuse)
-			toLabel := max(p.More.Cases, int(math.Ceil(float64(more)/(*p.Prevalence.Value()))))
+			toLabel := max(p.More.Cases, supply.toLabel(more, p.Prevalence))
 			// Half of all calls are held back, so each fresh one takes two.
 			o.ToLabel = &toLabel
 			o.Traffic = new(2 * max(0, toLabel-p.Unlabelled))
@@ -138,26 +136,8 @@ func (d *Desk) plan(
 		o.Chance = t.Chance(explored, asks, o.Refuse, allowThen)
 		p.Options = append(p.Options, o)
 	}
+	p.Shortage = supply.shortage(p, d.Rule.ID)
 	return p
-}
-
-// prevalence goes by the shuffled labels when they hold a refuse case. Other labels overstate
-// it, as queues and searches seek refuse cases out, so they are counted against all explore calls.
-func prevalence(items []labeling.Item) measure.Rate {
-	var shuffled, explore measure.Rate
-	for i := range items {
-		item := &items[i]
-		if item.Label != "" && item.Origin == labeling.Shuffled {
-			shuffled.Add(item.Label == labeling.Refuse)
-		}
-		if item.Sampled && !item.Fresh && item.Origin != labeling.Written {
-			explore.Add(item.Label == labeling.Refuse)
-		}
-	}
-	if shuffled.K > 0 {
-		return shuffled
-	}
-	return explore
 }
 
 // Forgives names the misses that a set of this size can pass with.

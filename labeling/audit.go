@@ -14,6 +14,9 @@ const (
 	mostAudits     = 20
 )
 
+// AuditsFor is how many calls of a pool come back to be read after that many groups were swept.
+func AuditsFor(groups int) int { return min(max(groups/groupsPerAudit, fewestAudits), mostAudits) }
+
 // pickAudit marks the swept calls that are yet to be read. A wrong sweep is of a group, and most
 // calls are in a few huge ones, so it draws a group at random, and then one of its calls.
 func (b *Book) pickAudit(set Set) {
@@ -49,7 +52,7 @@ func (b *Book) pickAuditOf(shuffled []Item, fresh bool) {
 		rounds[name]++
 	}
 	slices.SortFunc(candidates, func(x, y candidate) int { return cmp.Or(x.round-y.round, cmp.Compare(x.lot, y.lot)) })
-	due := min(max(len(rounds)/groupsPerAudit, fewestAudits), mostAudits) - done
+	due := AuditsFor(len(rounds)) - done
 	for _, c := range candidates[:max(0, min(due, len(candidates)))] {
 		c.item.Audit = true
 	}

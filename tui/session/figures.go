@@ -23,6 +23,8 @@ type Figures struct {
 	// Calls is what becomes of the explore calls, or of a random sample; it is empty with neither.
 	Calls  func() measure.Three
 	Series func() []Series
+	// AUC is that of the judge as a whole.
+	AUC func() *float64
 	// Plan is for the standard that is registered, or else the default.
 	Plan       func() *evalrun.Plan
 	Next       func() (evalrun.Step, string)
@@ -48,11 +50,12 @@ func (s *Session) Figures() *Figures {
 	}
 	f.Calls = sync.OnceValue(func() measure.Three { return measure.SampledCalls(d.Judge(), d.Items) })
 	f.Series = sync.OnceValue(func() []Series { return SeriesOf(d.Judge(), d.Items) })
+	f.AUC = sync.OnceValue(func() *float64 { return measure.AUC(d.Judge(), d.Items) })
 	f.Plan = sync.OnceValue(func() *evalrun.Plan {
 		if d.Registered() {
-			return d.Plan(d.Registration.Standard, d.Registration.RandomSample)
+			return d.Estimate(d.Plan(d.Registration.Standard, d.Registration.RandomSample))
 		}
-		return d.Plan(measure.Default, false)
+		return d.Estimate(d.Plan(measure.Default, false))
 	})
 	f.Agreements = sync.OnceValue(func() []measure.Agreement { return measure.Agreements(d.Items) })
 	s.figures = f

@@ -17,14 +17,18 @@ func Learning(l *fit.Learning) string {
 	rate := func(title string, r measure.Rate, met bool, mark string) []styled {
 		return []styled{tick(met) + plain(" %s", title), figure(r), faint("%s", mark)}
 	}
-	marks := measure.PassMarks
+	// Queues pick for labelling the very calls that a judge asks about, so the mark is held against all.
+	marks, asks := measure.PassMarks, o.Escalation()
+	if l.Asks.N > 0 {
+		asks = l.Asks
+	}
 	p.table([][]styled{
 		{"", faint("measured"), faint("mark")},
 		{plain("  AUC"), bold("%s", measure.Decimal(l.AUC)).right(6), ""},
 		rate("Recall", o.Recall(), t.Recalls(o.Recall()), fmt.Sprintf("≥ %.0f%%", 100*marks.Recall)),
 		rate("False alarms", o.FalseAlarms(), t.Spares(o.FalseAlarms()), fmt.Sprintf("≤ %.0f%%",
 			100*marks.FalseAlarms)),
-		rate("Escalation", o.Escalation(), t.Decides(o.Escalation()), fmt.Sprintf("≤ %.0f%%", 100*marks.Escalation)),
+		rate("Escalation", asks, t.Decides(asks), fmt.Sprintf("≤ %.0f%%", 100*marks.Escalation)),
 	})
 	p.outcomes(o, l.Rule.Words())
 	p.table(lessonFacts(l))
@@ -50,9 +54,9 @@ func lessonFacts(l *fit.Learning) [][]styled {
 		{faint("refuses"), plain("a score of %.3f or more", l.Band.YesAt)},
 	}
 	if l.Asks.N > l.Results.N || l.OnStarter && l.Asks.N > 0 {
-		asks := plain("it asks about %s of %d explore calls, labelled or not",
-			measure.Percent(l.Asks.Value()), l.Asks.N)
-		rows = append(rows, []styled{faint("traffic"), asks})
+		asks := plain("of %d explore calls, labelled or not; it asks about %s of the labelled ones",
+			l.Asks.N, measure.Percent(l.Results.Escalation))
+		rows = append(rows, []styled{faint("escalation"), asks})
 	}
 	return append(rows, []styled{faint("digest"), plain("%.24s", l.ModelDigest)})
 }

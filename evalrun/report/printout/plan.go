@@ -53,11 +53,20 @@ func Plan(r *rule.Rule, plan *evalrun.Plan) string {
 	if left := plan.LeftOut.String(); left != "" {
 		rows = append(rows, []styled{faint("left out"), plain("%s", left)})
 	}
+	if plan.Effort != nil {
+		rows = append(rows, []styled{faint("left to do"), plain("%s", plan.Effort)})
+	}
 	p.table(rows)
-	if plan.Ready() {
+	switch short := plan.Shortage; {
+	case plan.Ready():
 		p.line(paint(theme.Allow.Bold(true), "READY") + plain("  With these %d cases the chance to pass is %s.",
 			plan.Have.Cases, measure.Chance(plan.Chance)))
-	} else {
+	case short != nil:
+		p.warnings([]string{short.Title() + ": " + short.Why})
+		for _, step := range short.Next {
+			p.next("%s", step)
+		}
+	default:
 		p.next("add %s, of calls that this rule has never scored", plan.More.More())
 	}
 	return p.String()

@@ -97,5 +97,5 @@ func (m *Screen) before(width int) []string {
 	if m.Desk.Revalidatable() {
 		state = slices.Concat(state, draw.Offer("R", "revalidate: run the set that pinned it on the last model", width))
 	}
-	return draw.Stack(about, panels.Needs(plan, width), state)
+	return draw.Stack(about, panels.Needs(plan, width), panels.Outlook(plan, width), state)
 }

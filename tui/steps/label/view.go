@@ -182,6 +182,11 @@ func (m *Screen) drawNeeds(f *draw.Frame, r draw.Rect) {
 	if bars.Inner().H < len(box.Lines) {
 		box.Lines = slices.Delete(box.Lines, 1, 2)
 	}
+	if plan.Shortage != nil {
+		box.Foot = draw.Say(theme.Ask, "too few refuse cases: see 3")
+	} else if plan.Effort != nil {
+		box.Foot = draw.Faint(plan.Effort.Brief() + " left")
+	}
 	f.Box(bars, box)
 	f.Box(why, m.blindBox(plan, why.Inner()))
 }

@@ -49,7 +49,8 @@ func (m *Screen) Sync() {
 		}
 	}
 	if m.revision != m.Revision || m.planned != m.terms {
-		m.revision, m.planned, m.plan = m.Revision, m.terms, d.Plan(m.terms.Standard, m.terms.RandomSample)
+		m.revision, m.planned = m.Revision, m.terms
+		m.plan = d.Estimate(d.Plan(m.terms.Standard, m.terms.RandomSample))
 	}
 	if m.loads != m.Loads {
 		m.loads = m.Loads

@@ -126,8 +126,10 @@ func (m *Screen) fresh(width int, roomy bool) []string {
 	}
 	var short []string
 	if !p.Ready() {
-		short = draw.Para(theme.Ask, "It needs "+p.More.More()+".", width)
-		if roomy {
+		short = append(draw.Para(theme.Ask, "It needs "+p.More.More()+".", width), panels.Outlook(p, width)...)
+		if p.Shortage != nil {
+			short = slices.Concat(panels.Outlook(p, width), waysOut(p, width))
+		} else if roomy {
 			short = slices.Concat(
 				short,
 				draw.Offer("f", "label the shuffled queue", width),
@@ -149,6 +151,19 @@ func (m *Screen) fresh(width int, roomy bool) []string {
 				"and a band fitted on the same labels flatters it.", width)
 	}
 	return draw.Stack(have, short, append([]string{chance}, options(p)...), caveat)
+}
+
+// waysOut are the keys that mend a shortage of refuse cases.
+func waysOut(p *evalrun.Plan, width int) []string {
+	calls := "import more calls"
+	if n := p.Options[0].Traffic; n != nil && *n > 0 {
+		calls = fmt.Sprintf("import about %d more calls, such as a colleague's", *n)
+	}
+	other := draw.Offer("w", "write refuse cases; the pin will say so", width)
+	if p.Standard == measure.Strict {
+		other = draw.Offer("t", "use the default standard, which needs fewer", width)
+	}
+	return append(draw.Offer("I", calls, width), other...)
 }
 
 // options is the table of set sizes that forgive none, one and two misses.

@@ -64,15 +64,21 @@ func Charts(f *draw.Frame, r draw.Rect, j judge.Judge, series []session.Series, 
 }
 
 // areas gives a line to each thing that the rule's `when` tests, beside the first one's curve.
-func areas(f *draw.Frame, r draw.Rect, of *rule.Rule, series []session.Series) {
+// A cascade's model may be asked about one label only, so the whole judge comes first.
+func areas(f *draw.Frame, r draw.Rect, j judge.Judge, figures *session.Figures) {
+	series := figures.Series()
 	text, plot := r.Inner(), draw.Rect{}
 	if text.W >= 34 && text.H >= 3 {
 		text, plot = text.Right(2*text.H + 2)
 	}
 	var lines []string
+	isCascade := j.Kind == judge.Cascade
+	if isCascade {
+		lines = append(lines, draw.Spread(draw.Faint("cascade"), draw.Title(measure.Decimal(figures.AUC())), text.W))
+	}
 	for _, s := range series {
-		if s.Tested {
-			name, figure := Area(of, s)
+		if auc, _ := s.Area(); s.Tested && (auc != nil || !isCascade) {
+			name, figure := Area(j.Rule, s)
 			lines = append(lines, draw.Spread(draw.Faint(name), draw.Title(figure), text.W))
 		}
 	}

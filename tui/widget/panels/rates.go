@@ -78,7 +78,7 @@ func RatesOf(
 		area, r = r.Left(width)
 		f.Box(area, p.box(j.Rule.Words(), area.Inner().W))
 	}
-	areas(f, r, j.Rule, figures.Series())
+	areas(f, r, j, figures)
 }
 
 func (p rate) box(words rule.Words, width int) draw.Box {
@@ -127,4 +127,15 @@ func Needs(p *evalrun.Plan, width int) (lines []string) {
 			chart.Bar(min(1, float64(n.have)/float64(n.need)), min(40, width-7-draw.Width(count)))+count)
 	}
 	return lines
+}
+
+// Outlook says what is left to do in the fresh pool, or that its calls will not do.
+func Outlook(p *evalrun.Plan, width int) []string {
+	switch {
+	case p.Shortage != nil:
+		return draw.Warn("For now "+p.Shortage.Title()+": "+p.Shortage.Why+".", width)
+	case p.Effort != nil:
+		return draw.Para(theme.Text, "That is "+p.Effort.String()+".", width)
+	}
+	return nil
 }
