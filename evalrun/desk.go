@@ -8,6 +8,7 @@ import (
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/lineage"
 	"example.com/intutic/store"
 )
 
@@ -22,6 +23,8 @@ type Desk struct {
 	Attempts     []trial.Attempt
 	Pinned       []trial.Pinned
 	Status       snapshot.Status
+	// Forerunner is the vanished rule whose history may be this one's, or is empty.
+	Forerunner lineage.Orphan
 }
 
 // Judge is the rule as gates would decide it here: with the pin's combiner, if it has one.
@@ -54,13 +57,27 @@ func OpenDesk(scorer *score.Scorer, model score.Model, sample int) (*Desk, error
 	if d.Registered() && scorer.Kind.Learns() && d.ranUnder(d.Registration) {
 		d.Lapsed = "its run has ended, and the judge learns from those cases too"
 	}
+	d.Forerunner, err = lineage.Likeliest(scorer.Book)
+	if err != nil {
+		return nil, err
+	}
 	d.Pinned, err = trial.Pins(scorer, model.AtGate())
 	return d, err
 }
 
+// LastRun is the latest attempt that this machine made, or nil.
+func (d *Desk) LastRun() *trial.Attempt {
+	for i, a := range slices.Backward(d.Attempts) {
+		if !a.Elsewhere {
+			return &d.Attempts[i]
+		}
+	}
+	return nil
+}
+
 func (d *Desk) ranUnder(r *trial.Registration) bool {
-	n := len(d.Attempts)
-	return n > 0 && d.Attempts[n-1].Status != store.Incomplete && d.Attempts[n-1].StartedAt >= r.RegisteredAt
+	last := d.LastRun()
+	return last != nil && last.Status != store.Incomplete && last.StartedAt >= r.RegisteredAt
 }
 
 // Learn puts a newly learned judge on the desk.
@@ -106,9 +123,9 @@ func (d *Desk) Registered() bool { return d.Registration != nil && d.Lapsed == "
 
 // Resumable reports whether the latest run is incomplete and can go on.
 func (d *Desk) Resumable() bool {
-	n := len(d.Attempts)
-	return n > 0 && d.Registered() && d.Attempts[n-1].Status == store.Incomplete &&
-		d.Attempts[n-1].StartedAt >= d.Registration.RegisteredAt
+	last := d.LastRun()
+	return last != nil && d.Registered() && last.Status == store.Incomplete &&
+		last.StartedAt >= d.Registration.RegisteredAt
 }
 
 // Revalidatable reports whether the rule passed on another model and has not been run on this one.
@@ -121,7 +138,7 @@ func (d *Desk) Revalidatable() bool {
 		if a.RuleHash == d.Rule.Hash && a.ModelDigest == d.Model.Digest {
 			return false
 		}
-		passed = passed ||
+		passed = passed || !a.Elsewhere &&
 			a.RuleHash == d.Rule.Hash && a.Status == store.Passed && trial.SameLearned(a.ModelDigest, d.Model.Digest)
 	}
 	return passed

@@ -14,6 +14,7 @@ import (
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/ingest"
+	"example.com/intutic/labeling/lineage"
 	"example.com/intutic/store"
 )
 
@@ -46,19 +47,29 @@ func (p *Project) Open(name string) (*score.Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.scorer(source)
+	scorer, err := p.scorer(source)
+	if err != nil {
+		return nil, err
+	}
+	_, err = p.trace(scorer.Book)
+	return scorer, err
 }
 
 // OpenAll opens every rule that judges tool calls, and lists what does not read.
 func (p *Project) OpenAll() (scorers []*score.Scorer, problems []policy.Problem, err error) {
 	sources, problems, err := p.Sources()
+	if err != nil {
+		return nil, nil, err
+	}
+	var books []*labeling.Book
 	for _, source := range sources {
 		scorer, err := p.scorer(source)
 		if err != nil {
 			return nil, nil, err
 		}
-		scorers = append(scorers, scorer)
+		scorers, books = append(scorers, scorer), append(books, scorer.Book)
 	}
+	_, err = lineage.Trace(p.Store, p.Root, books)
 	return scorers, problems, err
 }
 

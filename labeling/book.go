@@ -20,6 +20,14 @@ type Book struct {
 	Rule     *rule.Rule
 	Lineage  int64
 	Reviewer string
+	// Forerunners are the vanished rules that this one may succeed. What they saw counts as seen.
+	Forerunners []Forerunner
+}
+
+// Forerunner is a rule that a workspace once had, and whose history no rule has taken on.
+type Forerunner struct {
+	Ref     string `json:"ref"`
+	Lineage int64  `json:"-"`
 }
 
 // Open records this version of the rule and finds its lineage. With no reviewer it is the OS user.
@@ -31,10 +39,37 @@ func Open(s *store.Store, r *rule.Rule, workspace, reviewer string) (*Book, erro
 		Origin:    r.Origin,
 		Source:    canon.Compact(r.Source),
 	})
-	if u, unknown := user.Current(); reviewer == "" && unknown == nil {
-		reviewer = u.Username
+	return &Book{Store: s, Rule: r, Lineage: lineage, Reviewer: cmp.Or(reviewer, OSUser())}, err
+}
+
+// OSUser is the reviewer where none is named.
+func OSUser() string {
+	if u, err := user.Current(); err == nil && u.Username != "" {
+		return u.Username
 	}
-	return &Book{s, r, lineage, cmp.Or(reviewer, os.Getenv("USER"), "reviewer")}, err
+	return cmp.Or(os.Getenv("USER"), "reviewer")
+}
+
+// Pools is the store's for the lineage, with what its forerunners saw.
+func (b *Book) Pools() (map[int64]bool, error) { return b.inherit(b.Store.Pools) }
+
+func (b *Book) inherit(read func(lineage int64) (map[int64]bool, error)) (map[int64]bool, error) {
+	pools, err := read(b.Lineage)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range b.Forerunners {
+		theirs, err := read(f.Lineage)
+		if err != nil {
+			return nil, err
+		}
+		for key, seen := range theirs {
+			if seen {
+				pools[key] = true
+			}
+		}
+	}
+	return pools, nil
 }
 
 // Changes maps each call that a step touched to its review afterwards.

@@ -38,7 +38,7 @@ func (b *Book) gatherUnder(sweeps *Sweeps) (*gathering, error) {
 	if err != nil {
 		return nil, err
 	}
-	pools, err := b.Store.Pools(b.Lineage)
+	pools, err := b.Pools()
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (b *Book) gatherFor(calls []store.Call) (*gathering, error) {
 	if err != nil {
 		return nil, err
 	}
-	pools, err := b.Store.PoolsOf(b.Lineage, twins)
+	pools, err := b.inherit(func(lineage int64) (map[int64]bool, error) { return b.Store.PoolsOf(lineage, twins) })
 	if err != nil {
 		return nil, err
 	}

@@ -117,7 +117,8 @@ func (s *Sweeps) say(row *store.Sweep) {
 	wasKept := group.kept
 	group.kept, group.reopenedBy = row.Act == actKeep, nil
 	for side, holds := range sidesOf(row.Pool) {
-		if holds && row.Act == actSweep {
+		// A colleague's earlier sweep may have arrived later, and so reach further.
+		if holds && row.Act == actSweep && (group.swept[side] == nil || group.swept[side].Upto <= row.Upto) {
 			group.swept[side], s.any = row, true
 		}
 	}

@@ -10,12 +10,12 @@ func (s *Store) AddToStep(lineage, step int64, labels []Label) (int64, error) {
 	}
 	err := s.write(func(t *tx) {
 		if step == 0 {
-			step = t.number(lastStep) + 1
+			step = t.nextStep()
 		}
-		now := time.Now().UnixMilli()
+		lineage, now := t.current(lineage), time.Now().UnixMilli()
 		for _, l := range labels {
-			t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, lineage, l.Call, step, l.Reviewer,
-				l.Act, l.Note, l.Origin, l.Resolves, now)
+			l.Step, l.At = step, now
+			t.putLabel(lineage, l)
 		}
 	})
 	return step, err
@@ -25,6 +25,7 @@ func (s *Store) AddToStep(lineage, step int64, labels []Label) (int64, error) {
 // reviewers are. It returns the calls of that step.
 func (s *Store) UndoLastOf(lineage int64, origins []string) (calls []int64, err error) {
 	err = s.write(func(t *tx) {
+		lineage := t.current(lineage)
 		step := t.number(`SELECT max(step) FROM labels WHERE lineage = ?1
 			AND origin IN (SELECT value FROM json_each(?2))
 			AND step NOT IN (SELECT step FROM labels WHERE lineage = ?1 AND act = 'undo')`, lineage, list(origins))

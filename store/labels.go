@@ -20,14 +20,18 @@ func labelFields(l *Label) []any {
 	return []any{&l.Call, &l.Step, &l.Reviewer, &l.Act, &l.Note, &l.Origin, &l.Resolves, &l.At}
 }
 
-// Labels lists a lineage's rows by call, and then in the order that they were added.
+// labelOrder is the same on every machine that has the rows. A starter's labels come first, so that
+// a newcomer's copy of them reopens nothing that was settled.
+const labelOrder = ` ORDER BY call, origin <> 'starter', step, act = 'undo', id`
+
+// Labels lists a lineage's rows by call, and then in the order that they were given.
 func (s *Store) Labels(lineage int64) ([]Label, error) {
-	return query(s, labelFields, labelRows+` ORDER BY call, id`, lineage)
+	return query(s, labelFields, labelRows+labelOrder, lineage)
 }
 
 // LabelsOf is Labels for some calls.
 func (s *Store) LabelsOf(lineage int64, calls []int64) ([]Label, error) {
-	return query(s, labelFields, labelRows+` AND call IN (SELECT value FROM json_each(?)) ORDER BY call, id`, lineage,
+	return query(s, labelFields, labelRows+` AND call IN (SELECT value FROM json_each(?))`+labelOrder, lineage,
 		list(calls))
 }
 
@@ -37,10 +41,16 @@ func (s *Store) AddLabels(lineage int64, labels []Label) error {
 	return err
 }
 
+func (t *tx) putLabel(lineage int64, l Label) {
+	t.exec(`INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		lineage, l.Call, l.Step, l.Reviewer, l.Act, l.Note, l.Origin, l.Resolves, l.At)
+}
+
 // UndoStep takes back a reviewer's last step that still stands, apart from labels of some origins.
 // It returns the calls of that step, or if it was a sweep, its groups.
 func (s *Store) UndoStep(lineage int64, reviewer string, except []string) (calls []int64, groups []string, err error) {
 	err = s.write(func(t *tx) {
+		lineage := t.current(lineage)
 		labelled := t.number(`SELECT step FROM labels l INDEXED BY labels_step WHERE lineage = ? AND reviewer = ?
 			AND origin NOT IN (SELECT value FROM json_each(?))
 			AND NOT EXISTS (SELECT 1 FROM labels WHERE step = l.step AND act = 'undo') ORDER BY step DESC LIMIT 1`,

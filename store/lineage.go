@@ -42,24 +42,9 @@ func (s *Store) Lineage(v Version) (lineage int64, err error) {
 		return known[i].Lineage, nil
 	}
 	err = s.write(func(t *tx) {
-		lineage = t.number(`SELECT min(lineage)`+related, v.Hash, v.Ref, v.Workspace)
-		if lineage == 0 {
-			lineage = t.number(`SELECT max(id) FROM versions`) + 1
-		}
+		lineage = t.unite(queryIn(t, column[int64], `SELECT lineage`+related, v.Hash, v.Ref, v.Workspace))
 		t.exec(`INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			lineage, v.Hash, v.Ref, v.Workspace, v.SOP, v.SOPTitle, v.Text, v.Source, time.Now().UnixMilli())
-		for {
-			other := t.number(`SELECT max(lineage)`+related, v.Hash, v.Ref, v.Workspace)
-			if other <= lineage {
-				return
-			}
-			t.exec(`INSERT INTO pools SELECT ?, twin, seen FROM pools WHERE lineage = ? ON CONFLICT DO UPDATE SET `+
-				`seen = max(seen, excluded.seen)`, lineage, other)
-			t.exec(`DELETE FROM pools WHERE lineage = ?`, other)
-			for _, table := range []string{"versions", "labels", "sweeps", "registrations", "runs"} {
-				t.exec(`UPDATE `+table+` SET lineage = ? WHERE lineage = ?`, lineage, other)
-			}
-		}
 	})
 	return lineage, err
 }
@@ -99,7 +84,7 @@ func (s *Store) deal(lineage int64, twins []int64, seen bool) error {
 	if len(twins) == 0 {
 		return nil
 	}
-	return s.write(func(t *tx) { t.deal(lineage, twins, seen) })
+	return s.write(func(t *tx) { t.deal(t.current(lineage), twins, seen) })
 }
 
 func (t *tx) deal(lineage int64, twins []int64, seen bool) {

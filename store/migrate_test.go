@@ -40,6 +40,8 @@ func fill(t *testing.T, s *Store) {
 	check(t, s.StartRun(lineage, 1, Run{ID: "run", Registration: must(s.Register(lineage, "{}"))},
 		[]RunCase{{Call: arrivals[0].Call, Label: "refuse", Seen: 1}}, false))
 	check(t, s.EndRun("run", Passed, "{}", []string{"{}"}))
+	must(s.Join(lineage, []string{"name"}))
+	must(s.ReceiveAttempt(lineage, Attempt{ID: "theirs", Status: Failed}))
 }
 
 func keptStore(version int) string { return fmt.Sprintf("testdata/v%d.db.zst", version) }
@@ -79,7 +81,10 @@ func TestAStoreOfEveryVersionOpensWithAllThatItHeld(t *testing.T) {
 			"count": slices.EqualFunc(must(s.Mixes([]string{"Bash"})), []Mix{"pg_dump"}, func(c MixCount, m Mix) bool {
 				return c.Mix == m && c.Calls[0]+c.Calls[1] == 1
 			}),
-			"sweep": version < mixesCame || len(must(s.Sweeps(lineage))) == 1,
+			"sweep":     version < mixesCame || len(must(s.Sweeps(lineage))) == 1,
+			"name":      version < 4 || must(s.Names())["name"] == lineage,
+			"attempt":   version < 4 || len(must(s.OthersAttempts(lineage))) == 1,
+			"machine":   len(must(s.Machine())) == 8,
 			"verdict":   slices.Equal(must(s.Objections(lineage, rule.Refuse)), []int64{1}),
 			"event":     must(s.JoinEvents(0)) == Joined{},
 			"source":    must(s.Source("log")).Offset == 7,

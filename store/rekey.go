@@ -7,6 +7,7 @@ import (
 // keysChanged is the last version in which twin keys changed. To change them again, as a better
 // detector of secrets does, add a migration, raise this to its number, and have twin.Former give
 // the outgoing key, which is all that a store has of a call that it forgot or never held.
+// Ledgers hold keys too, so their format must then change as well.
 const keysChanged = 2
 
 // rekeyStep calls are in memory at a time.

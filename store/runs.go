@@ -10,7 +10,9 @@ type Registration struct {
 
 // Register records a registration.
 func (s *Store) Register(lineage int64, document string) (id int64, err error) {
-	err = s.write(func(t *tx) { id, _ = t.exec(`INSERT INTO registrations VALUES (NULL, ?, ?)`, lineage, document) })
+	err = s.write(func(t *tx) {
+		id, _ = t.exec(`INSERT INTO registrations VALUES (NULL, ?, ?)`, t.current(lineage), document)
+	})
 	return id, err
 }
 
@@ -65,9 +67,10 @@ func (s *Store) StartRun(lineage int64, attempt int, run Run, cases []RunCase, r
 		twins[i] = c.Seen
 	}
 	return s.write(func(t *tx) {
+		lineage := t.current(lineage)
 		seen := t.number(`SELECT count(*) FROM pools WHERE lineage = ? AND seen AND twin IN (SELECT value FROM `+
 			`json_each(?))`, lineage, list(twins))
-		earlier := t.number(`SELECT count(*) FROM runs WHERE lineage = ?`, lineage)
+		earlier := t.number(countAttempts, lineage)
 		if t.err == nil && (seen > 0 && !reused || int(earlier) != attempt-1) {
 			t.err = ErrRaced
 		}

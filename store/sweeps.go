@@ -12,23 +12,43 @@ type Sweep struct {
 	Upto, At int64
 }
 
-// lastStep is that of labels and sweeps together.
-const lastStep = `SELECT max(coalesce((SELECT max(step) FROM labels), 0), coalesce((SELECT max(step) FROM sweeps), 0))`
-
 // standingSweeps are a lineage's rows that were not undone.
 const standingSweeps = ` FROM sweeps WHERE lineage = ?1 AND step NOT IN (SELECT step FROM sweeps WHERE act = 'undo')`
 
-// Sweeps lists a lineage's rows that stand, in the order that they were added.
+// Sweeps lists a lineage's rows that stand, in the order that they were given.
 func (s *Store) Sweeps(lineage int64) ([]Sweep, error) {
-	return query(s, func(w *Sweep) []any {
-		return []any{&w.Step, &w.Reviewer, &w.Act, &w.Name, &w.Pool, &w.Upto, &w.At}
-	}, `SELECT step, reviewer, act, name, pool, upto, at`+standingSweeps+` ORDER BY id`, lineage)
+	return query(s, sweepFields, sweepColumns+standingSweeps+` ORDER BY step, id`, lineage)
+}
+
+// SweepRows is Sweeps with the rows that were undone, and those that undid them.
+func (s *Store) SweepRows(lineage int64) ([]Sweep, error) {
+	return query(s, sweepFields, sweepColumns+` FROM sweeps WHERE lineage = ? ORDER BY step, id`, lineage)
+}
+
+const sweepColumns = `SELECT step, reviewer, act, name, pool, upto, at`
+
+func sweepFields(w *Sweep) []any {
+	return []any{&w.Step, &w.Reviewer, &w.Act, &w.Name, &w.Pool, &w.Upto, &w.At}
+}
+
+// ReceiveSweeps appends other machines' rows. They cover the calls that are stored now.
+func (s *Store) ReceiveSweeps(lineage int64, sweeps []Sweep) error {
+	if len(sweeps) == 0 {
+		return nil
+	}
+	return s.write(func(t *tx) {
+		lineage, upto := t.current(lineage), t.number(`SELECT max(id) FROM calls`)
+		for _, w := range sweeps {
+			t.exec(`INSERT INTO sweeps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				lineage, w.Step, w.Reviewer, w.Act, w.Name, w.Pool, upto, w.At)
+		}
+	})
 }
 
 // AddSweeps appends rows as one step, which covers the calls that are stored now.
 func (s *Store) AddSweeps(lineage int64, sweeps []Sweep) error {
 	return s.write(func(t *tx) {
-		step, upto := t.number(lastStep)+1, t.number(`SELECT max(id) FROM calls`)
+		lineage, step, upto := t.current(lineage), t.nextStep(), t.number(`SELECT max(id) FROM calls`)
 		for _, w := range sweeps {
 			t.exec(`INSERT INTO sweeps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)`,
 				lineage, step, w.Reviewer, w.Act, w.Name, w.Pool, upto, time.Now().UnixMilli())

@@ -39,6 +39,8 @@ func (m *Studio) ruleKeys() (set keys.Set) {
 		}).Unless(m.Desk == nil, loading),
 		keys.New("v", "", "compare the rule with its previous version", func() { compareWordings(m.Session) }).
 			Unless(m.Desk == nil, loading),
+		keys.New("A", "", "adopt the history of a rule that has vanished", func() { setup.AdoptHistory(m.Session) }).
+			Unless(m.Desk == nil, loading),
 		keys.New("S", "", "score the explore calls that have no answer", m.Rescore).Unless(m.Desk == nil, loading))
 }
 

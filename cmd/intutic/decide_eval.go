@@ -141,6 +141,7 @@ func (c *evalCmd) register(a *app, scorer *score.Scorer) error {
 	if err != nil {
 		return err
 	}
+	a.warnOfForerunner(scorer.Book)
 	earlier, err := trial.Attempts(scorer.Book)
 	if err != nil {
 		return err

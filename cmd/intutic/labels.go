@@ -18,6 +18,7 @@ type labelsCmd struct {
 	Undo   labelsUndoCmd   `cmd:"" help:"Take back your last step."`
 	Stats  labelsStatsCmd  `cmd:"" help:"Count the labels, and show how far reviewers agree."`
 	Forget labelsForgetCmd `cmd:"" help:"Erase a call's text from the store."`
+	Adopt  labelsAdoptCmd  `cmd:"" help:"Give a rule the history that it had under another id and wording."`
 }
 
 // labelsOf is the rule whose labels a command works on.

@@ -51,6 +51,7 @@ const dashedTerm = "if that was part of the filter, put the filter last and afte
 func (c *labelsListCmd) Run(a *app) error {
 	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
 		tell := everyFewSeconds(a)
+		a.warnOfForerunner(scorer.Book)
 		listing, err := evalrun.List(a.ctx, scorer, evalrun.ListQuery{
 			Pool: c.Pool, Queue: c.Queue, Filter: strings.Join(c.Filter, " "), Limit: c.Limit,
 			Progress: func(done, total int) { tell("looked at %d of %d calls", done, total) },

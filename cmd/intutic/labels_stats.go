@@ -21,6 +21,7 @@ func (labelsStatsCmd) Help() string {
 
 func (c *labelsStatsCmd) Run(a *app) error {
 	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+		a.warnOfForerunner(scorer.Book)
 		s, err := evalrun.CountLabels(scorer.Book)
 		if err != nil {
 			return err

@@ -144,41 +144,6 @@ type Mistake struct {
 	Of string `json:"of,omitempty"`
 }
 
-// Attempt is a registered run in brief.
-type Attempt struct {
-	EvalRunID   string           `json:"evalRunId"`
-	Attempt     int              `json:"attempt"`
-	Status      store.Status     `json:"status"`
-	Standard    measure.Standard `json:"standard"`
-	RuleHash    string           `json:"ruleHash"`
-	ModelDigest string           `json:"modelDigest"`
-	StartedAt   string           `json:"startedAt"`
-	Recall      measure.Rate     `json:"recall"`
-}
-
-func (a Attempt) String() string {
-	text := fmt.Sprintf("attempt %d, %.10s, %s: %s", a.Attempt, a.StartedAt, a.Standard, a.Status)
-	if a.Recall.N > 0 {
-		text += fmt.Sprintf(", recall %d/%d", a.Recall.K, a.Recall.N)
-	}
-	return text
-}
-
-// Attempts lists the lineage's registered runs, oldest first.
-func Attempts(book *labeling.Book) ([]Attempt, error) {
-	runs, err := book.Store.Runs(book.Lineage)
-	attempts := []Attempt{}
-	for i, run := range runs {
-		var r Report
-		if err := json.Unmarshal([]byte(run.Report), &r); err != nil {
-			return nil, fmt.Errorf("the stored report of %s does not read: %w", run.ID, err)
-		}
-		attempts = append(attempts, Attempt{run.ID, i + 1, run.Status, r.Standard, run.RuleHash, run.Digest,
-			canon.Time(time.UnixMilli(run.StartedAt)), r.Results.Outcomes.Recall()})
-	}
-	return attempts, err
-}
-
 // newReport starts the report of a run on these cases.
 func newReport(
 	scorer *score.Scorer, mode Mode, id engines.Identity, offer score.Offer, cases []labeling.Item, out score.LeftOut,

@@ -33,10 +33,14 @@ func resumeOrStart(ctx context.Context, scorer *score.Scorer, id engines.Identit
 		(offer.File == nil || offer.File.Hash == runs[n-1].SetHash) {
 		return runs[n-1], nil
 	}
-	trial := measure.Bar{Standard: cmp.Or(req.Registration.Standard, measure.Default), Attempt: len(runs) + 1}
+	attempts, err := Attempts(scorer.Book)
+	if err != nil {
+		return store.Run{}, err
+	}
+	trial := measure.Bar{Standard: cmp.Or(req.Registration.Standard, measure.Default), Attempt: len(attempts) + 1}
 	cases, out, pinnedBy := []labeling.Item(nil), score.LeftOut{}, ""
 	if req.Revalidate {
-		cases, pinnedBy, err = pinningCases(scorer, runs, trial, id.Digest)
+		cases, pinnedBy, err = pinningCases(scorer, runs, attempts, trial, id.Digest)
 	} else {
 		cases, out, err = freshCases(scorer, offer, trial, req.Registration.RandomSample)
 	}
@@ -71,7 +75,7 @@ func start(
 		}
 	}
 	for i, earlier := range report.EarlierAttempts {
-		if earlier.Status == store.Incomplete {
+		if !earlier.Elsewhere && earlier.Status == store.Incomplete {
 			report.EarlierAttempts[i].Status = store.Abandoned
 		}
 	}
@@ -147,7 +151,7 @@ func usedElsewhere(scorer *score.Scorer, setHash string) bool {
 
 // pinningCases gives the cases with which this very rule last passed on another model.
 func pinningCases(
-	scorer *score.Scorer, runs []store.Run, trial measure.Bar, digest string,
+	scorer *score.Scorer, runs []store.Run, attempts []Attempt, trial measure.Bar, digest string,
 ) (cases []labeling.Item, runID string, err error) {
 	const fresh = "evaluate it on fresh cases instead"
 	if trial.Standard != measure.Default {
@@ -159,13 +163,15 @@ func pinningCases(
 		return nil, "", advice.Errorf(
 			"a learned judge may have learned from the cases of earlier runs, so it cannot use them again").Next(fresh)
 	}
-	var passed *Result
-	for _, run := range runs {
-		if run.RuleHash == scorer.Rule.Hash && run.Digest == digest {
+	for _, a := range attempts {
+		if a.RuleHash == scorer.Rule.Hash && a.ModelDigest == digest {
 			return nil, "", advice.Errorf(
-				"this rule has already been run on %s (%s), and a set is used once for each model", digest, run.ID).
+				"this rule has already been run on %s (%s), and a set is used once for each model", digest, a.EvalRunID).
 				Next(fresh)
 		}
+	}
+	var passed *Result
+	for _, run := range runs {
 		if run.RuleHash == scorer.Rule.Hash && run.Status == store.Passed && SameLearned(run.Digest, digest) {
 			passed, err = thaw(scorer, run)
 			if err != nil {

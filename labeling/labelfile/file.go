@@ -103,7 +103,7 @@ func (f *File) Items(b *labeling.Book) (items []labeling.Item, twins []string, e
 	if err := b.Store.Recognise(unstored); err != nil {
 		return nil, nil, err
 	}
-	pools, err := b.Store.Pools(b.Lineage)
+	pools, err := b.Pools()
 	calls, items := make([]labeling.Item, 0, len(f.Rows)), make([]labeling.Item, 0, len(f.Rows))
 	byHash, fresh := map[string]int{}, map[int64]bool{}
 	for _, row := range f.Rows {

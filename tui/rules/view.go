@@ -85,6 +85,9 @@ func (e *entry) facts(width int) []string {
 	if n := len(e.Attempts); n > 0 {
 		lines = append(lines, draw.Field("last run", e.Attempts[n-1].String(), width)...)
 	}
+	if e.Forerunner.Ref != "" {
+		lines = append(lines, draw.Warn(e.Forerunner.String()+". If this is that rule, open it and press A.", width)...)
+	}
 	if pin := e.Pin(); pin != nil {
 		for _, flag := range pin.Flags {
 			lines = append(lines, draw.Warn("the pin: "+flag.Text, width)...)

@@ -178,6 +178,9 @@ func (s *Session) seat(desk *evalrun.Desk, l *load) {
 			s.Say("The wording changed. Labels carry over; v compares it with the old one.")
 		}
 	}
+	if old := desk.Forerunner; s.Desk == nil && old.Ref != "" {
+		s.Warn(old.Ref + " has vanished: if this is that rule, A adopts its labels")
+	}
 	s.Desk, s.Place.Rule, s.index = desk, desk.Rule.Ref(), make(map[int64]int, len(desk.Items))
 	for i := range desk.Items {
 		s.index[desk.Items[i].ID] = i

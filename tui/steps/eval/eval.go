@@ -45,8 +45,7 @@ func (m *Screen) Sync() {
 	}
 	d := m.Desk
 	m.loads = m.Loads
-	if d.Resumable() || len(d.Attempts) == 0 ||
-		m.result != nil && m.result.EvalRunID == d.Attempts[len(d.Attempts)-1].EvalRunID {
+	if d.Resumable() || d.LastRun() == nil || m.result != nil && m.result.EvalRunID == d.LastRun().EvalRunID {
 		return
 	}
 	m.Work.Do(func(context.Context) session.Then {

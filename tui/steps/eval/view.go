@@ -90,7 +90,7 @@ func (m *Screen) before(width int) []string {
 		return draw.Stack(
 			about,
 			draw.Warn(fmt.Sprintf("Attempt %d is incomplete. Its cases are frozen, and nothing is asked twice.",
-				len(m.Desk.Attempts)), width),
+				m.Desk.LastRun().Attempt), width),
 			draw.Offer("enter", "resume it", width),
 		)
 	}

@@ -138,6 +138,6 @@ func (m *Screen) confirm() {
 	m.Show(dialog.Confirm("Abandon the incomplete run?", "register", func(w int) []string {
 		return draw.Para(theme.Text,
 			fmt.Sprintf("Attempt %d can be resumed only under its own registration. "+
-				"Its cases stay spent, and every report will list it.", len(m.Desk.Attempts)), w)
+				"Its cases stay spent, and every report will list it.", m.Desk.LastRun().Attempt), w)
 	}, register))
 }
