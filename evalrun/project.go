@@ -35,7 +35,7 @@ func OpenProject(h home.Home, workspace, reviewer string) (*Project, error) {
 		return nil, err
 	}
 	s, err := store.Open(h.StoreFile())
-	return &Project{Workspace: policy.Workspace{Home: h, Root: root}, Store: s, Reviewer: reviewer}, err
+	return &Project{Workspace: policy.Workspace{Home: h.In(root), Root: root}, Store: s, Reviewer: reviewer}, err
 }
 
 // Close releases the store.

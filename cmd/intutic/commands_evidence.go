@@ -9,6 +9,7 @@ type decideEvidenceCommands struct {
 	Compare   compareCmd   `cmd:"" help:"Compare two wordings, models or judges on the same calls."`
 	Plan      planCmd      `cmd:"" help:"Say how many fresh labels a registered run needs, and its chance of passing."`
 	Pins      pinsCmd      `cmd:"" help:"List the pins, with their evidence and any doubt about them."`
+	Share     shareCmd     `cmd:"" help:"Copy the home's pins into the workspace, so that they travel with it."`
 	Unpin     unpinCmd     `cmd:"" help:"Revoke a rule's pins."`
 	Report    reportCmd    `cmd:"" help:"Write a run's evidence as one HTML page."`
 }

@@ -4,27 +4,34 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/intutic/evalrun/trial"
+	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 type lintCmd struct {
-	sourceFlags
-	rootFlag
+	RequirePins bool `help:"Also exit 1 unless every rule that says enforce has a sound pin in the workspace."`
+	workspaceFlag
 	jsonFlag
 }
 
 func (lintCmd) Help() string {
-	return "Exits 1 when a line does not read.\n\nExample:\n\n  intutic decide lint --workspace ."
+	return "Exits 1 when a line does not read.\n\nExample:\n\n  intutic decide lint --workspace . --require-pins"
 }
 
 func (c *lintCmd) Run(a *app) error {
-	root, err := a.home.Workspace(c.Workspace)
+	workspace, err := c.workspace(a.home)
 	if err != nil {
 		return err
 	}
-	w, err := sop.Load(root)
+	unpinned, err := c.unpinned(workspace)
+	if err != nil {
+		return err
+	}
+	w, err := sop.Load(workspace.Root)
 	if err != nil {
 		return err
 	}
@@ -32,8 +39,9 @@ func (c *lintCmd) Run(a *app) error {
 	if c.JSON {
 		err = a.printJSON(struct {
 			sop.Lint
-			YAML assess.Lint `json:"yaml"`
-		}{lint, yaml})
+			YAML        assess.Lint  `json:"yaml"`
+			PinProblems []pinProblem `json:"pinProblems"`
+		}{lint, yaml, unpinned})
 	} else {
 		for _, r := range lint.Rules {
 			pins := count(r.Pins, "pin")
@@ -51,11 +59,35 @@ func (c *lintCmd) Run(a *app) error {
 		}
 		a.say("%s and %s in %s.", rules, count(len(lint.Problems), "unreadable line"), w.Abs(""))
 		a.printCatalogLint(yaml)
+		for _, p := range unpinned {
+			a.say("✗ %s  %s", p.Place, pointed(advice.New(p.Error, p.Hint)))
+		}
 	}
-	if err == nil && len(lint.Problems)+len(yaml.Problems) > 0 {
+	if err == nil && len(lint.Problems)+len(yaml.Problems)+len(unpinned) > 0 {
 		return errReported
 	}
 	return err
+}
+
+type pinProblem struct {
+	Rule  string `json:"rule"`
+	Place string `json:"place"`
+	Error string `json:"error"`
+	Hint  string `json:"hint"`
+}
+
+func (c *lintCmd) unpinned(w *policy.Workspace) ([]pinProblem, error) {
+	problems := []pinProblem{}
+	if !c.RequirePins {
+		return problems, nil
+	}
+	sources, _, err := w.Sources()
+	for _, source := range sources {
+		for _, p := range trial.Unfit(w.Home, source.Rule()) {
+			problems = append(problems, pinProblem{source.Rule().ID, policy.Place(source), p.Cause, p.Next()})
+		}
+	}
+	return problems, err
 }
 
 // printFindings lists what is wrong or surprising in a workspace.

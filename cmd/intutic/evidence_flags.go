@@ -14,6 +14,7 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy"
 )
 
 // workspaceFlag says where the workbench finds its rules.
@@ -93,4 +94,10 @@ func (f jsonFlag) present(a *app, v any, warnings []string, text func() string) 
 		a.warn("%s", warning)
 	}
 	return a.printJSON(v)
+}
+
+// workspace finds the rules without opening the store.
+func (f workspaceFlag) workspace(h home.Home) (*policy.Workspace, error) {
+	root, err := h.Workspace(f.Workspace)
+	return &policy.Workspace{Home: h.In(root), Root: root, Rules: f.source()}, err
 }

@@ -7,14 +7,17 @@ import (
 
 	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/yamlrules/assess"
 )
 
 type installCmd struct {
-	Harness []string `help:"Install the hook into this harness; gates status lists them. Without one, only the snapshot is written." aliases:"agent" placeholder:"ID" predictor:"harness"`
-	Add     bool     `hidden:""`
+	Harness []string       `help:"Install the hook into this harness; gates status lists them. Without one, only the snapshot is written." aliases:"agent" placeholder:"ID" predictor:"harness"`
+	Scope   snapshot.Scope `help:"Apply this workspace's rules everywhere (the default), or only to calls made inside it." enum:",everywhere,inside" default:"" placeholder:"WHERE"`
+	Replace bool           `help:"Take away the rules of the other workspaces that the gate runs."`
+	Add     bool           `hidden:""`
 	hookRuleFlags
 	dryRunFlag
 	rootFlag
@@ -29,6 +32,8 @@ type installReport struct {
 	Rules     int              `json:"rules"`
 	Enforcing int              `json:"enforcing"`
 	Harnesses []harnessChanges `json:"harnesses"`
+	Workspace string           `json:"workspace"`
+	Scope     snapshot.Scope   `json:"scope"`
 }
 
 func (c *installCmd) Run(a *app) error {
@@ -36,17 +41,32 @@ func (c *installCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	root, err := a.home.Workspace(c.Workspace)
+	root, err := a.home.Workspace(cmp.Or(c.Workspace, policy.Here()))
 	if err != nil {
 		return err
 	}
-	last, _ := assess.Installed(a.home, root) // a damaged file is about to be replaced
-	done, err := hook.Install(a.home, hook.Plan{Root: root, Options: c.options(), Into: harnesses, DryRun: c.DryRun})
+	last, _ := assess.Last(a.home) // a damaged file is about to be replaced
+	done, err := hook.Install(a.home, hook.Plan{
+		Root:    root,
+		Scope:   c.Scope,
+		Replace: c.Replace,
+		Options: c.options(),
+		Into:    harnesses,
+		DryRun:  c.DryRun,
+	})
 	if done.Workspace != nil && !c.JSON {
 		c.printPolicy(a, done.Workspace, done.Policy)
 	}
-	report := installReport{c.DryRun, a.home.SnapshotFile(), len(done.Policy.Records), done.Policy.Enforcing(),
-		[]harnessChanges{}}
+	c.printOthers(a, done)
+	report := installReport{
+		DryRun:    c.DryRun,
+		Snapshot:  done.Policy.File(a.home),
+		Rules:     len(done.Policy.Records),
+		Enforcing: done.Policy.Enforcing(),
+		Harnesses: []harnessChanges{},
+		Workspace: root,
+		Scope:     done.Policy.Scope,
+	}
 	for i, changes := range done.Changes {
 		report.Harnesses = append(report.Harnesses, harnessChanges{harnesses[i].ID, changes, harnesses[i].Next})
 		if !c.JSON {
@@ -64,15 +84,28 @@ func (c *installCmd) Run(a *app) error {
 	return nil
 }
 
-func (c *installCmd) printPolicy(a *app, w *sop.Workspace, policy snapshot.Policy) {
+func (c *installCmd) printPolicy(a *app, w *sop.Workspace, compiled snapshot.Policy) {
 	a.say("Compiled %s, %d stamped enforce, into %s.",
-		count(len(policy.Records), "decide rule"), policy.Enforcing(), a.home.SnapshotFile())
-	for _, r := range policy.Records {
+		count(len(compiled.Records), "decide rule"), compiled.Enforcing(), compiled.File(a.home))
+	a.say("  The rules of %s apply %s.", w.Root, compiled.Scope.Describe())
+	for _, r := range compiled.Records {
 		if why := r.On("").Why; why != "" {
 			a.say("  %s runs as shadow (%s)", r.Rule.Ref(), why)
 		}
 	}
 	a.printFindings(w.Lint(a.home))
+}
+
+// printOthers says what became of the other workspaces that the gate ran.
+func (c *installCmd) printOthers(a *app, done hook.Installed) {
+	for _, s := range done.Dropped {
+		a.warn("the rules of %s no longer apply", cmp.Or(s.Root, "the earlier snapshot"))
+	}
+	for _, s := range done.Others {
+		if !c.JSON {
+			a.say("  The rules of %s still apply %s; --replace takes them away.", s.Root, s.Scope.Describe())
+		}
+	}
 }
 
 func (c *installCmd) printHook(a *app, h harness.Harness, changes []harness.Change) {
@@ -93,6 +126,10 @@ func (c *installCmd) printRules(a *app, in, last assess.Installation) {
 			a.warn("no harness is named, so no hook has %s: add --harness <id>", args[0])
 		}
 		return
+	}
+	if last.Workspace != in.Workspace && !last.Empty() {
+		a.warn("a hook runs one set of YAML rules, so it no longer runs those of %s", last.Workspace)
+		last = assess.Installation{}
 	}
 	dropped := slices.DeleteFunc(last.Args(), func(arg string) bool {
 		return !strings.HasPrefix(arg, "--") || slices.Contains(in.Args(), arg)

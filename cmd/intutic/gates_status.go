@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
+	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/harness"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/snapshot"
 )
 
@@ -16,7 +19,8 @@ type statusCmd struct {
 }
 
 func (statusCmd) Help() string {
-	return "Exits 1 when an installed hook cannot work, or the snapshot is damaged.\n\nExample:\n\n" +
+	return "Exits 1 when an installed hook cannot work, a snapshot is damaged, or a rule says enforce " +
+		"and does not.\n\nExample:\n\n" +
 		"  intutic gates status --harness codex --json"
 }
 
@@ -32,14 +36,18 @@ func (c *statusCmd) Run(a *app) error {
 	for _, h := range harnesses {
 		statuses = append(statuses, h.Status(a.home))
 	}
-	policy := snapshot.Summarise(a.home)
+	summary, lapses := snapshot.Summarise(a.home), policy.Lapses(a.home, "")
 	if c.JSON {
-		err = a.printJSON(map[string]any{"harnesses": statuses, "snapshot": policy})
+		err = a.printJSON(map[string]any{"harnesses": statuses, "snapshot": summary, "lapses": lapses})
 	} else {
 		printStatuses(a, statuses)
-		printSummary(a, policy)
+		printSummary(a, summary)
+		for _, lapse := range lapses {
+			a.say("✗ %s", pointed(advice.New(lapse.String(), lapse.Next)))
+		}
 	}
-	if err == nil && (policy.Damage.Cause != "" || slices.ContainsFunc(statuses, harness.Status.Broken)) {
+	if err == nil &&
+		(summary.Damage.Cause != "" || len(lapses) > 0 || slices.ContainsFunc(statuses, harness.Status.Broken)) {
 		return errReported
 	}
 	return err
@@ -80,9 +88,14 @@ func printSummary(a *app, s snapshot.Summary) {
 		a.say("\n✗ Gates refuse every call: %s", pointed(s.Damage))
 	case !s.Installed:
 		a.say("\nThere is no policy snapshot, so gates allow every call.")
-	default:
+	}
+	for _, w := range s.Workspaces {
 		a.say("\nGates run %s, %d stamped enforce, from %s.",
-			count(s.Rules, "decide rule"), s.Enforcing, cmp.Or(s.Workspace, s.Path))
+			count(len(w.Rules), "decide rule"), w.Enforcing, cmp.Or(w.Workspace, s.Path))
+		a.say("  Its rules apply %s: %s", w.Scope.Describe(), cmp.Or(strings.Join(w.Rules, ", "), "no decide rule"))
+		if w.Behind {
+			a.say("! Its rules or pins have changed since: run intutic gates install there")
+		}
 	}
 	for _, note := range s.StalePins {
 		a.say("! %s", note)

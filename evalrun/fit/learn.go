@@ -9,6 +9,7 @@ import (
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/judge"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/labeling"
 	"example.com/intutic/store"
 )
@@ -191,12 +192,19 @@ func MaterialOf(scorer *score.Scorer, offer score.Offer) (*Material, error) {
 }
 
 // Ready is the scorer with a judge that can score. Where nothing has been learned yet it learns:
-// from the store, or if that has too few labels, from the offer's file.
+// from the store. If that has too few labels it takes the pinned judge, as in a fresh clone, or else
+// learns from the offer's file.
 func Ready(scorer *score.Scorer, offer score.Offer) (*score.Scorer, error) {
 	if !scorer.Kind.Learns() || scorer.Learned != nil {
 		return scorer, nil
 	}
 	m, err := MaterialOf(scorer, score.Offer{})
+	if pinned := pin.Learned(scorer.Pins()); err == nil && m.Lacks() != nil && pinned != nil {
+		learnedDigest, _ := pin.Split(pinned.ModelDigest)
+		ready := *scorer
+		ready.Learned, err = scorer.Shelf().Kept(learnedDigest)
+		return &ready, err
+	}
 	if err == nil && m.Lacks() != nil && offer.File != nil {
 		m, err = MaterialOf(scorer, offer)
 	}

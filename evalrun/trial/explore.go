@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/intutic/engines/learned"
 	"example.com/intutic/evalrun/fit"
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/score"
@@ -112,6 +113,9 @@ func ScoreOffer(
 	res := newResult(scorer, report, cases, adversarial)
 	if i := slices.IndexFunc(cases, unselected); i >= 0 {
 		res.warn("the rule does not select %s, a %s call, so no gate would judge it", cases[i].Title(), cases[i].Tool)
+	}
+	if _, isWhole := scorer.Learned.(*learned.Classifier); isWhole {
+		res.warn("this is the pinned judge: cases that it learned from flatter it, and others do not")
 	}
 	// The canary comes first, so that an engine which is down spends no case. Exploring needs it
 	// only when there is something to ask; for a check it is a mark, cached answers or not.

@@ -24,6 +24,8 @@ type Pinned struct {
 	ModelDigest string `json:"modelDigest"`
 	EvalRunID   string `json:"evalRunId"`
 	File        string `json:"file"`
+	// Shared means that the file is in the workspace, and so travels with it.
+	Shared bool `json:"shared"`
 	// Current means that gates accept it for the rule as written, on the engine's model.
 	Current  bool           `json:"current"`
 	Combiner *rule.Combiner `json:"combiner"`
@@ -106,6 +108,7 @@ func readPinned(h home.Home, hash string, file pin.File) Pinned {
 		ModelDigest: file.ModelDigest,
 		EvalRunID:   file.EvalRunID,
 		File:        file.Path,
+		Shared:      file.Shared,
 		Flags:       []Flag{},
 		Cautions:    []string{},
 	}
@@ -204,6 +207,7 @@ func Unpin(scorer *score.Scorer, digest string) (removed int, note string, err e
 		if p.ModelDigest == cmp.Or(digest, p.ModelDigest) {
 			n, err := pin.Remove(scorer.Home, p.RuleHash, p.ModelDigest)
 			removed += n
+			err = cmp.Or(err, tidy(scorer.Home, p.RuleHash))
 			if err != nil {
 				return removed, "", advice.Errorf("cannot revoke the pin: %w", err).
 					Next("correct the permissions, and run the command again")

@@ -218,11 +218,11 @@ func (r *Report) cut() measure.Rate {
 }
 
 func reportFile(h home.Home, ruleHash, id string) string {
-	return h.Evals(ruleHash, "runs", id+".json")
+	return h.Evidence(ruleHash, "runs", id+".json")
 }
 
 func (r *Report) write(h home.Home) error {
-	return home.WriteJSON(reportFile(h, r.RuleHash, r.EvalRunID), r)
+	return home.WriteJSON(h.Evals(r.RuleHash, "runs", r.EvalRunID+".json"), r)
 }
 
 func readReport(path string) (*Report, error) {

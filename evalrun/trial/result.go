@@ -58,6 +58,8 @@ type Result struct {
 	Failure error
 	// Pin is the file that a pass wrote; Gate is "" or says why the gate does not have it.
 	Pin, Gate string
+	// Shared is the pin's copy in the workspace, or "".
+	Shared string
 
 	learned judge.Learner
 }

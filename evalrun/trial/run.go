@@ -102,6 +102,7 @@ func finish(scorer *score.Scorer, res *Result) (err error) {
 		if err := retireOthers(scorer, res.ModelDigest); err != nil {
 			return err
 		}
+		shareEarned(scorer, res)
 		res.Gate, err = scorer.Source.Compile()
 		if err != nil {
 			return err

@@ -17,8 +17,10 @@ import (
 
 // Gate holds a snapshot and the means to judge calls under it.
 type Gate struct {
-	Home     home.Home
+	Home home.Home
+	// Snapshot has the rules of every workspace that the machine holds.
 	Snapshot *snapshot.Snapshot
+	held     snapshot.Held
 	// Engine opens the engine. It is called only for a call that some rule names.
 	Engine func() engines.Engine
 	// Protected are paths to guard beside the gate's own, such as the settings that install its hook.
@@ -27,20 +29,22 @@ type Gate struct {
 	rules assess.Options
 }
 
-// Open reads a home's snapshot.
+// Open reads a home's snapshots.
 func Open(h home.Home) (*Gate, error) {
-	s, err := snapshot.Read(h.SnapshotFile())
+	held, err := snapshot.ReadAll(h)
 	if err != nil {
 		return nil, err
 	}
-	return &Gate{Home: h, Snapshot: s, Engine: func() engines.Engine { return h.Engine("") }}, nil
+	return &Gate{
+		Home:     h,
+		Snapshot: held.Merged(""),
+		held:     held,
+		Engine:   func() engines.Engine { return h.Engine("") },
+	}, nil
 }
 
 // UseRules takes a hook's options. If they name no folder, the workspace's own is meant.
-func (g *Gate) UseRules(o assess.Options) {
-	o.Source = o.In(g.Snapshot.Root)
-	g.rules = o
-}
+func (g *Gate) UseRules(o assess.Options) { g.rules = o }
 
 // Request is a call and what the harness says about it.
 type Request struct {

@@ -18,6 +18,7 @@ func OwnPaths(h home.Home, workspace string) []string {
 	paths := []string{h.Decide(), h.ConfigFile(), h.LogDir(), filepath.Join(h.Dir, "hooks"), h.SnapshotFile()}
 	if workspace != "" {
 		paths = append(paths, filepath.Join(workspace, filepath.FromSlash(sop.Dir)))
+		paths = append(paths, filepath.Join(workspace, filepath.FromSlash(home.PinsDir)))
 	}
 	return paths
 }

@@ -44,6 +44,10 @@ const grace = 1700 * time.Millisecond
 // the YAML rules. The events come of one act, such as the nodes of a workflow, and get one
 // decision. The warnings are lines for a person, about YAML rules that did not work.
 func (g *Gate) Run(ctx context.Context, by Deadlines, events ...Event) (d Decision, warnings string) {
+	if len(events) == 0 {
+		return Allowed, ""
+	}
+	g = g.at(events[0].Cwd)
 	d = g.bySnapshot(ctx, events)
 	if g.rules.Empty() {
 		return d, ""

@@ -72,7 +72,9 @@ func (g *Gate) tiers(c call.Call, lines []snapshot.Line) (Decision, []finding) {
 // defend refuses, while anything enforces, a call that is too large to judge or that would change the gate.
 func (g *Gate) defend(c call.Call) Decision {
 	enforces := g.Snapshot.Enforces()
-	if !enforces && (!g.rules.Enforce || g.Home.Silent()) {
+	// An agent at work elsewhere must not be able to switch a workspace's rules off.
+	guarded := enforces || slices.ContainsFunc(g.held, (*snapshot.Snapshot).Enforces)
+	if !guarded && (!g.rules.Enforce || g.Home.Silent()) {
 		return Allowed
 	}
 	if enforces && len(c.Input) > call.MaxInputBytes {
@@ -83,6 +85,11 @@ func (g *Gate) defend(c call.Call) Decision {
 		}
 	}
 	protected := slices.Concat(OwnPaths(g.Home, g.Snapshot.Root), g.Protected, g.rules.Paths(g.Home))
+	for _, s := range g.held {
+		if s.Root != g.Snapshot.Root {
+			protected = append(protected, OwnPaths(g.Home, s.Root)...)
+		}
+	}
 	if own := ChangedOwnFile(c, g.Home, protected); own != "" {
 		return Decision{rule.Refuse, CodeProtected, "gate.own_files",
 			"This call would change the gate itself (" + g.quote(own) + "); ask a person to do that outside the agent"}

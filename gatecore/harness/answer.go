@@ -73,3 +73,16 @@ func object(members ...any) (o canon.Object) {
 func deciding(word string) func(string) Reply {
 	return func(reason string) Reply { return printing("decision", word, "reason", reason) }
 }
+
+// Notify adds a line for the person to the reply that lets a call go.
+func (h Harness) Notify(passing Reply, notice string) Reply {
+	if notice == "" {
+		return passing
+	}
+	notice = safetext.Line(notice)
+	passing.Stderr += notice + "\n"
+	if h.notifies { // these show a person nothing of a successful hook's stderr
+		passing.Stdout = printing("systemMessage", notice).Stdout
+	}
+	return passing
+}

@@ -23,6 +23,8 @@ type Harness struct {
 	speaks  *protocol
 	// shared means that other harnesses also run the hooks in this one's settings.
 	shared bool
+	// notifies means that it shows a person the systemMessage of a hook that lets a call go.
+	notifies bool
 	// borrows means that this harness also runs the hooks in others' settings.
 	borrows bool
 	events  events

@@ -24,7 +24,7 @@ const handler = `{"type":"command","command":"","timeout":10}`
 var All = []Harness{
 	{
 		ID: "claude-code", Name: "Claude Code", aliases: []string{"claude"}, Deadline: deadline, Budget: budget,
-		speaks: &claude, shared: true,
+		speaks: &claude, shared: true, notifies: true,
 		events: events{
 			pre:   "PreToolUse",
 			post:  "PostToolUse PostToolUseFailure PermissionDenied",
@@ -75,7 +75,7 @@ var All = []Harness{
 	},
 	{
 		ID: "gemini-cli", Name: "Gemini CLI", aliases: []string{"gemini"}, Deadline: deadline, Budget: halfBudget,
-		speaks: &gemini,
+		speaks: &gemini, notifies: true,
 		events: events{pre: "BeforeTool", post: "AfterTool", start: "SessionStart"},
 		root:   root{variable: "GEMINI_CLI_HOME"},
 		files: []file{

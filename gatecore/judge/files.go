@@ -3,7 +3,6 @@ package judge
 import (
 	"errors"
 	"os"
-	"strings"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/engines/learned"
@@ -25,8 +24,7 @@ func ShelfOf(h home.Home, r *rule.Rule) Shelf { return Shelf{h, r} }
 func (s Shelf) path(name string) string { return s.home.Evals(s.rule.Hash, "learned", name) }
 
 func (s Shelf) keptPath(digest, extension string) string {
-	name := pin.FileName(strings.TrimPrefix(digest, learned.DigestPrefix))
-	return s.path(strings.TrimSuffix(name, ".json") + extension)
+	return s.home.Evals(s.rule.Hash, pin.KeptFile(digest, extension))
 }
 
 // Put makes a lesson the latest.
@@ -72,7 +70,7 @@ func (s Shelf) KeptLesson(digest string) *learned.Lesson {
 
 // Kept reads the classifier with a digest, and checks that it is that very one.
 func (s Shelf) Kept(digest string) (*learned.Classifier, error) {
-	path := s.keptPath(digest, ".judge")
+	path := s.home.Evidence(s.rule.Hash, pin.KeptFile(digest, ".judge"))
 	c, err := readClassifier(path, digest)
 	if err != nil {
 		return nil, &engines.Error{

@@ -63,7 +63,7 @@ func (p *Workspace) Sources() ([]Source, []Problem, error) {
 	var sources []Source
 	for _, e := range w.Rules() {
 		if e.Rule.On == rule.OnToolCall {
-			sources = append(sources, sopSource{p.Home, w, e})
+			sources = append(sources, sopSource{p.Home.In(p.Root), w, e})
 		}
 	}
 	var problems []Problem
@@ -90,7 +90,7 @@ func (p *Workspace) Find(name string) (Source, error) {
 	if err != nil {
 		return p.yamlRules().find(name, err)
 	}
-	return sopSource{p.Home, w, e}, nil
+	return sopSource{p.Home.In(p.Root), w, e}, nil
 }
 
 func (p *Workspace) onlySource() (Source, error) {

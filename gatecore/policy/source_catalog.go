@@ -28,7 +28,7 @@ type yamlRules struct {
 }
 
 func (p *Workspace) yamlRules() *yamlRules {
-	y := &yamlRules{home: p.Home, given: p.Rules}
+	y := &yamlRules{home: p.Home.In(p.Root), given: p.Rules}
 	// Without its configuration a rule would be another rule, with other pins.
 	y.Installation, y.broken = assess.Resolve(p.Home, p.Root, p.Rules)
 	if y.broken != nil {

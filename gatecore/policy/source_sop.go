@@ -37,13 +37,13 @@ func (s sopSource) Status(digest string) snapshot.Status {
 }
 
 func (s sopSource) Compile() (string, error) {
-	root, err := snapshot.Refresh(s.home)
-	switch {
-	case err != nil || root == s.workspace.Root:
+	isHeld, err := snapshot.Refresh(s.home, s.workspace.Root)
+	if isHeld || err != nil {
 		return "", err
-	case root == "":
-		return "the gate was not updated, as none is installed: run intutic gates install", nil
 	}
-	return "the gate was not updated, as it runs the rules of " + root +
-		": run intutic gates install here to change that", nil
+	if held, _ := snapshot.ReadAll(s.home); len(held) > 0 {
+		return "the gate was not updated, as it runs the rules of " + held[0].Root +
+			": run intutic gates install here to add these", nil
+	}
+	return "the gate was not updated, as none is installed: run intutic gates install", nil
 }

@@ -30,6 +30,7 @@ func Pins(pins []trial.Pinned) string {
 		} else {
 			p.line(faint("    %s", pin.File))
 		}
+		p.line(faint("    kept %s", pin.Kept()))
 		if pin.Combiner != nil {
 			p.line(plain("    decided by %s", measure.Formula(pin.Combiner)))
 		}

@@ -11,6 +11,7 @@ import (
 	"example.com/intutic/evalrun/report/term/chart"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/evalrun/trial"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/judge"
 	"example.com/intutic/gatecore/rule"
 )
@@ -183,6 +184,9 @@ func (p *page) conclusion(res *trial.Result) {
 		}
 		if res.Rule.Rollout != rule.Enforce {
 			p.next("to enforce it, %s", w.Enforce)
+		}
+		if res.Shared != "" {
+			p.next("to give it to your team, commit %s", home.PinsDir)
 		}
 		p.next("for a page to review: intutic decide report %s", id)
 	}

@@ -3,7 +3,6 @@ package home
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"example.com/intutic/gatecore/base/advice"
@@ -40,29 +39,4 @@ func (h Home) SetConfig(key string, value any) error {
 		return err
 	}
 	return WriteJSON(h.ConfigFile(), config.With(key, value))
-}
-
-// RecordedWorkspace is the workspace whose rules the gate runs, or "".
-func (h Home) RecordedWorkspace() (string, error) {
-	config, err := h.Config()
-	root, _ := config.Text("workspaceRoot")
-	return root, err
-}
-
-// RecordWorkspace makes dir the workspace that commands and the gate use by default.
-func (h Home) RecordWorkspace(dir string) error { return h.SetConfig("workspaceRoot", dir) }
-
-// Workspace is dir if given, else the recorded workspace, else the current directory.
-func (h Home) Workspace(dir string) (string, error) {
-	if dir == "" {
-		recorded, err := h.RecordedWorkspace()
-		if err != nil {
-			return "", err
-		}
-		dir = recorded
-	} else if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", advice.Errorf("the workspace %s is not a folder", dir).
-			Next("pass the folder that holds .intutic/sops")
-	}
-	return filepath.Abs(dir)
 }

@@ -17,6 +17,8 @@ type Home struct {
 	Dir string
 	// Getenv reads the environment. The demo leaves it nil, so that no variable reaches it.
 	Getenv func(string) string
+	// root is the workspace whose pins count beside the home's own, or "".
+	root string
 }
 
 // Find takes dir if given, else INTUTIC_HOME, else ~/.intutic. It creates nothing.
@@ -32,7 +34,7 @@ func Find(dir string) (Home, error) {
 		dir = filepath.Join(user, ".intutic")
 	}
 	dir, err := filepath.Abs(dir)
-	return Home{dir, os.Getenv}, err
+	return Home{Dir: dir, Getenv: os.Getenv}, err
 }
 
 // Env reads one environment variable.
@@ -81,10 +83,12 @@ func (h Home) SnapshotFile() string {
 
 // With is the same home, with these variables in place of the environment's.
 func (h Home) With(variables map[string]string) Home {
-	return Home{h.Dir, func(name string) string {
+	other := h
+	other.Getenv = func(name string) string {
 		if value, ok := variables[name]; ok {
 			return value
 		}
 		return h.Env(name)
-	}}
+	}
+	return other
 }

@@ -38,7 +38,8 @@ func (d *doctor) checkCatalogHooks(in assess.Installation) {
 	}
 	needsModel := false
 	for _, e := range in.Set.Decisions() {
-		j, err := judge.AtGate(d.home, e.Rule, pin.List(d.home, e.Rule.Hash), d.home.HasEngine)
+		h := d.home.In(in.Workspace)
+		j, err := judge.AtGate(h, e.Rule, pin.List(h, e.Rule.Hash), h.HasEngine)
 		needsModel = needsModel || j.Kind.Asks()
 		if err != nil {
 			d.failWith(yamlRules, advice.Of(err), "")

@@ -40,6 +40,7 @@ func Run(ctx context.Context, h home.Home, progress func(Check)) Report {
 	d.checkLogs()
 	d.checkHooks(ctx)
 	d.checkEngine(ctx, records)
+	d.checkLapses(d.digest)
 	d.report.OK = d.report.Failed == 0
 	return d.report
 }
@@ -48,6 +49,8 @@ type doctor struct {
 	home     home.Home
 	progress func(Check)
 	report   Report
+	// digest is that of the model that answered, or "".
+	digest string
 }
 
 func (d *doctor) add(status, name, detail, fix string) {

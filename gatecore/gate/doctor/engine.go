@@ -52,6 +52,7 @@ func (d *doctor) checkEngine(ctx context.Context, records []snapshot.Record) {
 			latencyProbes, millis(int64(cfg.Q95Ms))), "")
 		d.checkBudgets(cfg, records)
 	}
+	d.digest = answered.Digest
 	d.checkRules(records, answered.Digest)
 }
 

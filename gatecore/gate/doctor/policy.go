@@ -3,9 +3,11 @@ package doctor
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -13,55 +15,75 @@ import (
 
 const install = "run intutic gates install"
 
-// checkPolicy compares the snapshot with its workspace, and returns the rules that gates run.
+// checkPolicy compares each snapshot with its workspace, and returns the rules that gates run.
 func (d *doctor) checkPolicy() []snapshot.Record {
-	installed, damage := snapshot.Read(d.home.SnapshotFile())
+	held, damage := snapshot.ReadAll(d.home)
 	if damage != nil {
 		d.failWith("Snapshot", advice.Of(fmt.Errorf("%w, so gates refuse every call", damage)), install)
-		installed = &snapshot.Snapshot{}
 	}
-	w, err := d.workspace(installed.Root)
+	roots, err := d.roots(held)
 	if err != nil {
 		d.failWith("Workspace", advice.Of(err), install+" --workspace <dir>")
-		return installed.Records()
 	}
-	lint := w.Lint(d.home)
-	d.checkWorkspace(w, lint)
-	d.checkCatalog(w.Root)
+	for _, root := range roots {
+		w, err := snapshot.Load(d.home, root)
+		if err != nil {
+			d.failWith("Workspace", advice.Of(err), "")
+			continue
+		}
+		lint := w.Lint(d.home)
+		d.checkWorkspace(w, lint)
+		d.checkCatalog(w.Root)
+		if damage == nil {
+			d.checkSnapshot(held.Of(root), w, lint)
+		}
+	}
+	if d.home.Disabled() {
+		d.add(Note, "Switch", "every decide rule runs as shadow on this machine", "run intutic decide enable")
+	}
+	if d.home.Silent() {
+		d.add(Note, "Switch", "silent logging is on, so nothing is refused", "run intutic decide enable")
+	}
+	return held.Merged("").Records()
+}
+
+// roots lists the gate's workspaces, or with none the one that other commands would use.
+func (d *doctor) roots(held snapshot.Held) ([]string, error) {
+	usual, err := d.home.Workspace("")
+	roots, _ := held.Roots(d.home)
 	switch {
-	case damage != nil:
+	case err != nil:
+		return roots, err
+	case roots == nil:
+		return []string{usual}, nil
+	case !slices.Contains(roots, usual):
+		d.add(Note, "Workspace",
+			"gates run the rules of "+strings.Join(roots, ", ")+", while other commands use "+usual,
+			install+" --workspace <dir>")
+	}
+	return roots, nil
+}
+
+func (d *doctor) checkSnapshot(installed *snapshot.Snapshot, w *sop.Workspace, lint sop.Lint) {
+	switch {
 	case installed.Digest == "" && len(lint.Rules)+len(lint.Problems)+lint.Deterministic == 0:
 		d.add(Note, "Snapshot", "there is none, so gates allow every call",
 			"run intutic init, then intutic gates install")
 	case installed.Digest == "":
 		d.fail("Snapshot", "there is none, so no gate runs these rules", install)
 	case installed.Digest != snapshot.Compile(d.home, w).Digest():
-		d.fail("Snapshot", "the SOPs, pins or switches have changed since it was written",
-			install+", or keep intutic start running")
+		d.fail("Snapshot", "the SOPs, pins or switches have changed since it was written, so it is behind "+w.Root,
+			install+" there, or keep intutic start running")
 	default:
-		d.add(Pass, "Snapshot", d.home.SnapshotFile()+" is up to date", "")
+		d.add(Pass, "Snapshot", installed.Path+" is up to date", "")
 	}
-	if lint.Disabled {
-		d.add(Note, "Switch", "every decide rule runs as shadow on this machine", "run intutic decide enable")
-	}
-	if lint.Silent {
-		d.add(Note, "Switch", "silent logging is on, so nothing is refused", "run intutic decide enable")
-	}
-	return installed.Records()
 }
 
-func (d *doctor) workspace(root string) (*sop.Workspace, error) {
-	recorded, err := d.home.Workspace("")
-	if err != nil {
-		return nil, err
+// checkLapses fails each rule that says enforce and does not. digest is the model's, or "".
+func (d *doctor) checkLapses(digest string) {
+	for _, lapse := range policy.Lapses(d.home, digest) {
+		d.fail("Decide Pin", lapse.String(), lapse.Next)
 	}
-	if root == "" {
-		root = recorded
-	} else if root != recorded {
-		d.add(Note, "Workspace", "gates run the rules of "+root+", while other commands use "+recorded,
-			install+" --workspace <dir>")
-	}
-	return snapshot.Load(d.home, root)
 }
 
 func (d *doctor) checkWorkspace(w *sop.Workspace, lint sop.Lint) {

@@ -57,15 +57,8 @@ func (d *doctor) checkStranded(records []snapshot.Record) {
 func (d *doctor) checkRules(records []snapshot.Record, digest string) {
 	var enforcing []snapshot.Record
 	for _, r := range records {
-		effective := r.Switched(d.home).On(digest)
-		cause, next := snapshot.Explain(effective.Why, r.Rule)
-		switch {
-		case effective.Enforces():
+		if r.Switched(d.home).On(digest).Enforces() {
 			enforcing = append(enforcing, r)
-		case effective.Why == snapshot.WhyNotEvaluated: // it did enforce, and a change of model has quietly ended that
-			d.fail("Decide Pin", r.Rule.ID+" runs as shadow: "+cause, next)
-		case effective.Why == snapshot.WhyNoPins:
-			d.add(Note, "Decide Pin", r.Rule.ID+" runs as shadow: "+cause, next)
 		}
 		if found := drift.Of(d.home, r.Rule.Hash, pin.InForce(r.Pins, digest)).Findings; len(found) > 0 {
 			d.add(Note, "Decide Drift", r.Rule.ID+": "+found[0].String(),

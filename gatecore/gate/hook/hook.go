@@ -122,6 +122,9 @@ func (r *run) answer(stdin io.Reader) harness.Reply {
 	if reply.Exit == 0 { // otherwise stderr is the reason that the agent reads
 		reply.Stderr += warnings
 	}
+	if decision == gate.Allowed && known.phase == harness.Pre && len(events) > 0 {
+		reply = known.sender.Notify(reply, g.Notice(events[0].Cwd))
+	}
 	return reply
 }
 

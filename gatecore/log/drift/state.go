@@ -44,7 +44,7 @@ func readBaseline(h home.Home, ruleHash, evalRunID string) *Baseline {
 		return nil
 	}
 	// Every judged call comes here, and the rest of a report can be a hundred times as long.
-	data, _ := os.ReadFile(h.Evals(ruleHash, "runs", evalRunID+".json"))
+	data, _ := os.ReadFile(h.Evidence(ruleHash, "runs", evalRunID+".json"))
 	report := json.NewDecoder(bytes.NewReader(data))
 	_, err := report.Token()
 	for err == nil && report.More() {

@@ -7,13 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
-	"unicode/utf16"
 
 	"example.com/intutic/gatecore/base/canon"
-	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 )
 
@@ -89,47 +84,6 @@ func allNumbers(v any) bool {
 	return ok
 }
 
-// File is a pin on disk. Void says why gates ignore it, or is nil.
-type File struct {
-	Pin
-	Path string
-	Void error
-}
-
-// Files reads a rule version's pin files in name order, void ones too.
-func Files(h home.Home, ruleHash string) []File {
-	entries, _ := os.ReadDir(h.Evals(ruleHash)) // no folder means no pins
-	var files []File
-	for _, entry := range entries {
-		if entry.IsDir() || filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		f := File{Path: h.Evals(ruleHash, entry.Name())}
-		data, err := os.ReadFile(f.Path)
-		var v any
-		if err == nil {
-			v, err = canon.Parse(data)
-		}
-		if err == nil {
-			f.Pin, err = FromValue(v)
-		}
-		f.Void = err
-		files = append(files, f)
-	}
-	return files
-}
-
-// List gives a rule version's valid pins, for any model.
-func List(h home.Home, ruleHash string) []Pin {
-	pins := []Pin{}
-	for _, f := range Files(h, ruleHash) {
-		if f.Void == nil {
-			pins = append(pins, f.Pin)
-		}
-	}
-	return pins
-}
-
 // For picks the first pin of a model, or nil.
 func For(pins []Pin, digest string) *Pin {
 	for i := range pins {
@@ -138,45 +92,4 @@ func For(pins []Pin, digest string) *Pin {
 		}
 	}
 	return nil
-}
-
-// FileName is the name of a file that is kept for each model.
-func FileName(digest string) string {
-	var name strings.Builder
-	for _, r := range digest {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '.' || r == '_' {
-			name.WriteRune(r)
-		} else {
-			name.WriteString(strings.Repeat("-", utf16.RuneLen(r)))
-		}
-	}
-	return name.String() + ".json"
-}
-
-// Write stores a pin in place of any for the same model, and returns its path.
-func Write(h home.Home, ruleHash string, p Pin) (string, error) {
-	path := h.Evals(ruleHash, FileName(p.ModelDigest))
-	for _, f := range Files(h, ruleHash) {
-		if f.Void == nil && f.ModelDigest == p.ModelDigest {
-			path = f.Path
-			break
-		}
-		if f.Void == nil && f.Path == path { // id:a/b and id:a:b share a name
-			path = h.Evals(ruleHash, FileName(p.ModelDigest+"-"+canon.SHA256(p.ModelDigest)[:8]))
-		}
-	}
-	return path, home.WriteJSON(path, p)
-}
-
-// Remove deletes the pins of one model, and counts them.
-func Remove(h home.Home, ruleHash, digest string) (removed int, err error) {
-	for _, f := range Files(h, ruleHash) {
-		if f.ModelDigest == digest {
-			if err := os.Remove(f.Path); err != nil {
-				return removed, err
-			}
-			removed++
-		}
-	}
-	return removed, nil
 }

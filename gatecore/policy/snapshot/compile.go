@@ -17,7 +17,9 @@ import (
 
 // Policy is a compiled workspace.
 type Policy struct {
-	Root      string
+	Root string
+	// Scope is "" to keep the one that the workspace was installed with.
+	Scope     Scope
 	Records   []Record
 	SQLGuards []SQLGuard
 	Lines     []Line
@@ -45,6 +47,7 @@ func Stamp(h home.Home, e sop.Entry) Record {
 // Compile turns a workspace into policy. A line that does not read is never dropped: it
 // becomes a refusal of the tools that it names.
 func Compile(h home.Home, w *sop.Workspace) Policy {
+	h = h.In(w.Root)
 	p := Policy{Root: w.Root, SQLGuards: sqlGuards(w)}
 	for _, f := range w.Files {
 		for i, e := range f.Entries {
@@ -117,6 +120,7 @@ func (p Policy) Encode(now time.Time) string {
 		"#generated " + canon.Time(now),
 		"#source local",
 		"#root " + strconv.Quote(p.Root),
+		"#scope " + string(cmp.Or(p.Scope, Everywhere)),
 		p.body(),
 	}, "\n")
 }

@@ -1,48 +1,168 @@
 package snapshot
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
+	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/pin"
 	"example.com/intutic/gatecore/policy/sop"
 )
 
-// Install compiles a workspace for this machine's gates, and records it as theirs.
+// Install compiles a workspace for this machine's gates, beside any others, and records it.
 func Install(h home.Home, w *sop.Workspace) (Policy, error) {
 	p := Compile(h, w)
-	if err := h.RecordWorkspace(w.Root); err != nil {
-		return p, err
-	}
-	return p, p.Write(h)
+	return p, p.Install(h)
 }
 
-// Write replaces the snapshot that gates read.
+// Install is Write for a workspace that a person has named. It becomes the recorded one and, if it
+// is for every folder, the one that Intutic 3.0's gates read.
+func (p Policy) Install(h home.Home) error {
+	if err := h.RecordWorkspace(p.Root); err != nil {
+		return err
+	}
+	held, _ := ReadAll(h) // a damaged one may be about to be replaced
+	p.Scope = cmp.Or(p.Scope, held.Of(p.Root).Scope, Everywhere)
+	main, _ := Read(h.SnapshotFile())
+	if p.Scope == Inside {
+		if othersDir(h) == "" {
+			return advice.Errorf("INTUTIC_SNAPSHOT_RULES names one snapshot, for every folder").
+				Next("unset it, or leave out --scope inside")
+		}
+		if err := p.writeTo(h, p.File(h)); err != nil || main == nil || main.Root != p.Root {
+			return err
+		}
+		return os.Remove(h.SnapshotFile())
+	}
+	if err := makeRoom(h, main, p.Root); err != nil {
+		return err
+	}
+	if err := p.writeTo(h, p.File(h)); err != nil || othersDir(h) == "" {
+		return err
+	}
+	return removeIfThere(otherFile(h, p.Root))
+}
+
+// File is where Install writes the policy.
+func (p Policy) File(h home.Home) string {
+	if p.Scope == Inside {
+		return otherFile(h, p.Root)
+	}
+	return h.SnapshotFile()
+}
+
+// makeRoom copies another workspace's snapshot out of the main file, so that its rules never lapse.
+func makeRoom(h home.Home, main *Snapshot, root string) error {
+	if main == nil || main.Root == "" || main.Root == root || othersDir(h) == "" {
+		return nil
+	}
+	text, err := os.ReadFile(main.Path)
+	if err != nil {
+		return err
+	}
+	return writeSnapshot(otherFile(h, main.Root), text)
+}
+
+// Write replaces the workspace's snapshot where it lies, with the scope that it has.
 func (p Policy) Write(h home.Home) error {
+	held, _ := ReadAll(h)
+	installed := held.Of(p.Root)
+	if installed.Digest == "" {
+		return p.Install(h)
+	}
+	p.Scope = installed.Scope
+	return p.writeTo(h, installed.Path)
+}
+
+func (p Policy) writeTo(h home.Home, path string) error {
+	for _, r := range p.Records {
+		for _, pinned := range r.Pins {
+			if err := pin.TakeIn(h.In(p.Root), r.Rule.Hash, pinned); err != nil {
+				return err
+			}
+		}
+	}
+	return writeSnapshot(path, []byte(p.Encode(time.Now())))
+}
+
+func writeSnapshot(path string, text []byte) error {
 	mode := fs.FileMode(0o444)
 	if runtime.GOOS == "windows" { // a read-only file cannot be replaced there
 		mode = 0o644
 	}
-	return home.WriteFile(h.SnapshotFile(), []byte(p.Encode(time.Now())), mode)
+	return home.WriteFile(path, text, mode)
 }
 
-// Refresh compiles the gate's workspace again and returns its root, or "" when there is none.
-// That is the snapshot's own, if it names one: an intutic init elsewhere must not swap the rules.
-func Refresh(h home.Home) (string, error) {
-	root, err := h.RecordedWorkspace()
-	if s, damage := Read(h.SnapshotFile()); damage == nil && s.Root != "" {
-		root, err = s.Root, nil
+// Drop takes a workspace's rules away from the gates.
+func Drop(h home.Home, s *Snapshot) error {
+	if othersDir(h) != "" {
+		if err := removeIfThere(otherFile(h, s.Root)); err != nil {
+			return err
+		}
 	}
-	if err != nil || root == "" {
-		return "", err
+	return removeIfThere(s.Path)
+}
+
+// DropDamaged removes the snapshots that do not read, whose workspaces therefore cannot be named.
+func DropDamaged(h home.Home) error {
+	for _, path := range files(h) {
+		if _, damage := Read(path); damage == nil {
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func removeIfThere(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Roots lists the workspaces of the snapshots. Where none names one, it is the recorded workspace.
+func (held Held) Roots(h home.Home) (roots []string, err error) {
+	for _, s := range held {
+		if s.Root != "" {
+			roots = append(roots, s.Root)
+		}
+	}
+	if roots != nil {
+		return roots, nil
+	}
+	recorded, err := h.RecordedWorkspace()
+	if recorded != "" {
+		roots = append(roots, recorded)
+	}
+	return roots, err
+}
+
+// Refresh compiles a workspace again if it is one of the gate's, and reports whether it is.
+// An intutic init elsewhere must not add rules to a gate.
+func Refresh(h home.Home, root string) (isHeld bool, err error) {
+	held, _ := ReadAll(h)
+	roots, err := held.Roots(h)
+	if err != nil || !slices.Contains(roots, root) {
+		return false, err
+	}
+	return true, recompile(h, root)
+}
+
+func recompile(h home.Home, root string) error {
 	w, err := Load(h, root)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return root, Compile(h, w).Write(h)
+	return Compile(h, w).Write(h)
 }
 
 // Load is sop.Load that fails for a workspace that has moved, which would compile to no rules and
@@ -50,20 +170,25 @@ func Refresh(h home.Home) (string, error) {
 func Load(h home.Home, root string) (*sop.Workspace, error) {
 	if _, err := h.Workspace(root); err != nil {
 		return nil, advice.Errorf("the gate's workspace %s is gone, so its snapshot was left alone", root).
-			Next("%s --workspace <dir>", install)
+			Next("%s --workspace <dir> where it is now, or intutic gates uninstall --workspace %s", install, root)
 	}
 	return sop.Load(root)
 }
 
-// Restamp is Refresh after a switch has changed. Where no gate was ever installed it does nothing.
+// Restamp compiles every workspace again, after a switch has changed. Where no gate was ever
+// installed it does nothing.
 func Restamp(h home.Home) error {
-	if s, err := Read(h.SnapshotFile()); err == nil && s.Digest == "" {
+	held, damage := ReadAll(h)
+	if len(held) == 0 && damage == nil {
 		return nil
 	}
-	root, err := Refresh(h)
-	if err == nil && root == "" {
+	roots, err := held.Roots(h)
+	if err == nil && roots == nil {
 		return advice.Errorf("no workspace is recorded, so the snapshot was left alone").
 			Next("%s --workspace <dir>", install)
+	}
+	for _, root := range roots {
+		err = errors.Join(err, recompile(h, root))
 	}
 	return err
 }

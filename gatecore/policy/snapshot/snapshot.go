@@ -23,6 +23,10 @@ import (
 type Snapshot struct {
 	// Root is the workspace that it was compiled from, or "".
 	Root string
+	// Scope is where its rules apply.
+	Scope Scope
+	// Path is its file.
+	Path string
 	// Digest names its content, and is "" when there is no file.
 	Digest    string
 	SQLGuards []SQLGuard
@@ -47,6 +51,7 @@ func Read(path string) (*Snapshot, error) {
 		return nil, advice.Errorf("%w (%s: %v)", ErrDamaged, path, err).
 			Next("run intutic gates install to write it again")
 	}
+	s.Path = path
 	return s, nil
 }
 
@@ -54,12 +59,14 @@ func Read(path string) (*Snapshot, error) {
 func Parse(text string) (*Snapshot, error) { return parse(text, digest([]byte(text))) }
 
 func parse(text, actual string) (*Snapshot, error) {
-	s := &Snapshot{}
+	s := &Snapshot{Scope: Everywhere}
 	for line := range strings.SplitSeq(text, "\n") {
 		if value, ok := strings.CutPrefix(line, "#digest "); ok {
 			s.Digest = strings.TrimSpace(value)
 		} else if value, ok := strings.CutPrefix(line, "#root "); ok {
 			s.Root, _ = strconv.Unquote(value)
+		} else if line == "#scope "+string(Inside) {
+			s.Scope = Inside
 		}
 		if line == "" || line[0] == '#' {
 			continue

@@ -39,14 +39,14 @@ const install = "run intutic gates install"
 func StatusOf(h home.Home, e sop.Entry, digest string) Status {
 	wanted := Stamp(h, e).On(digest)
 	not := func(why, cause, next string) Status { return Status{false, why, cause, next, wanted.Pin} }
-	s, err := Read(h.SnapshotFile())
+	held, err := ReadAll(h)
 	if err != nil {
 		return not(WhyDamaged, "the policy snapshot is damaged, so gates refuse every call", install)
 	}
 	if e.Rule.On != rule.OnToolCall {
 		return not(WhyResponse, sop.NoteResponse, "write it as an on: tool_call rule")
 	}
-	records := s.Records()
+	records := held.Of(h.Root()).Records()
 	i := slices.IndexFunc(records, func(r Record) bool { return r.Rule.Ref() == e.Rule.Ref() })
 	if i < 0 {
 		return not(WhyNotInstalled, "the gate does not have this rule", install+" --workspace <dir>")

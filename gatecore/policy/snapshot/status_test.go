@@ -57,12 +57,12 @@ func TestRefreshingKeepsToTheGatesOwnWorkspace(t *testing.T) {
 	g := testgate.New(t)
 	g.Install("deny_tools: Task")
 	g.Must(g.Home.RecordWorkspace(t.TempDir()))
-	if root, err := snapshot.Refresh(g.Home); root != g.Root || err != nil {
-		t.Errorf("refreshed %q: %v", root, err)
+	if isHeld, err := snapshot.Refresh(g.Home, g.Root); !isHeld || err != nil {
+		t.Errorf("refreshed %q: %v", isHeld, err)
 	}
 
 	g.Must(os.Rename(g.Root, g.Root+".moved"))
-	if _, err := snapshot.Refresh(g.Home); err == nil || !strings.Contains(err.Error(), "is gone") {
+	if _, err := snapshot.Refresh(g.Home, g.Root); err == nil || !strings.Contains(err.Error(), "is gone") {
 		t.Errorf("got %v", err)
 	}
 	if s, err := snapshot.Read(g.Home.SnapshotFile()); err != nil || !s.Enforces() {

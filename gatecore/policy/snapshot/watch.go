@@ -32,7 +32,7 @@ type Watcher struct {
 	pending, trouble string
 }
 
-// Run installs the workspace and follows it until ctx ends, or another workspace is installed.
+// Run installs the workspace and follows it until ctx ends, or the workspace is taken away.
 func (w *Watcher) Run(ctx context.Context) error {
 	sops, err := Load(w.Home, w.Root)
 	if err != nil {
@@ -69,14 +69,12 @@ func (w *Watcher) prune() {
 }
 
 func (w *Watcher) poll() error {
-	installed, damage := Read(w.Home.SnapshotFile())
-	if damage != nil {
-		installed = &Snapshot{}
-	} else if installed.Root != "" && installed.Root != w.Root {
-		return advice.Errorf("the gate now runs the rules of %s, so %s is no longer followed", installed.Root, w.Root).
-			Next("run intutic start again for the one that you want")
+	held, damage := ReadAll(w.Home)
+	if damage == nil && len(held) > 0 && !held.Has(w.Root) {
+		return advice.Errorf("the gate no longer runs the rules of %s, so it is no longer followed", w.Root).
+			Next("run intutic start again to install it")
 	}
-	if err := w.update(installed.Digest); err == nil {
+	if err := w.update(held.Of(w.Root).Digest); err == nil {
 		w.trouble = ""
 	} else if err.Error() != w.trouble {
 		w.trouble = err.Error()

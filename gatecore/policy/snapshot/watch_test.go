@@ -97,10 +97,16 @@ func TestAWorkspaceThatIsGoneIsReportedOnceAndKeepsItsRules(t *testing.T) {
 	})
 }
 
-func TestInstallingAnotherWorkspaceEndsTheWatch(t *testing.T) {
+func TestTheWatchOutlastsAnotherWorkspaceAndEndsWhenItsOwnIsTakenAway(t *testing.T) {
 	follow(t, func(f *followed) {
 		_, err := Install(f.Home, &sop.Workspace{Root: f.t.TempDir()})
 		f.must(err)
+		time.Sleep(3 * pollEvery)
+		held, err := ReadAll(f.Home)
+		if len(f.ended) > 0 || len(held) != 2 || err != nil {
+			f.t.Fatalf("the gate has %d workspaces: %v", len(held), err)
+		}
+		f.must(Drop(f.Home, held.Of(f.Root)))
 		if err := <-f.ended; err == nil || !strings.Contains(err.Error(), "no longer followed") {
 			f.t.Errorf("got %v", err)
 		}

@@ -74,6 +74,7 @@ type CrowdedTool struct {
 
 // Lint checks the workspace against a home's pins and switches.
 func (w *Workspace) Lint(h home.Home) Lint {
+	h = h.In(w.Root)
 	l := Lint{[]LintRule{}, []LintProblem{}, []LintNote{}, []CrowdedTool{}, h.Disabled(), h.Silent(), 0}
 	byTool := map[string][]string{}
 	for _, e := range w.Rules() {

@@ -28,6 +28,7 @@ type Installation struct {
 // Prepare checks options for a hook, and makes them hold in any directory. A rule that does not
 // read is no error, since the hook runs without it.
 func Prepare(h home.Home, workspace string, o Options) (in Installation, err error) {
+	h = h.In(workspace)
 	in = Installation{Workspace: workspace, Options: o, Set: &Set{Catalog: &catalog.Catalog{}}}
 	in.Source = o.In(workspace)
 	if in.Empty() {
@@ -68,6 +69,7 @@ func absolute(path string) string {
 
 // Warnings say what will not work as whoever installs it may think.
 func (in Installation) Warnings(h home.Home) (warnings []error) {
+	h = h.In(in.Workspace)
 	for _, p := range in.Set.Problems {
 		warnings = append(warnings, p)
 	}
@@ -126,6 +128,7 @@ func Installed(h home.Home, workspace string) (Installation, error) {
 // Resolve loads a workspace's YAML rules as its hook has them, but for what given says. An error
 // with a Set is the configuration's.
 func Resolve(h home.Home, workspace string, given Source) (in Installation, err error) {
+	h = h.In(workspace)
 	in, err = Installed(h, workspace)
 	if err != nil {
 		return in, err

@@ -66,6 +66,7 @@ func (s *Set) Summaries(h home.Home, all bool) []Summary {
 
 // Check lints the YAML rules that a workspace's hook runs, or would.
 func Check(h home.Home, workspace string, given Source) Lint {
+	h = h.In(workspace)
 	l := Lint{[]Summary{}, []*yamlfile.Problem{}, []*yamlfile.Problem{}}
 	in, err := Resolve(h, workspace, given)
 	if problem, ok := err.(*yamlfile.Problem); ok {

@@ -11,6 +11,7 @@ import (
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/evalrun/score"
 	"example.com/intutic/evalrun/trial"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 	"example.com/intutic/tui/session"
 	"example.com/intutic/tui/setup"
@@ -68,6 +69,9 @@ func (m *Screen) Keys() keys.Set {
 			m.Show(panels.Details(*m.shown().Report, d))
 		}),
 		onReport("o", "report", "write it as one HTML page", func() { setup.Report(m.Session, m.shown().EvalRunID) }),
+		keys.New("t", "share", "copy the pin into the workspace, for the team", m.share).
+			Unless(d.Pin() == nil, "it has no pin for this judge").
+			Unless(d.Pin() != nil && !slices.ContainsFunc(d.Pinned, isHomeOnly), "the workspace has it already"),
 		keys.New("X", "revoke", "revoke the pin", m.revoke).Unless(m.shown() == nil, "it has no pin").
 			Unless(m.shown() != nil && m.shown().RuleHash != d.Rule.Hash,
 				"that pin is of an earlier version, which no gate runs"),
@@ -100,6 +104,16 @@ func (m *Screen) setRollout(rollout, title, effect, said string) {
 		}
 		return draw.Stack(draw.Para(theme.Text, effect, w), diff)
 	}, func() { m.Edit(edit, said) }))
+}
+
+func isHomeOnly(p trial.Pinned) bool { return p.Current && !p.Shared }
+
+func (m *Screen) share() {
+	r := m.Desk.Rule
+	m.Act("Not shared", func(_ context.Context, scorer *score.Scorer) (string, error) {
+		_, err := trial.Share(scorer.Home, r)
+		return "The pin is in the workspace. Commit " + home.PinsDir + ".", err
+	})
 }
 
 func (m *Screen) revoke() {

@@ -75,6 +75,7 @@ func (m *Screen) holds(p *trial.Pinned, width int, roomy bool) []string {
 		shapes := fmt.Sprintf("; %s, %d refuse", measure.Count(r.Shapes.Cases, "shape"), r.Shapes.Refuse)
 		facts = append(facts, draw.Field("cases", r.OriginList()+shapes, width)...)
 	}
+	facts = append(facts, draw.Field("kept", p.Kept(), width)...)
 	if p.Combiner != nil {
 		facts = append(facts, draw.Field("decides", "by its combiner, in place of `when`", width)...)
 	}

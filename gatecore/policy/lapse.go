@@ -1,0 +1,66 @@
+package policy
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/gatecore/policy/snapshot"
+	"example.com/intutic/gatecore/policy/sop"
+	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/gatecore/yamlrules/catalog"
+)
+
+// Lapse is a rule that says enforce, and that this machine's gates do not hold calls to.
+type Lapse struct {
+	Workspace string `json:"workspace"`
+	Rule      string `json:"rule"`
+	// Why is one of snapshot's Why constants.
+	Why   string `json:"why"`
+	Cause string `json:"cause"`
+	Next  string `json:"next"`
+}
+
+func (l Lapse) String() string { return l.Rule + " says enforce and does not: " + l.Cause }
+
+// Lapses looks at the gate's workspaces, and at the one that holds the current folder. digest is the
+// model's, or "" when it has not been asked.
+func Lapses(h home.Home, digest string) []Lapse {
+	held, damage := snapshot.ReadAll(h)
+	roots, _ := held.Roots(h)
+	if here := Here(); here != "" && !slices.Contains(roots, here) {
+		roots = append(roots, here)
+	}
+	lapses := []Lapse{}
+	for _, root := range roots {
+		// A line that does not read, a damaged snapshot and a crowded tool refuse calls, and are no lapse.
+		sources, _, _ := (&Workspace{Home: h, Root: root}).Sources()
+		for _, source := range sources {
+			if source.Rule().Rollout != rule.Enforce || damage != nil {
+				continue
+			}
+			if status := source.Status(digest); !status.Enforces && status.Why != snapshot.WhyCrowded {
+				lapses = append(lapses, Lapse{root, source.Rule().ID, status.Why, status.Cause, status.Next})
+			}
+		}
+	}
+	return lapses
+}
+
+// Here is the nearest folder with rules, from the current one upwards, or "".
+func Here() string {
+	dir, err := os.Getwd()
+	for err == nil {
+		for _, rules := range []string{sop.Dir, catalog.Dir} {
+			if info, err := os.Stat(filepath.Join(dir, rules)); err == nil && info.IsDir() {
+				return dir
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}
