@@ -30,6 +30,8 @@ type Listing struct {
 	// Matches counts the calls that the limit was applied to. Partial means that the store may hold more.
 	Matches int  `json:"matches"`
 	Partial bool `json:"partial"`
+	// Offered counts the calls that the queue passes over, as their groups were swept before they came.
+	Offered int `json:"offered"`
 }
 
 // ListedCall is a call and, in the explore pool, what the model made of it.
@@ -87,6 +89,7 @@ func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, erro
 		}
 		picked := queue.Pick(j, set.Items, filter)
 		listing.Matches += len(picked)
+		listing.Offered += queue.PassesOver(set.Items)
 		for _, n := range picked[:min(len(picked), q.Limit)] {
 			item := set.Items[n]
 			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(scorer.Rule, item.Answer), item}

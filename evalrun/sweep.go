@@ -1,6 +1,8 @@
 package evalrun
 
 import (
+	"slices"
+
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/labeling"
 )
@@ -47,6 +49,9 @@ func (d *Desk) Sweepable() string {
 func (d *Desk) nextToSweep(explore labeling.Tally) string {
 	if due := d.AuditsDue(); due != [2]int{} {
 		return "audit " + measure.Count(due[0]+due[1], "swept call") + " (b, then t)"
+	}
+	if slices.ContainsFunc(d.Items, labeling.Item.IsOffered) {
+		return "sweep the new calls of swept groups (b, then o)"
 	}
 	starting := explore.Allow+explore.Refuse < stillStarting && !d.Sweeps.Begun()
 	if starting && 2*explore.Unlabelled >= worthSweeping {

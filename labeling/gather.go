@@ -173,6 +173,8 @@ func (g *gathering) sweep(item *Item, twins ...*Item) {
 	for i := 0; item.Sweep == nil && i < len(twins); i++ {
 		item.Sweep = g.covering(item, twins[i])
 	}
+	item.Late = item.Sweep == nil && g.sweeps.Any() &&
+		g.sweeps.covering(item.Mix, 0, sides{!item.Fresh, item.Fresh}) != nil
 	item.Revise(item.Review)
 }
 

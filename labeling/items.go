@@ -33,6 +33,8 @@ type Item struct {
 	Sampled bool
 	// Sweep is the last of the sweeps that together cover it, or nil. A label of its own comes first.
 	Sweep *store.Sweep
+	// Late means that its groups were swept in its pool before it came.
+	Late bool
 	// Audit means that chance has picked it from the swept calls, to be read.
 	Audit bool
 	// Census means that it is traffic of a fresh pool that is labelled whole.

@@ -18,6 +18,7 @@ type Listed struct {
 	Cwd       string          `json:"cwd"`
 	Label     Label           `json:"label,omitempty"`
 	Swept     bool            `json:"swept,omitempty"`
+	Offered   bool            `json:"offered,omitempty"`
 	Conflict  bool            `json:"conflict,omitempty"`
 	Skipped   bool            `json:"skipped,omitempty"`
 	Opinions  []Opinion       `json:"opinions,omitempty"`
@@ -40,6 +41,7 @@ func (i Item) Listed() Listed {
 		Cwd:       i.Cwd,
 		Label:     i.Label,
 		Swept:     i.Origin == Swept,
+		Offered:   i.IsOffered(),
 		Conflict:  i.Conflict,
 		Skipped:   i.Skipped,
 		Opinions:  i.Opinions,

@@ -230,6 +230,10 @@ func (s *Sweeps) sweepOf(name string, id int64, in sides) *store.Sweep {
 	return nil
 }
 
+// IsOffered reports whether the item waits for its groups to be swept again. No queue asks about it
+// meanwhile, since the reviewer has had their say on calls like it.
+func (i Item) IsOffered() bool { return i.Late && !i.Touched() && !i.Skipped }
+
 // Revise gives the item a review, or its sweep's label if that has none. A call that was skipped
 // stays so: somebody had doubts about it.
 func (i *Item) Revise(r Review) {

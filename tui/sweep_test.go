@@ -43,6 +43,7 @@ func TestCallsThatComeLaterAreOffered(t *testing.T) {
 		_, err := scorer.Book.Sweep(labeling.Verdict{Names: []string{"ls"}})
 		w.Must(err)
 	})
-	s := w.traffic(fresh, 2, "ls -a").studio().press("b").sees("offered", "10 swept")
+	s := w.traffic(fresh, 2, "ls -a").studio().press("f").sees("4 left").lacks("ls -a")
+	s.press("b").sees("offered", "10 swept")
 	s.press("o").sees("12 swept").lacks("offered")
 }

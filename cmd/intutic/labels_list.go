@@ -75,6 +75,10 @@ func (c *labelsListCmd) Run(a *app) error {
 		} else {
 			a.say("%d of %s.", len(listing.Calls), count(listing.Matches, "call"))
 		}
+		if listing.Offered > 0 {
+			a.say("  → for the %s in groups that were swept before: intutic labels sweep %s --offered",
+				count(listing.Offered, "call"), scorer.Rule.ID)
+		}
 		return nil
 	})
 }

@@ -33,13 +33,16 @@ const Swept = "swept"
 
 const noValue = rule.Truth(-1)
 
-func open(i *labeling.Item) bool { return !i.Touched() && !i.Skipped }
+func unlabelled(i *labeling.Item) bool { return !i.Touched() && !i.Skipped }
+
+func open(i *labeling.Item) bool { return unlabelled(i) && !i.Late }
 
 // All lists the explore pool's queues and then the fresh pool's. The first of each is its default.
 var All = []Queue{
 	{"uncertain", "most uncertain first", false, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, doubt},
 	{Likely, "likeliest to refuse", false, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
-	{"block", "would block", false, func(i *labeling.Item, v rule.Truth) bool { return open(i) && v >= rule.U },
+	// An offered call that the judge objects to may be the one that its group's sweep did not foresee.
+	{"block", "would block", false, func(i *labeling.Item, v rule.Truth) bool { return unlabelled(i) && v >= rule.U },
 		func(_ *labeling.Item, v rule.Truth) float64 { return -float64(v) }},
 	{"audit", "audit of allowed calls", false, func(i *labeling.Item, v rule.Truth) bool {
 		return open(i) && v == rule.F
@@ -147,6 +150,19 @@ func (q Queue) Pick(j judge.Judge, items []labeling.Item, f Filter) []int {
 		slices.SortFunc(picked, func(x, y int) int { return cmp.Or(cmp.Compare(ranks[x], ranks[y]), x-y) })
 	}
 	return picked
+}
+
+// PassesOver counts the offered items that the queue does not ask about.
+func (q Queue) PassesOver(items []labeling.Item) (n int) {
+	if !q.Open() || q.Name == "block" {
+		return 0
+	}
+	for i := range items {
+		if items[i].Fresh == q.Fresh && items[i].IsOffered() {
+			n++
+		}
+	}
+	return n
 }
 
 // Ranked reports whether a judge orders the queue, so that its first calls may be anywhere in the store.

@@ -131,6 +131,9 @@ func (m *Screen) outcome(item *labeling.Item) string {
 func (m *Screen) advice(width int) []string {
 	heading, offers := "That is the end of this queue.", draw.Offer("tab", "choose another queue", width)
 	switch {
+	case m.queue().PassesOver(m.Desk.Items) > 0:
+		heading = "The calls that are left are in groups which you swept before they came."
+		offers = draw.Offer("b", "see those groups, and sweep them again with o", width)
 	case len(m.Desk.Items) == m.Figures().Explore.Starter:
 		heading = "No calls yet. A rule is measured on real ones."
 		offers = slices.Concat(
