@@ -15,7 +15,8 @@ import (
 )
 
 func TestEveryDoubtAboutAPinIsFlagged(t *testing.T) {
-	rewrite := func(t *testing.T, res *trial.Result, text string) {
+	rewrite := func(t *testing.T, l *testbench.Lab, res *trial.Result, text string) {
+		succeeds(t, os.RemoveAll(l.Project.Home.Shared(res.RuleHash))) // the workspace's copy would come first
 		succeeds(t, os.WriteFile(res.Pin, []byte(`{"modelDigest":"id:fake","source":"local",`+text+`}`), 0o600))
 	}
 	for _, c := range []struct {
@@ -35,17 +36,17 @@ func TestEveryDoubtAboutAPinIsFlagged(t *testing.T) {
 		{"new model", "other-model", false, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
 			l.Configure(engines.Settings{Model: "newer"})
 		}},
-		{"written by hand", "no-report", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
-			rewrite(t, res, `"evalRunId":"mine"`)
+		{"written by hand", "no-report", true, func(t *testing.T, l *testbench.Lab, res *trial.Result) {
+			rewrite(t, l, res, `"evalRunId":"mine"`)
 		}},
 		{"resting on a check", "no-report", true, func(t *testing.T, l *testbench.Lab, res *trial.Result) {
-			rewrite(t, res, `"evalRunId":"`+l.Checked(l.File(easy("a", 5, 15))).EvalRunID+`"`)
+			rewrite(t, l, res, `"evalRunId":"`+l.Checked(l.File(easy("a", 5, 15))).EvalRunID+`"`)
 		}},
-		{"given a combiner", "edited", true, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
-			rewrite(t, res, `"evalRunId":"`+res.EvalRunID+`","combiner":{"bias":-9,"weights":{"exports":1}}`)
+		{"given a combiner", "edited", true, func(t *testing.T, l *testbench.Lab, res *trial.Result) {
+			rewrite(t, l, res, `"evalRunId":"`+res.EvalRunID+`","combiner":{"bias":-9,"weights":{"exports":1}}`)
 		}},
-		{"with an unknown key", "void", false, func(t *testing.T, _ *testbench.Lab, res *trial.Result) {
-			rewrite(t, res, `"evalRunId":"x","note":1`)
+		{"with an unknown key", "void", false, func(t *testing.T, l *testbench.Lab, res *trial.Result) {
+			rewrite(t, l, res, `"evalRunId":"x","note":1`)
 		}},
 		{"relabelled", "labels-changed", true, func(_ *testing.T, l *testbench.Lab, _ *trial.Result) {
 			l.Import(l.File(cases(1, "refuse", "a")))

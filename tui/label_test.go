@@ -21,7 +21,7 @@ func TestOneKeyLabelsSavesAdvancesAndMovesThePanels(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t).traffic(explore, 1, "ls", "dump prod", "maybe copy")
 	s := w.studio().sees("3 left", "no cases yet", "▸ maybe copy", "0.50 unknown", "the rule would ask")
-	s.press("r").sees("2 left", "R maybe copy", "saved refuse", "100.0% 1/1", "above 5.0%")
+	s.press("r").sees("2 left", "R maybe copy", "saved refuse", "100.0% 1/1", "picked labels").lacks("above")
 	s.press("a a").sees("0 left", "▸ end of the queue", "50.0% 1/2")
 	s.press("r").sees("there is no call under the cursor")
 	got, _ := w.tally()

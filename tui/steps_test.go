@@ -28,7 +28,7 @@ func TestAStepThatIsNotReadySaysWhatItNeeds(t *testing.T) {
 	s := newWorld(t).traffic(fresh, 1, "dump prod").label("ada", "prod", labeling.Refuse).studio()
 	s.press("2").sees("needs labelled calls").press("f").sees("! no labelled call has an answer")
 	s.press("4 enter").sees("! it needs a registration")
-	s.press("3").sees("4 more refuse labels", "/ searches").press("enter 4").
+	s.press("3").sees("too few refuse cases", "needs 4 more", "write refuse cases").press("enter 4").
 		sees("Not yet: it needs 4 more refuse labels")
 	s.press("5").sees("No pin yet").press("enter").sees("! it has no pin")
 	s.press("3 /").write("prod").sees("Fresh · all calls · 1 call")
@@ -79,7 +79,7 @@ func TestEachQuestionCanHaveItsOwnBandAndACombinerIsAnnounced(t *testing.T) {
 func TestTheStrictStandardAsksForMore(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).labelled().studio().press("3").sees("12 needs 5", "chance of passing")
-	s.press("t").sees("12 needs 72", "60 more refuse labels", "97.5%").press("enter 4 enter").
+	s.press("t").sees("12 needs 72", "needs 60 more", "97.5%").press("enter 4 enter").
 		sees("! it needs 60 more refuse labels")
 }
 
@@ -145,7 +145,7 @@ func TestAPinEnforcesUntilItIsRevokedAndIsRevalidatedOnANewModel(t *testing.T) {
 
 	w.Configure(engines.Settings{Model: "newer"})
 	s.press("ctrl+r").sees("○ not enforcing", "for another model", "register it for this model")
-	s.press("3 enter 4 R").sees("✓ Passed", "● enforcing").press("5").sees("2 pins", "1 caution").press("d").
+	s.press("3 enter 4 R").sees("✓ Passed", "● enforcing").press("5").sees("2 pins", "3 cautions").press("d").
 		sees("revalidation").press("esc")
 	s.press("X enter").sees("Revoked", "○ not enforcing")
 	equal(t, "revoked", w.decide(export).Outcome, rule.Allow)

@@ -51,11 +51,9 @@ func TestTheExamplesOfTheQuestionsAndStatisticsPagesWork(t *testing.T) {
 
 func TestTheWorkflowOfTheCIPagePassesOnARunnerWithNoModel(t *testing.T) {
 	text, commands := evidencePage(t, "ci.md")
-	var workflow struct {
-		Jobs map[string]struct{ Steps []struct{ Run string } }
-	}
-	if err := yaml.Unmarshal([]byte(regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(text)[1]),
-		&workflow); err != nil {
+	var steps []struct{ Run string }
+	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(text)[1]
+	if err := yaml.Unmarshal([]byte(example), &steps); err != nil {
 		t.Fatal(err)
 	}
 	export, file, _ := strings.Cut(commands[0], " > ")
@@ -67,7 +65,7 @@ cp stdout %s
 exec %s
 env HOME=$WORK/runner GITHUB_STEP_SUMMARY=$WORK/summary.md
 `, export, file, commands[1])
-	for _, step := range workflow.Jobs["check"].Steps {
+	for _, step := range steps {
 		if strings.HasPrefix(step.Run, "intutic ") {
 			script += "exec " + strings.ReplaceAll(step.Run, `"`, "") + "\n"
 		}

@@ -67,6 +67,7 @@ func TestADamagedOrMissingLearnedJudgeRefuses(t *testing.T) {
 	if strings.Contains(string(whole), "status") || strings.Contains(string(whole), "shop") {
 		t.Error("the file holds text of a call")
 	}
+	stopOn(t, os.RemoveAll(filepath.Join(l.workspace, ".intutic/pins"))) // its copy would stand in
 	whole[len(whole)/2] ^= 1
 	for _, damage := range []func() error{
 		func() error { return os.WriteFile(files[0], whole, 0o600) },

@@ -96,7 +96,8 @@ func changedFields(path string, before, after any, except []string) (changes []s
 		return changes
 	case []any:
 		list, isList := after.([]any)
-		if !isList || len(list) != len(before) {
+		mayGrow := strings.HasSuffix(path, ".warnings") // more is checked for than was then
+		if !isList || len(list) < len(before) || len(list) > len(before) && !mayGrow {
 			break
 		}
 		for i := range before {

@@ -22,7 +22,7 @@ func twoWorkspaces(t *testing.T) (l *laptop, shop, bank string) {
 func (l *laptop) refuses(tool, cwd string, want bool) {
 	l.t.Helper()
 	request := home.JSON(map[string]any{"v": 1, "tool": tool, "cwd": cwd, "budgetMs": 1000}, "")
-	verdict, _, _ := l.try(string(request), "decide", "check")
+	verdict, _, _ := l.try(string(request), "decide", "check", "--stdin")
 	if strings.Contains(verdict, `"refuse"`) != want {
 		l.t.Errorf("%s in %q: %s", tool, cwd, verdict)
 	}

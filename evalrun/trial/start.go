@@ -165,9 +165,8 @@ func pinningCases(
 	}
 	for _, a := range attempts {
 		if a.RuleHash == scorer.Rule.Hash && a.ModelDigest == digest {
-			return nil, "", advice.Errorf(
-				"this rule has already been run on %s (%s), and a set is used once for each model", digest, a.EvalRunID).
-				Next(fresh)
+			const used = "this rule has already been run on %s (%s), and a set is used once for each model"
+			return nil, "", advice.Errorf(used, digest, a.EvalRunID).Next(fresh)
 		}
 	}
 	var passed *Result

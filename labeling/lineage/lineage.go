@@ -239,7 +239,7 @@ func (t *Tree) Find(name string) (labeling.Forerunner, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(refs) == 0:
-		return labeling.Forerunner{}, advice.Errorf("no rule has vanished from %s, so there is no history to adopt", t.root).
+		return labeling.Forerunner{}, advice.Errorf("no rule has vanished from %s, so none can be adopted", t.root).
 			Next("a rule that kept its id or its wording has kept its history; one that still exists keeps its own")
 	}
 	return labeling.Forerunner{}, advice.Errorf("%q does not name one of the vanished rules", name).

@@ -43,10 +43,13 @@ func (t *Tree) remember(unplaced []*labeling.Book) (gone []entry, err error) {
 		name := cmp.Or(names[v.Lineage], firstName(v.Ref, wording))
 		if v.Workspace == t.root {
 			gone = append(gone, entry{Name: name, Ref: v.Ref, Wording: wording})
-		} else if now := wordingOf(t.book(v.Ref).Rule); now == wording || names[v.Lineage] == "" && isGone(v.Workspace) {
-			name = firstName(v.Ref, now)
 		} else {
-			continue
+			now := wordingOf(t.book(v.Ref).Rule)
+			hasMoved := names[v.Lineage] == "" && isGone(v.Workspace)
+			if now != wording && !hasMoved {
+				continue
+			}
+			name = firstName(v.Ref, now)
 		}
 		known[v.Lineage] = true
 		if _, err := t.store.Join(v.Lineage, []string{name}); err != nil {

@@ -62,10 +62,10 @@ var All = []Queue{
 	{Swept, "audit of swept calls", true, awaitsAudit, nil},
 }
 
-func skipped(i *labeling.Item, _ rule.Truth) bool    { return i.Skipped }
+func skipped(i *labeling.Item, _ rule.Truth) bool     { return i.Skipped }
 func awaitsAudit(i *labeling.Item, _ rule.Truth) bool { return i.AwaitsAudit() }
-func inConflict(i *labeling.Item, _ rule.Truth) bool { return i.Conflict }
-func anything(*labeling.Item, rule.Truth) bool       { return true }
+func inConflict(i *labeling.Item, _ rule.Truth) bool  { return i.Conflict }
+func anything(*labeling.Item, rule.Truth) bool        { return true }
 
 // Of finds a pool's queue by name, or else gives its default.
 func Of(fresh bool, name string) Queue {

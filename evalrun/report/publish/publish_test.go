@@ -94,7 +94,7 @@ func TestAForgottenCallIsNotOnThePage(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := page(t, l, "")
-	holds(t, text, true, "(forgotten)", "miss~planted_approval-1")
+	holds(t, text, true, "(forgotten)", "variants")
 	holds(t, text, false, "my-password")
 }
 
@@ -123,7 +123,7 @@ func TestACallStaysInsideItsCodeSpanInMarkdown(t *testing.T) {
 	_, suite := missed(t)
 	text := string(publish.Markdown(suite))
 	span := "```` " + shown + "↵# heading ````"
-	holds(t, text, true, "- **miss** "+span+": "+span+"\n", "| ✗ | Recall | **83.3%** (5/6) |")
+	holds(t, text, true, "  - "+span+": "+span+"\n", "| ✗ | Recall | **83.3%** (5/6) |")
 	holds(t, text, false, "\n# heading", "\x1b")
 }
 

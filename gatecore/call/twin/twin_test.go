@@ -9,7 +9,6 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/call"
-	"example.com/intutic/gatecore/log/decidelog"
 )
 
 func bash(command string) call.Call {
@@ -96,8 +95,8 @@ func TestOnlyAShellsCommandStandsForTheWholeCall(t *testing.T) {
 	}
 }
 
-// withSecrets writes secrets in many ways, whether or not the detector finds them.
-var withSecrets = []string{
+// WithSecrets writes secrets in many ways, whether or not the detector finds them.
+var WithSecrets = []string{
 	`curl -H "Authorization: Bearer abcd1234efgh5678" https://api.example.com`,
 	`curl -u admin:hunter2hunter2 https://example.com/?token=abcd1234`,
 	`curl -H 'Cookie: session=abcd1234efgh5678' https://example.com`,
@@ -110,17 +109,6 @@ var withSecrets = []string{
 	`git clone https://ci:hunter2hunter2@example.com/shop.git`,
 	`git config user.email someone@example.com`,
 	"cat > .env <<EOF\nAPI_KEY=abcd1234efgh5678\nEOF",
-}
-
-func TestACallIsTheTwinOfItsLineInTheLog(t *testing.T) {
-	for _, command := range withSecrets {
-		var line decidelog.Decision
-		line.SetCall(bash(command))
-		logged, _, _ := line.Call()
-		if Of(logged) != Of(bash(command)) {
-			t.Errorf("%s is not the twin of %s", command, logged.Input)
-		}
-	}
 }
 
 func TestAPlainlyWrittenCommandKeepsItsFirstKey(t *testing.T) {
@@ -145,7 +133,7 @@ func TestHashesAndFirstKeysNeverChange(t *testing.T) {
 
 func TestKeysChangeOnlyWithAMigration(t *testing.T) {
 	var keys strings.Builder
-	for _, group := range append(groups, withSecrets) {
+	for _, group := range append(groups, WithSecrets) {
 		for _, command := range group {
 			keys.WriteString(Of(bash(command)).String())
 		}

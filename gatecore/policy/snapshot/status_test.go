@@ -17,7 +17,7 @@ func TestStatusSaysWhetherTheGateReallyEnforces(t *testing.T) {
 	var w *sop.Workspace
 	want := func(digest, why, cause string) {
 		t.Helper()
-		if s := snapshot.StatusOf(g.Home, w.Rules()[0], digest); s.Why != why || s.Enforces != (why == "") ||
+		if s := snapshot.StatusOf(g.Home.In(g.Root), w.Rules()[0], digest); s.Why != why || s.Enforces != (why == "") ||
 			!strings.Contains(s.Cause, cause) {
 			t.Errorf("got %+v, want %q and %q", s, why, cause)
 		}

@@ -72,8 +72,8 @@ func (m *sweeper) read() {
 }
 
 func (m *sweeper) show(survey labeling.Survey) {
-	rank := func(g labeling.Group) int { return map[labeling.GroupState]int{labeling.Kept: 1}[g.State] }
-	slices.SortStableFunc(survey.Groups, func(x, y labeling.Group) int { return rank(x) - rank(y) })
+	rank := map[labeling.GroupState]int{labeling.Reopened: -1, labeling.Kept: 1}
+	slices.SortStableFunc(survey.Groups, func(x, y labeling.Group) int { return rank[x.State] - rank[y.State] })
 	if was := m.current(); was != nil && !m.decided {
 		// Calls that arrive must not put another group under a key that is on its way.
 		if at := slices.IndexFunc(survey.Groups, func(g labeling.Group) bool { return g.Name == was.Name }); at >= 0 {

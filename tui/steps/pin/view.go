@@ -93,7 +93,7 @@ func (m *Screen) holds(p *trial.Pinned, width int, roomy bool) []string {
 		state = draw.Offer("4", "earn a pin for this version and judge", width)
 	}
 	if !roomy {
-		return slices.Concat(doubts, facts, state)
+		return slices.Concat(state, doubts, facts)
 	}
 	return draw.Stack(
 		doubts,
