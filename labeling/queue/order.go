@@ -23,9 +23,10 @@ func likeliestFirst(j judge.Judge, items []labeling.Item, shuffled []int) []int 
 	for _, n := range shuffled {
 		scores[n], _ = j.Score(items[n].Answer)
 		if value(j, &items[n]) >= rule.U {
-			scores[n]++ // what it would let go comes last
+			scores[n] += unreadChance // it may be unfamiliar, and then its score says little
 		}
 	}
+	favourUnread(items, shuffled, scores)
 	ranked := slices.Clone(shuffled)
 	slices.SortFunc(ranked, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), x-y) })
 	order, taken := make([]int, 0, len(ranked)), make([]bool, len(items))
@@ -45,6 +46,38 @@ func likeliestFirst(j judge.Judge, items []labeling.Item, shuffled []int) []int 
 		taken[next] = true
 	}
 	return order
+}
+
+// unreadChance is about the chance that a call of a group which nobody has read breaks a rare rule.
+const unreadChance = 0.02
+
+// favourUnread raises the scores of a few random calls of groups with few labels, the more so the
+// larger the group. A rule is often broken in unrelated ways, and one way says nothing of the next.
+func favourUnread(items []labeling.Item, shuffled []int, scores []float64) {
+	sizes, labels := map[string]float64{}, map[string]float64{}
+	for n := range items {
+		item := &items[n]
+		for group := range item.Mix.Groups {
+			if item.Fresh || item.Origin == labeling.Starter {
+				break
+			}
+			sizes[group]++
+			if item.Touched() {
+				labels[group]++
+			}
+		}
+	}
+	for _, n := range shuffled {
+		best, bonus := "", 0.0
+		for group := range items[n].Mix.Groups {
+			turn := 1 + labels[group]
+			if worth := unreadChance * math.Sqrt(sizes[group]) / (turn * math.Sqrt(turn)); worth > bonus {
+				best, bonus = group, worth
+			}
+		}
+		labels[best]++
+		scores[n] += bonus
+	}
 }
 
 // mostTellingFirst orders picks by how much a learned judge stands to gain from each label: most
