@@ -32,6 +32,8 @@ type Listing struct {
 	Partial bool `json:"partial"`
 	// Offered counts the calls that the queue passes over, as their groups were swept before they came.
 	Offered int `json:"offered"`
+	// Agreements come with the queues of second opinions and of conflicts.
+	Agreements []measure.Agreement `json:"agreements,omitempty"`
 }
 
 // ListedCall is a call and, in the explore pool, what the model made of it.
@@ -76,6 +78,9 @@ func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, erro
 		}
 	}
 	listing := Listing{Calls: []ListedCall{}}
+	if queues[0].Compares() {
+		listing.Agreements = measure.Agreements(set.Items)
+	}
 	for _, queue := range queues {
 		if set.Partial {
 			reach := NewReach(scorer, j, digest, set.Items)
@@ -91,7 +96,7 @@ func List(ctx context.Context, scorer *score.Scorer, q ListQuery) (Listing, erro
 		listing.Matches += len(picked)
 		listing.Offered += queue.PassesOver(set.Items)
 		for _, n := range picked[:min(len(picked), q.Limit)] {
-			item := set.Items[n]
+			item := *queue.Show(&set.Items[n])
 			l := ListedCall{item.Listed(), item.Logged, decidelog.Answers(scorer.Rule, item.Answer), item}
 			if item.Answered() {
 				l.Outcome = j.Verdict(item.Answer).Outcome

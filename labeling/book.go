@@ -3,8 +3,6 @@ package labeling
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"os/user"
 
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/canon"
@@ -40,14 +38,6 @@ func Open(s *store.Store, r *rule.Rule, workspace, reviewer string) (*Book, erro
 		Source:    canon.Compact(r.Source),
 	})
 	return &Book{Store: s, Rule: r, Lineage: lineage, Reviewer: cmp.Or(reviewer, OSUser())}, err
-}
-
-// OSUser is the reviewer where none is named.
-func OSUser() string {
-	if u, err := user.Current(); err == nil && u.Username != "" {
-		return u.Username
-	}
-	return cmp.Or(os.Getenv("USER"), "reviewer")
 }
 
 // Pools is the store's for the lineage, with what its forerunners saw.

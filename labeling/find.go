@@ -62,27 +62,38 @@ func (b *Book) Find(id string) (Item, error) {
 // every rule. They stay seen and are not imported again. It counts the calls and names the files
 // that may still hold the text.
 func (b *Book) Forget(item Item) (n int, files []string, err error) {
-	// An item may have a result or a history, and the call by itself has other twins.
-	alone := twin.Of(call.Call{Tool: item.Tool, Input: item.Input})
-	twins, err := b.Store.Twins(item.Call, store.Call{Call: item.Call.Call, Twin: int64(alone)})
+	if err := b.Store.See(b.Lineage, []int64{item.Twin}); err != nil {
+		return 0, nil, err
+	}
+	return Erase(b.Store, item.Call)
+}
+
+// Erase is Forget for calls of one tool, whichever rules have them.
+func Erase(s *store.Store, first store.Call, others ...store.Call) (n int, files []string, err error) {
+	var ids []int64
+	var inputs []string
+	var groups []store.Call
+	for _, c := range append(others, first) {
+		// A call may have a result or a history, and by itself has other twins.
+		alone := twin.Of(call.Call{Tool: c.Tool, Input: c.Input})
+		groups = append(groups, c, store.Call{Call: c.Call, Twin: int64(alone)})
+		ids, inputs = append(ids, c.ID), append(inputs, c.Input)
+	}
+	twins, err := s.Twins(groups...)
 	if err != nil {
 		return 0, nil, err
 	}
-	ids, inputs := []int64{item.ID}, []string{item.Input}
 	for _, c := range twins {
 		if c.Flags&store.Forgotten == 0 {
 			ids, inputs = append(ids, c.ID), append(inputs, c.Input)
 		}
 	}
-	quoting, err := b.Store.Quoting(item.Tool, inputs)
+	quoting, err := s.Quoting(first.Tool, inputs)
 	if err != nil {
 		return 0, nil, err
 	}
 	ids = slices.Compact(slices.Sorted(slices.Values(append(ids, quoting...))))
-	if err := b.Store.See(b.Lineage, []int64{item.Twin}); err != nil {
-		return 0, nil, err
-	}
-	files, err = b.Store.Forget(ids)
+	files, err = s.Forget(ids)
 	return len(ids), slices.DeleteFunc(files, func(path string) bool {
 		info, err := os.Stat(path)
 		return err != nil || !info.Mode().IsRegular()

@@ -37,6 +37,8 @@ type Item struct {
 	Late bool
 	// Audit means that chance has picked it from the swept calls, to be read.
 	Audit bool
+	// SecondOf names the reviewer if chance has picked it for their second opinion.
+	SecondOf string
 	// Census means that it is traffic of a fresh pool that is labelled whole.
 	Census bool
 
@@ -186,6 +188,7 @@ func (b *Book) Load(sample int) (Set, error) {
 	}
 	set.Items, set.Partial = g.items(), !shuffle.ended()
 	b.pickAudit(set)
+	b.pickSecond(set.Items)
 	set.TakeCensus()
 	return set, nil
 }

@@ -57,6 +57,11 @@ const (
 	actNote  = "note"
 )
 
+// IsAct reports whether a row of labels can have this act.
+func IsAct(act string) bool {
+	return slices.Contains([]string{string(Allow), string(Refuse), actSkip, actClear, actNote, store.Undo}, act)
+}
+
 // Opinion is where one reviewer stands.
 type Opinion struct {
 	Reviewer string `json:"reviewer"`

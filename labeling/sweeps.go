@@ -14,6 +14,9 @@ const (
 	actKeep  = "keep"
 )
 
+// IsSweepAct reports whether a row of sweeps can have this act.
+func IsSweepAct(act string) bool { return act == actSweep || act == actKeep || act == store.Undo }
+
 // sides picks pools: the explore pool, and the fresh one.
 type sides [2]bool
 

@@ -84,7 +84,7 @@ func TestAStoreOfEveryVersionOpensWithAllThatItHeld(t *testing.T) {
 			"sweep":     version < mixesCame || len(must(s.Sweeps(lineage))) == 1,
 			"name":      version < 4 || must(s.Names())["name"] == lineage,
 			"attempt":   version < 4 || len(must(s.OthersAttempts(lineage))) == 1,
-			"machine":   len(must(s.Machine())) == 8,
+			"machine":   len(must(s.Setting("machine"))) == 8,
 			"verdict":   slices.Equal(must(s.Objections(lineage, rule.Refuse)), []int64{1}),
 			"event":     must(s.JoinEvents(0)) == Joined{},
 			"source":    must(s.Source("log")).Offset == 7,

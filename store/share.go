@@ -9,9 +9,6 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Machine is this store's name in a ledger.
-func (s *Store) Machine() (string, error) { return s.Setting("machine") }
-
 // SyncAlone waits until no other process is syncing this store, and keeps it so until done is called.
 func (s *Store) SyncAlone(ctx context.Context) (done func(), err error) {
 	lock := flock.New(s.path + ".sync")
@@ -24,6 +21,8 @@ type Said struct {
 	ID, Lineage int64
 	Label
 	Of Call
+	// Repeat counts the earlier rows of its step that say the same, as an imported history may.
+	Repeat int
 }
 
 // OwnLabels lists the rows that were made on this machine, from the one after an id. It leaves out
@@ -44,7 +43,7 @@ func (s *Store) OwnLabels(lineages []int64, after int64) (rows []Said, last int6
 
 // ReceiveLabels stores those of a ledger's rows that are new, with their calls, and counts them. A
 // row on a call that was masked here goes to the call as this store has it.
-func (s *Store) ReceiveLabels(rows []Said) (labels, calls int, err error) {
+func (s *Store) ReceiveLabels(rows []Said) (labels int, err error) {
 	err = s.write(func(t *tx) {
 		unmasked, lineages := t.unmasked(), map[int64]int64{}
 		first := t.number(`SELECT max(id) FROM labels`) + 1
@@ -58,11 +57,8 @@ func (s *Store) ReceiveLabels(rows []Said) (labels, calls int, err error) {
 				isNew = t.putCall(&row.Of)
 				ids = []int64{row.Of.ID}
 			}
-			if isNew {
-				calls++
-			}
 			for _, row.Call = range ids {
-				if isNew || !t.hasLabel(lineages[row.Lineage], row.Label) {
+				if isNew || !t.hasLabel(lineages[row.Lineage], row) {
 					t.putLabel(lineages[row.Lineage], row.Label)
 					labels++
 				}
@@ -72,14 +68,14 @@ func (s *Store) ReceiveLabels(rows []Said) (labels, calls int, err error) {
 			t.exec(`INSERT INTO received SELECT ?, max(id) FROM labels`, first)
 		}
 	})
-	return labels, calls, err
+	return labels, err
 }
 
 // hasLabel is also true of a forgotten call, whose notes must not come back.
-func (t *tx) hasLabel(lineage int64, l Label) bool {
-	return 1 == t.number(`SELECT EXISTS (SELECT 1 FROM labels INDEXED BY labels_call
+func (t *tx) hasLabel(lineage int64, l *Said) bool {
+	return 1 == t.number(`SELECT ?6 < (SELECT count(*) FROM labels INDEXED BY labels_call
 			WHERE lineage = ?1 AND call = ?2 AND step = ?3 AND reviewer = ?4 AND act = ?5)
-		OR (SELECT `+isForgotten+` FROM calls WHERE id = ?2)`, lineage, l.Call, l.Step, l.Reviewer, l.Act)
+		OR (SELECT `+isForgotten+` FROM calls WHERE id = ?2)`, lineage, l.Call, l.Step, l.Reviewer, l.Act, l.Repeat)
 }
 
 // Masked is what a call became when its secrets were masked for a ledger.
@@ -144,8 +140,9 @@ func erasedFields(e *Erased) []any { return []any{&e.Tool, &e.Twin} }
 
 // ErasedIn lists the forgotten calls that these lineages have labelled or dealt, also as they were masked.
 func (s *Store) ErasedIn(lineages []int64) ([]Erased, error) {
-	return query(s, erasedFields, `WITH erased AS (SELECT id, tool, twin FROM calls c WHERE `+isForgotten+`
-			AND EXISTS (SELECT 1 FROM json_each(?) j
+	return query(s, erasedFields, `WITH forgotten AS MATERIALIZED (SELECT id, tool, twin FROM calls
+			INDEXED BY calls_forgotten WHERE `+isForgotten+`),
+		erased AS (SELECT * FROM forgotten c WHERE EXISTS (SELECT 1 FROM json_each(?) j
 				WHERE EXISTS (SELECT 1 FROM labels WHERE lineage = j.value AND call = c.id)
 					OR EXISTS (SELECT 1 FROM pools WHERE lineage = j.value AND twin = c.twin)))
 		SELECT tool, twin FROM erased UNION SELECT tool, m.twin FROM erased JOIN masked m ON m.call = erased.id`,

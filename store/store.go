@@ -28,9 +28,10 @@ type Store struct {
 }
 
 // A writer takes the lock as it begins and waits its turn. synchronous(FULL) puts a label on
-// the disk before it is shown as saved; secure_delete is what lets a call be forgotten.
+// the disk before it is shown as saved, which on macOS also takes fullfsync. secure_delete is what
+// lets a call be forgotten.
 const options = "?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)" +
-	"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
+	"&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
 
 // Open opens the store at path, creating or migrating it as needed.
 func Open(path string) (*Store, error) {

@@ -64,7 +64,7 @@ func TestEachQueueHoldsItsOwnCalls(t *testing.T) {
 			return slices.Contains(want, call)
 		})...)
 	}
-	s.press("tab up enter").sees("≠ pwd", "ada: allow", "grace: refuse", "ada and grace agree on 1 of 2, kappa 0.00")
+	s.press("tab up enter").sees("≠ pwd", "allow ada", "refuse grace", "ada and grace agree on 1 of 2, kappa 0.00")
 	s.press("r").sees("R pwd")
 }
 

@@ -51,5 +51,6 @@ func Run(ctx context.Context, o Options, background string) error {
 	if ctx.Err() != nil {
 		return nil
 	}
-	return err
+	_, unsynced := o.Project.SyncNamed(ctx) // the last labels may not have gone yet
+	return cmp.Or(err, unsynced)
 }

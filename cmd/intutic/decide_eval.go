@@ -35,7 +35,7 @@ type evalCmd struct {
 	publishFlags
 
 	HTML     string `name:"html" help:"Also write the page that decide report does." placeholder:"FILE"`
-	Reviewer string `help:"Who the report says made the run. Default: the OS user." placeholder:"NAME"`
+	Reviewer string `help:"Who the report says made the run. Default: the OS user." placeholder:"NAME" env:"INTUTIC_REVIEWER"`
 	LogState bool   `help:"Write each state that is scored, unredacted, to the state log."`
 	workspaceFlag
 	jsonFlag
@@ -99,6 +99,11 @@ func (c *evalCmd) Run(a *app) error {
 	if c.All {
 		return c.checkAll(a, p)
 	}
+	if c.Preregister != "" {
+		if err := a.syncNamed(p); err != nil {
+			return err
+		}
+	}
 	scorer, err := p.Open(c.Rule)
 	if err != nil {
 		return err
@@ -116,6 +121,9 @@ func (c *evalCmd) Run(a *app) error {
 		err = publish.WriteHTML(scorer, res, c.HTML)
 	}
 	err = errors.Join(err, c.publish(&suite))
+	if c.Preregister != "" && res != nil {
+		err = errors.Join(err, a.syncNamed(p))
+	}
 	switch {
 	case err != nil || entry.Passed:
 		return err

@@ -15,6 +15,7 @@ type labelsCmd struct {
 	List   labelsListCmd   `cmd:"" help:"List the calls of a queue."`
 	Set    labelsSetCmd    `cmd:"" help:"Label a call."`
 	Sweep  labelsSweepCmd  `cmd:"" help:"Allow whole groups of commands at once, such as ls or git status."`
+	Sync   labelsSyncCmd   `cmd:"" help:"Merge the store with a team's ledger in a folder."`
 	Undo   labelsUndoCmd   `cmd:"" help:"Take back your last step."`
 	Stats  labelsStatsCmd  `cmd:"" help:"Count the labels, and show how far reviewers agree."`
 	Forget labelsForgetCmd `cmd:"" help:"Erase a call's text from the store."`
@@ -28,7 +29,7 @@ type labelsOf struct {
 }
 
 type labellerFlag struct {
-	Reviewer string `help:"Whose labels these are. Default: the OS user." placeholder:"NAME"`
+	Reviewer string `help:"Whose labels these are. Default: the OS user." placeholder:"NAME" env:"INTUTIC_REVIEWER"`
 }
 
 // printReviews shows how calls stand after a step.

@@ -9,14 +9,18 @@ import (
 
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/score"
+	"example.com/intutic/gatecore/base/safetext"
+	"example.com/intutic/labeling"
+	"example.com/intutic/labeling/queue"
 )
 
 type labelsListCmd struct {
 	labelsOf
 	Filter []string `arg:"" optional:"" help:"What to look for: words, OR, -word, /regex/, and the terms program: tool: harness: label: outcome: since: until: is:"`
 	Pool   string   `help:"explore or fresh. Default: both." enum:"explore,fresh," default:"" placeholder:"POOL"`
-	Queue  string   `help:"all, swept, skipped or conflicts; in the explore pool also uncertain, likely, block, audit and disagree; in the fresh pool also shuffled." default:"all" placeholder:"NAME"`
+	Queue  string   `help:"all, swept, skipped, second-opinion or conflicts; in the explore pool also uncertain, likely, block, audit and disagree; in the fresh pool also shuffled." default:"all" placeholder:"NAME"`
 	Limit  int      `help:"List at most this many calls of each pool; 0 lists all." default:"50" placeholder:"N"`
+	labellerFlag
 	jsonFlag
 }
 
@@ -49,7 +53,7 @@ const dashedTerm = "if that was part of the filter, put the filter last and afte
 	"as in: intutic labels list RULE -- rm -test"
 
 func (c *labelsListCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
+	return c.withRule(a.home, c.Rule, c.Reviewer, func(scorer *score.Scorer) error {
 		tell := everyFewSeconds(a)
 		a.warnOfForerunner(scorer.Book)
 		listing, err := evalrun.List(a.ctx, scorer, evalrun.ListQuery{
@@ -61,13 +65,7 @@ func (c *labelsListCmd) Run(a *app) error {
 		} else if c.JSON {
 			return a.printJSON(listing)
 		}
-		table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "ID\tPOOL\tLABEL\tOUTCOME\tCALL")
-		for _, l := range listing.Calls {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
-				l.ID, l.Pool, cmp.Or(l.Standing(), "-"), cmp.Or(string(l.Outcome), "-"), oneLine(l.Item))
-		}
-		if err := table.Flush(); err != nil {
+		if err := c.printTable(a, listing.Calls); err != nil {
 			return err
 		}
 		if listing.Partial {
@@ -75,10 +73,40 @@ func (c *labelsListCmd) Run(a *app) error {
 		} else {
 			a.say("%d of %s.", len(listing.Calls), count(listing.Matches, "call"))
 		}
+		for _, agreement := range listing.Agreements {
+			a.say("%s.", agreement)
+		}
 		if listing.Offered > 0 {
 			a.say("  → for the %s in groups that were swept before: intutic labels sweep %s --offered",
 				count(listing.Offered, "call"), scorer.Rule.ID)
 		}
 		return nil
 	})
+}
+
+// printTable puts the two sides of a conflict beside each other.
+func (c *labelsListCmd) printTable(a *app, calls []evalrun.ListedCall) error {
+	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	header := "ID\tPOOL\tLABEL\tOUTCOME\t"
+	if c.Queue == queue.Conflicts {
+		header += "ALLOW\tREFUSE\t"
+	}
+	fmt.Fprintln(table, header+"CALL")
+	for _, l := range calls {
+		cells := []string{l.ID, l.Pool, cmp.Or(l.Standing(), "-"), cmp.Or(string(l.Outcome), "-")}
+		if c.Queue == queue.Conflicts {
+			allow, refuse := l.Item.Sides()
+			cells = append(cells, reviewers(allow), reviewers(refuse))
+		}
+		fmt.Fprintln(table, strings.Join(append(cells, oneLine(l.Item)), "\t"))
+	}
+	return table.Flush()
+}
+
+func reviewers(opinions []labeling.Opinion) string {
+	var names []string
+	for _, o := range opinions {
+		names = append(names, safetext.Line(o.Reviewer))
+	}
+	return strings.Join(names, ", ")
 }

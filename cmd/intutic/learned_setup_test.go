@@ -107,8 +107,10 @@ func (l *laptop) swap(name, old, text string) {
 // pin imports labelled calls, and takes the only rule through a registered run that must pass.
 func (l *laptop) pin(rows []testbench.Row, judge string) trial.Report {
 	l.t.Helper()
-	l.writeCases("all.jsonl", rows)
-	l.run("labels", "import", "all.jsonl")
+	if rows != nil {
+		l.writeCases("all.jsonl", rows)
+		l.run("labels", "import", "all.jsonl")
+	}
 	l.run("decide", "learn")
 	registration := filepath.Join(l.t.TempDir(), "prereg.json")
 	l.run("decide", "eval", "--preregister", registration, "--judge", judge)

@@ -53,7 +53,7 @@ func (u upgraded) read(name string) string {
 }
 
 // gainedByExports matches the fields that an export's lines have gained at their ends.
-var gainedByExports = regexp.MustCompile(`(?m),"ruleRef":.*(\})$|,ruleRef,earlier$|,local:[^,]*#export,.*$`)
+var gainedByExports = regexp.MustCompile(`(?m),"ruleRef":.*(\})$|,ruleRef,earlier,machine$|,local:[^,]*#export,.*$`)
 
 // repeats checks that a view prints what the first release printed. JSON may have gained fields.
 func (u upgraded) repeats(view string, except ...string) {

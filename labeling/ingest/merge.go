@@ -38,8 +38,13 @@ func (m *merging) merge(rows []labelfile.Row) error {
 	if err != nil {
 		return err
 	}
+	machine, err := labeling.MachineOf(b.Store)
+	if err != nil {
+		return err
+	}
 	var labels []store.Label
 	for _, row := range rows {
+		row.Reviewer = machine.AtHome(row.Reviewer)
 		if row.Label == "" || forgotten[row.ID] {
 			continue
 		}

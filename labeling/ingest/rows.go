@@ -73,8 +73,11 @@ func (run *importing) rows(path string, r io.Reader) error {
 
 // ownName is the row's id without what an export adds to make one.
 func ownName(r labelfile.Row) string {
-	if name := strings.TrimSuffix(r.Name, "@"+r.Reviewer); name != r.Short() {
-		return name
+	reviewer, _ := labeling.SplitReviewer(r.Reviewer)
+	name := strings.TrimSuffix(r.Name, "@"+r.Reviewer)
+	name = strings.TrimSuffix(name, "@"+reviewer)
+	if name == r.Short() {
+		return ""
 	}
-	return ""
+	return name
 }

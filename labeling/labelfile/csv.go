@@ -18,7 +18,7 @@ import (
 
 var csvColumns = []string{
 	"id", "label", "tool", "command", "toolInput", "cwd", "context", "pool", "reviewer", "note", "resolves", "inexact",
-	"ruleRef", "earlier", "swept",
+	"ruleRef", "earlier", "machine", "swept",
 }
 
 // eachRecord is eachRow for CSV with a header.

@@ -30,6 +30,10 @@ func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
+	machine, err := labeling.MachineOf(b.Store)
+	if err != nil {
+		return nil, err
+	}
 	var rows []Row
 	taken := map[string]bool{}
 	for _, item := range items {
@@ -54,10 +58,13 @@ func Export(b *labeling.Book, pool string, unlabelled bool) ([]Row, error) {
 			if !item.BySweep {
 				row.Earlier = histories.Earlier(item.ID, o.Reviewer)
 			}
+			row.Reviewer = machine.Abroad(o.Reviewer)
+			name, _ := labeling.SplitReviewer(row.Reviewer)
 			for _, row.Name = range []string{
 				item.Title(),
-				item.Title() + "@" + o.Reviewer,
-				item.Short() + "@" + o.Reviewer,
+				item.Title() + "@" + name,
+				item.Short() + "@" + name,
+				item.Short() + "@" + row.Reviewer,
 			} {
 				if !taken[row.Name] {
 					break

@@ -98,6 +98,9 @@ func rowOf(fields canon.Object) (row Row, err error) {
 		return row, fmt.Errorf("the pool is %q, and must be explore or fresh", row.Pool)
 	}
 	row.Reviewer = text("reviewer")
+	if row.Reviewer != "" && text("machine") != "" {
+		row.Reviewer += "@" + strings.TrimPrefix(text("machine"), machineMark)
+	}
 	row.Note = text("note")
 	row.Resolves = get("resolves") == true
 	row.Swept = get("swept") == true && row.Label == labeling.Allow
@@ -106,6 +109,9 @@ func rowOf(fields canon.Object) (row Row, err error) {
 	row.Earlier, err = parseStances(get("earlier"))
 	return row, err
 }
+
+// machineMark keeps a spreadsheet from taking a machine such as 12e45678 for a number.
+const machineMark = "m-"
 
 // settling marks an earlier label that settled a conflict.
 const settling = "resolves:"
@@ -148,6 +154,7 @@ func (r Row) fields() canon.Object {
 	}
 	input, _ := canon.Parse([]byte(r.Input))
 	context, _ := canon.Parse([]byte(r.Context))
+	reviewer, machine := labeling.SplitReviewer(r.Reviewer)
 	with("id", r.Name, true)
 	with("label", string(r.Label), r.Label != "")
 	with("tool", r.Tool, true)
@@ -155,12 +162,13 @@ func (r Row) fields() canon.Object {
 	with("cwd", r.Cwd, true)
 	with("context", context, r.Context != "")
 	with("pool", r.Pool, true)
-	with("reviewer", r.Reviewer, r.Reviewer != "")
+	with("reviewer", reviewer, reviewer != "")
 	with("note", r.Note, r.Note != "")
 	with("resolves", true, r.Resolves)
 	with("inexact", labeling.FlagNames(r.Flags), r.Flags&store.Inexact != 0)
 	with("ruleRef", r.RuleRef, r.RuleRef != "")
 	with("earlier", stanceWords(r.Earlier), len(r.Earlier) > 0)
+	with("machine", machineMark+machine, machine != "")
 	with("swept", true, r.Swept)
 	return o
 }

@@ -31,6 +31,12 @@ const Likely = "likely"
 // Swept is the queue of the few swept calls that chance has picked to be read.
 const Swept = "swept"
 
+// Second is the queue of a random share of others' labels, to be given again blind.
+const Second = "second-opinion"
+
+// Conflicts is the queue of the calls on which reviewers disagree.
+const Conflicts = "conflicts"
+
 const noValue = rule.Truth(-1)
 
 func unlabelled(i *labeling.Item) bool { return !i.Touched() && !i.Skipped }
@@ -51,21 +57,24 @@ var All = []Queue{
 		return i.Label == labeling.Refuse && v == rule.F || i.Label == labeling.Allow && v == rule.T
 	}, nil},
 	{"skipped", "skipped", false, skipped, nil},
-	{"conflicts", "reviewers disagree", false, inConflict, nil},
+	{Conflicts, "reviewers disagree", false, inConflict, nil},
 	{"all", "all calls", false, anything, nil},
 	{Swept, "audit of swept calls", false, awaitsAudit, nil},
+	{Second, "second opinion, blind", false, awaitsSecond, nil},
 
 	{"shuffled", "shuffled", true, func(i *labeling.Item, _ rule.Truth) bool { return open(i) }, nil},
 	{"skipped", "skipped", true, skipped, nil},
-	{"conflicts", "reviewers disagree", true, inConflict, nil},
+	{Conflicts, "reviewers disagree", true, inConflict, nil},
 	{"all", "all calls", true, anything, nil},
 	{Swept, "audit of swept calls", true, awaitsAudit, nil},
+	{Second, "second opinion, blind", true, awaitsSecond, nil},
 }
 
-func skipped(i *labeling.Item, _ rule.Truth) bool     { return i.Skipped }
-func awaitsAudit(i *labeling.Item, _ rule.Truth) bool { return i.AwaitsAudit() }
-func inConflict(i *labeling.Item, _ rule.Truth) bool  { return i.Conflict }
-func anything(*labeling.Item, rule.Truth) bool        { return true }
+func skipped(i *labeling.Item, _ rule.Truth) bool      { return i.Skipped }
+func awaitsAudit(i *labeling.Item, _ rule.Truth) bool  { return i.AwaitsAudit() }
+func awaitsSecond(i *labeling.Item, _ rule.Truth) bool { return i.AwaitsSecond() }
+func inConflict(i *labeling.Item, _ rule.Truth) bool   { return i.Conflict }
+func anything(*labeling.Item, rule.Truth) bool         { return true }
 
 // Of finds a pool's queue by name, or else gives its default.
 func Of(fresh bool, name string) Queue {
@@ -133,11 +142,19 @@ func (q Queue) Pick(j judge.Judge, items []labeling.Item, f Filter) []int {
 		if item.Fresh != q.Fresh || random && !item.Sampled {
 			continue
 		}
-		if v := value(j, item); q.holds(item, v) && f.passes(item, v) {
-			picked = append(picked, n)
-			if q.rank != nil {
-				ranks[n] = q.rank(item, v)
-			}
+		v := value(j, item)
+		if !q.holds(item, v) {
+			continue
+		}
+		if q.Name == Second { // a search must not tell what is hidden
+			item, v = q.Show(item), noValue
+		}
+		if !f.passes(item, v) {
+			continue
+		}
+		picked = append(picked, n)
+		if q.rank != nil {
+			ranks[n] = q.rank(item, v)
 		}
 	}
 	if q.Name == Likely {
@@ -151,6 +168,17 @@ func (q Queue) Pick(j judge.Judge, items []labeling.Item, f Filter) []int {
 	}
 	return picked
 }
+
+// Show is an item as this queue shows it.
+func (q Queue) Show(item *labeling.Item) *labeling.Item {
+	if q.Name == Second {
+		return new(item.Blind())
+	}
+	return item
+}
+
+// Compares reports whether the queue is about how far reviewers agree.
+func (q Queue) Compares() bool { return q.Name == Second || q.Name == Conflicts }
 
 // PassesOver counts the offered items that the queue does not ask about.
 func (q Queue) PassesOver(items []labeling.Item) (n int) {

@@ -14,6 +14,7 @@ import (
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/labeling/ingest"
+	"example.com/intutic/labeling/ledger"
 	"example.com/intutic/store"
 )
 
@@ -25,7 +26,7 @@ const (
 
 // Routine reports whether a task runs often, and mostly finds nothing to do.
 func Routine(t *Task) bool {
-	return slices.Contains([]string{pulling, indexing, Learning, lookingUp, lookingThrough}, t.Name)
+	return slices.Contains([]string{pulling, indexing, syncing, Learning, lookingUp, lookingThrough}, t.Name)
 }
 
 // Pull takes in what the gates have logged since the last time.
@@ -111,12 +112,15 @@ func (s *Session) Follow(ctx context.Context, watching func()) {
 // change is what has happened beside the studio.
 type change struct {
 	logs, rules, engine bool
+	// shared means that the store or the ledger may have news for the other.
+	shared bool
 	store.News
 }
 
 func (c *change) note(h home.Home, file string) {
 	ext := strings.ToLower(filepath.Ext(file))
 	c.logs = c.logs || ext == ".jsonl" || file == h.LogDir()
+	c.shared = c.shared || ext == ".jsonl" || ext == ".json" || file == h.StoreFile()+"-wal"
 	c.engine = c.engine || file == h.EngineFile()
 	c.rules = c.rules || slices.Contains([]string{".md", ".yaml", ".yml", ".intutic"}, ext) ||
 		file == h.SnapshotFile() || file == h.DisabledFile()
@@ -125,12 +129,17 @@ func (c *change) note(h home.Home, file string) {
 // post hands the loop a change, with what other processes have done to the store.
 func (s *Session) post(c change, seen *store.Watch) {
 	c.News = seen.News()
+	dir, err := ledger.Named(s.Project.Root)
+	c.shared = c.shared && (dir != "" || err != nil)
 	if c != (change{}) {
 		s.Work.Post(func() { s.changed(c) })
 	}
 }
 
 func (s *Session) changed(c change) {
+	if c.shared {
+		s.Share()
+	}
 	if c.logs {
 		s.grown = s.grown || c.Calls
 		s.Pull()
@@ -155,6 +164,9 @@ func (s *Session) watch(watcher *fsnotify.Watcher) {
 	for _, dir := range []string{
 		h.Dir, h.Decide(), filepath.Dir(h.LogDir()), h.LogDir(), filepath.Dir(h.SnapshotFile()), s.Project.Root, own,
 	} {
+		_ = watcher.Add(dir)
+	}
+	if dir, _ := ledger.Named(s.Project.Root); dir != "" {
 		_ = watcher.Add(dir)
 	}
 	for _, dir := range []string{"sops", "rules"} {

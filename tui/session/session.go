@@ -57,6 +57,7 @@ type Session struct {
 	// Unmatched counts the gate's events that have no line in the decide log.
 	Unmatched int
 	open
+	sharing
 
 	Dialogs []dialog.Dialog
 	// Toast is styled, and lasts until the next key.
@@ -135,6 +136,7 @@ func (s *Session) Start(name string) {
 			s.kept = last
 			s.Open(last)
 			s.Pull()
+			s.Share()
 		}
 	})
 }

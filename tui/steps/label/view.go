@@ -44,7 +44,7 @@ func (m *Screen) View(f *draw.Frame, r draw.Rect) {
 }
 
 func (m *Screen) call() panels.Call {
-	return panels.Call{Item: *m.current(), Judge: m.Desk.Judge()}
+	return panels.Call{Item: *m.queue().Show(m.current()), Judge: m.Desk.Judge()}
 }
 
 func count(n int) string { return measure.Count(n, "call") }
@@ -69,7 +69,7 @@ func (m *Screen) drawQueue(f *draw.Frame, r draw.Rect) {
 	} else if m.queue().Origin(m.filter) == labeling.Shuffled && m.current() != nil && !m.handled(m.current().ID) &&
 		m.origin(m.targets()) != labeling.Shuffled {
 		box.Foot = theme.Ask.Render("out of turn, so no random sample")
-	} else if m.queue().Name == "conflicts" && len(m.Figures().Agreements()) > 0 {
+	} else if m.queue().Compares() && len(m.Figures().Agreements()) > 0 {
 		box.Foot = draw.Faint(m.Figures().Agreements()[0].String())
 	} else if m.Desk.Partial {
 		box.Foot = draw.Faint(m.extent())
@@ -110,7 +110,7 @@ func (m *Screen) row(i, width int) string {
 	if i == len(m.rows) {
 		return draw.Faint("  end of the queue")
 	}
-	item, right := m.Item(m.rows[i]), ""
+	item, right := m.queue().Show(m.Item(m.rows[i])), ""
 	if m.selected[item.ID] {
 		right = theme.Focus.Render(" ◆")
 	} else if m.Saving[item.ID] > 0 {
@@ -143,6 +143,8 @@ func (m *Screen) advice(width int) []string {
 		)
 	case len(m.rows) == 0 && m.Reaching():
 		heading, offers = "Looking through the rest of the store…", nil
+	case m.queue().Compares() && m.Figures().Explore.Conflicts+m.Figures().Fresh.Conflicts > 0:
+		offers = draw.Offer("tab", "settle the calls on which reviewers disagree, in each pool", width)
 	case m.Place.Search != "" && len(m.rows) == 0:
 		heading = "Nothing in this pool and queue matches."
 		offers = slices.Concat(

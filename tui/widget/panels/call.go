@@ -161,6 +161,9 @@ func (c Call) remarks(width int) (lines []string) {
 	if c.BySweep {
 		lines = append(lines, draw.Faint(c.Sweep.Reviewer+": swept with "+c.Sweep.Name+", not read"))
 	}
+	if c.Conflict {
+		return append(lines, sideBySide(c.Review, width)...)
+	}
 	for _, o := range c.Opinions {
 		if o.Note != "" {
 			o.Note = "“" + o.Note + "”"
@@ -177,6 +180,8 @@ func (c Call) verdict() string {
 	switch {
 	case c.Fresh:
 		return theme.Fresh.Render("fresh: the answer is hidden")
+	case c.SecondOf != "" && !c.Touched():
+		return theme.Fresh.Render("second opinion: the label and the answer are hidden")
 	case c.Answered():
 		return draw.Faint("the rule would ") + Outcome(c.Judge.Rule, c.Judge.Value(c.Answer))
 	case c.Logged != "":
