@@ -13,8 +13,9 @@ type supply struct {
 	// shuffled has the labels that chance brought up. Queues and searches seek refuse cases out,
 	// so explore counts their finds against all explore calls, and is too low while some are unread.
 	shuffled, explore measure.Rate
-	// read counts the explore calls that have a label.
-	read int
+	// read and unread count the explore calls with and without a label. Swept ones are neither,
+	// since sweeping leaves the refuse cases among the rest.
+	read, unread int
 	// Of the fresh pool's calls, found were labelled refuse, and swept have a sweep's label.
 	fresh, found, swept, unlabelled int
 }
@@ -32,7 +33,9 @@ func (d *Desk) supply() (s supply) {
 			s.found++
 		case item.Sampled && !item.Fresh:
 			s.explore.Add(refuse)
-			if item.Label != "" {
+			if item.Label == "" {
+				s.unread++
+			} else if item.Origin != labeling.Swept {
 				s.read++
 			}
 		}
@@ -102,7 +105,7 @@ const enoughToTell = 100
 // shortage is nil when the stored calls may do, or too few have been read to tell.
 func (s supply) shortage(p *Plan, ruleID string) *Shortage {
 	left, certain := int(s.left(p.Prevalence)), s.unlabelled < p.More.Refuse
-	mostlyRead := 2*s.read > s.explore.N
+	mostlyRead := s.explore.N > 0 && s.read >= s.unread
 	if s.fresh == 0 || left >= p.More.Refuse || !certain && !mostlyRead && s.read+s.shuffled.N < enoughToTell {
 		return nil
 	}

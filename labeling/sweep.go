@@ -1,6 +1,7 @@
 package labeling
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -33,6 +34,8 @@ type Sweeping struct {
 	Labelled int `json:"labelled"`
 	// Waiting counts the calls in these groups that still have none, for another command of theirs.
 	Waiting int `json:"waiting"`
+	// Against has the commands of the starter's refuse cases that lie in what is now swept.
+	Against []string `json:"against,omitempty"`
 
 	kept bool
 }
@@ -84,8 +87,11 @@ func (b *Book) Sweep(v Verdict) (Sweeping, error) {
 	}
 	done := s.under(after, names, v.Pool)
 	done.kept = v.Keep
-	if v.DryRun {
-		return done, nil
+	if !v.Keep {
+		done.Against, err = b.starterAgainst(s.sweeps, names)
+	}
+	if v.DryRun || err != nil {
+		return done, err
 	}
 	return done, b.Store.AddSweeps(b.Lineage, rows)
 }
@@ -140,6 +146,33 @@ func (b *Book) contradicts(after *Sweeps) error {
 				b.Rule.ID, r.Short())
 	}
 	return err
+}
+
+func (b *Book) starterAgainst(s *Sweeps, names []string) ([]string, error) {
+	ids, err := b.Store.EverRefused(b.Lineage)
+	if err != nil {
+		return nil, err
+	}
+	items, err := b.Items(ids)
+	return s.Against(items, names...), err
+}
+
+// Against lists the starter's refuse cases that a sweep of these groups would go against. They are
+// not the reviewer's word, so they only warn.
+func (s *Sweeps) Against(items []Item, names ...string) (commands []string) {
+	after := s.clone()
+	for _, name := range names {
+		after.say(&store.Sweep{Step: math.MaxInt64, Act: actSweep, Name: name, Upto: math.MaxInt64})
+	}
+	for i := range items {
+		item := &items[i]
+		if item.Origin == Starter && item.Label == Refuse && after.Allows(item.Mix) && !s.Allows(item.Mix) {
+			command, _ := item.Shell()
+			commands = append(commands, cmp.Or(command, item.Tool+" "+item.Input))
+		}
+	}
+	slices.SortFunc(commands, func(x, y string) int { return cmp.Or(len(x)-len(y), cmp.Compare(x, y)) })
+	return commands
 }
 
 // under counts what other sweeps make of the stock.

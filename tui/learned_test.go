@@ -52,3 +52,9 @@ func TestJudgesAreComparedSideBySideAndOneIsChosen(t *testing.T) {
 	s.press("esc J up enter").sees("learned judge", "out-of-fold")
 	equal(t, "the choice is kept", judge.Chosen(s.Project.Home, s.Desk.Rule), judge.Learned)
 }
+
+func TestASweepAgainstTheStartersCasesAsksFirst(t *testing.T) {
+	s := emptyProject(t).press("t enter down enter b down").sees("rewrites-history", "▸ git push")
+	s.press("a").sees("Sweep git push?", "The starter refuses").press("a").sees("Sweep git push?")
+	s.press("r").sees("Kept git", "0 swept")
+}

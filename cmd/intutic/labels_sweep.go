@@ -56,6 +56,11 @@ func (c *labelsSweepCmd) sweep(a *app, book *labeling.Book) error {
 	done, err := book.Sweep(labeling.Verdict{
 		Names: c.Names, Pool: c.Pool, Keep: c.Keep, Offered: c.Offered, DryRun: c.DryRun,
 	})
+	if len(done.Against) > 0 {
+		a.warnOf(advice.Errorf("the starter refuses %s in what is swept, such as: %s",
+			count(len(done.Against), "case"), safetext.Line(done.Against[0])).
+			Next("if it is right: intutic labels undo %s, and --keep the subcommands that can break the rule", c.Rule))
+	}
 	switch {
 	case err != nil:
 		return err

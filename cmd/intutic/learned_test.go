@@ -226,3 +226,13 @@ func TestAYAMLRuleAboutTheCallAloneIsLearnedAndBlocksOnlyUnderItsPin(t *testing.
 	l.swap(".intutic/rules/deletes.yaml", "command.exec", "command.result")
 	l.fails("decide learn", "what a call returned, which a learned judge does not see")
 }
+
+func TestASweepAgainstAStartersCasesIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(t)
+	l.run("init", "--starter", "discards-work")
+	l.write("calls.csv", "command\ngit log -7\n")
+	l.run("labels", "import", "calls.csv")
+	_, warned, _ := l.try("", "labels", "sweep", "discards-work", "git", "--dry-run")
+	l.holds("labels sweep", warned, []string{"the starter refuses"})
+}

@@ -139,8 +139,16 @@ func (m *sweeper) verdicts(name string) keys.Set {
 			m.Sweep(labeling.Verdict{Names: []string{name}, Keep: keep})
 		}
 	}
+	sweep := func() {
+		against := m.Desk.Sweeps.Against(m.Desk.Items, name)
+		if against == nil {
+			say(false)()
+			return
+		}
+		m.Show(secondThought(name, against, say(false), say(true)))
+	}
 	return keys.Set{
-		keys.New("a", "sweep", "sweep it: nothing in it can break the rule", say(false)).Unless(name == "", none),
+		keys.New("a", "sweep", "sweep it: nothing in it can break the rule", sweep).Unless(name == "", none),
 		keys.New("r", "keep", "keep it: it can break the rule, so its calls are read one by one", say(true)).
 			Unless(name == "", none),
 	}

@@ -15,16 +15,14 @@ import (
 	"example.com/intutic/labeling"
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
+	"example.com/intutic/tui/widget/keys"
 	"example.com/intutic/tui/widget/panels"
 )
 
 func (m *sweeper) View(f *draw.Frame, r draw.Rect) {
-	question := panels.Questions(m.Desk.Rule, r.Inner().W)
-	top, r := r.Top(min(len(question), r.H/8) + 2)
-	f.Box(top, draw.Box{
-		Title: draw.Title("Could any command of the group break the rule?"),
-		Lines: draw.Clip(question, top.H-2, "the rule has more questions"),
-	})
+	asked := questions(m.Desk.Rule, r.Inner().W, max(3, r.H/7))
+	top, r := r.Top(len(asked) + 2)
+	f.Box(top, draw.Box{Title: draw.Title("Could any command of the group break the rule?"), Lines: asked})
 	groups, detail := r.Pair(r.H / 2)
 	box := draw.Box{Title: draw.Dotted(draw.Title("Sweep"), "both pools"), Focus: true}
 	if m.survey == nil {
@@ -158,6 +156,26 @@ func (m *sweeper) page(group labeling.Group) *dialog.Page {
 				rows = append(rows, draw.Faint(fmt.Sprint("and ", group.Calls-len(calls), " more in the store")))
 			}
 			return draw.Stack(m.about(group, width), rows)
+		},
+	}
+}
+
+// secondThought stands before a sweep that the starter's cases speak against. A second a does not
+// confirm it, since keys come fast here.
+func secondThought(name string, against []string, sweep, keep func()) *dialog.Page {
+	return &dialog.Page{
+		Title: "Sweep " + name + "?",
+		Actions: keys.Set{
+			keys.New("r", "keep it", "keep it, and sweep its harmless subcommands one by one", keep),
+			keys.New("enter", "sweep anyway", "sweep it: the starter is wrong about these", sweep),
+		},
+		Lines: func(width int) []string {
+			var rows []string
+			for _, command := range against[:min(len(against), 5)] {
+				rows = append(rows, draw.Cut("  "+draw.Say(theme.Command, command), width))
+			}
+			warning := "The starter refuses " + measure.Count(len(against), "case") + " in this group, such as:"
+			return draw.Stack(draw.Warn(warning, width), rows)
 		},
 	}
 }

@@ -119,7 +119,7 @@ func (m *Screen) setting(width int) []string {
 func (m *Screen) fresh(width int, roomy bool) []string {
 	p := m.plan
 	have := append(panels.Needs(p, width), draw.Field("left out", p.LeftOut.String(), width)...)
-	chance := draw.Faint("There is no chance to give until both labels have been explored.")
+	chance := draw.Faint("Its chance of passing shows once the explore pool has both labels.")
 	if p.Chance != nil {
 		chance = draw.Title(measure.Chance(p.Chance)+" chance of passing") +
 			draw.Faint(fmt.Sprint(", going by ", p.Explored.N, " explore labels"))

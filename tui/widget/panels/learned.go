@@ -2,6 +2,7 @@ package panels
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/intutic/evalrun/report/term/callview"
 	"example.com/intutic/evalrun/report/term/chart"
@@ -29,6 +30,9 @@ func (c Call) opinion(names, width int) []string {
 		return lines
 	}
 	reasons := c.Judge.Explain(c.Call.Call)
+	if script, _ := c.Shell(); strings.Count(script, "\n") > 2 || len(script) > 3*width { // it may be out of sight
+		lines = append(lines, draw.Cut(name("worst")+draw.Say(theme.Command, reasons.Command), width))
+	}
 	if len(reasons.Unfamiliar) > 0 {
 		text := reasons.Unfamiliar[0]
 		if more := len(reasons.Unfamiliar) - 1; more > 0 {
