@@ -160,11 +160,24 @@ func (b *Book) Write(c call.Call, fresh bool, from *Item) (Item, error) {
 // Key is the twin key of what the rule sees of a call.
 func (b *Book) Key(c call.Call) int64 { return int64(twin.Of(b.Rule.Narrow(c))) }
 
-// Stored gives a call the keys that the store finds it by.
+// Stored is Keyed for a call that may be too large.
 func Stored(c call.Call, flags store.Flags) (store.Call, error) {
-	if len(c.Input) > call.MaxInputBytes {
-		return store.Call{}, fmt.Errorf("the arguments take %d bytes, over the limit of 1 MiB", len(c.Input))
+	if err := CheckSize(c); err != nil {
+		return store.Call{}, err
 	}
+	return Keyed(c, flags), nil
+}
+
+// CheckSize refuses a call whose arguments are over the limit.
+func CheckSize(c call.Call) error {
+	if len(c.Input) > call.MaxInputBytes {
+		return fmt.Errorf("the arguments take %d bytes, over the limit of 1 MiB", len(c.Input))
+	}
+	return nil
+}
+
+// Keyed gives a call the keys that the store finds it by.
+func Keyed(c call.Call, flags store.Flags) store.Call {
 	hash := twin.Hash(c)
-	return store.Call{Call: c, Twin: int64(twin.Of(c)), Hash: hash[:], Flags: flags}, nil
+	return store.Call{Call: c, Twin: int64(twin.Of(c)), Hash: hash[:], Flags: flags}
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -72,17 +70,11 @@ func (i *Item) Runs(program string) bool {
 
 // ReadExplore reads the explore items once, for a judge that will both learn from them and score them.
 func ReadExplore(items []Item) {
-	var readers sync.WaitGroup
-	for part := range slices.Chunk(items, max(2000, len(items)/runtime.GOMAXPROCS(0)+1)) {
-		readers.Go(func() {
-			for i := range part {
-				if !part[i].Fresh {
-					part[i].Parsed = part[i].Read()
-				}
-			}
-		})
-	}
-	readers.Wait()
+	InParallel(len(items), func(i int) {
+		if !items[i].Fresh {
+			items[i].Parsed = items[i].Read()
+		}
+	})
 }
 
 // Missing lists the items of more whose group has none in have.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -43,6 +44,9 @@ func run(args []string) int {
 	if hook, homeDir, ok := parseHook(args); ok {
 		return exitCode(hook.run(homeDir), os.Stderr)
 	}
+	// The collector first runs at twice the live heap. This block is never touched, so it takes no
+	// memory itself, and spares a short command a dozen collections.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	var c cli
 	parser := newParser(&c)
 	if len(args) == 0 {

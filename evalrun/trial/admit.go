@@ -23,7 +23,7 @@ func FreshLabelled(items []labeling.Item) (fresh []labeling.Item) {
 func Admit(
 	r *rule.Rule, offered []labeling.Item, standard measure.Standard, randomSample bool,
 ) (cases []labeling.Item, out score.LeftOut) {
-	out = score.LeftOut{}
+	cases, out = make([]labeling.Item, 0, len(offered)), score.LeftOut{}
 	for _, item := range offered {
 		switch {
 		case item.Seen:

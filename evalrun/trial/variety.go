@@ -35,6 +35,11 @@ func (c *Case) shape() string {
 func (r *Report) countVariety(cases []Case) {
 	all, byLabel := map[string]bool{}, map[labeling.Label]map[string]bool{labeling.Refuse: {}, labeling.Allow: {}}
 	r.RefuseOrigins = map[labeling.Origin]int{}
+	labeling.InParallel(len(cases), func(i int) {
+		if cases[i].Family == "" {
+			cases[i].shape()
+		}
+	})
 	for i := range cases {
 		c := &cases[i]
 		if c.Family != "" {

@@ -29,7 +29,7 @@ var numbers = []number{
 // personalData finds numbers that belong to a person, and the names in addresses.
 func personalData(s string) []span {
 	found := addressees(s)
-	if !manyDigits(s) { // as most calls have not, and so compile nothing
+	if !mayHoldNumber(s) { // as most calls have not, and so compile nothing
 		return found
 	}
 	for _, n := range numbers {
@@ -40,6 +40,17 @@ func personalData(s string) []span {
 		}
 	}
 	return found
+}
+
+// mayHoldNumber looks for many digits within one run of what the numbers are written with.
+func mayHoldNumber(s string) bool {
+	inNumber := func(c byte) bool { return isDigit(c) || c >= 'A' && c <= 'Z' || strings.IndexByte(" ().+-", c) >= 0 }
+	for from, to := range runs(s, inNumber) {
+		if manyDigits(s[from:to]) {
+			return true
+		}
+	}
+	return false
 }
 
 func manyDigits(s string) bool { return count(s, isDigit) >= 9 }

@@ -1,6 +1,10 @@
 package ingest
 
-import "example.com/intutic/store"
+import (
+	"example.com/intutic/gatecore/secrets"
+	"example.com/intutic/labeling"
+	"example.com/intutic/store"
+)
 
 // A batch is stored in one transaction, each of which rewrites much of the index of calls. It is as
 // large as can be while a reviewer in another process waits about a second to save a label.
@@ -10,12 +14,21 @@ const (
 )
 
 func (run *importing) add(a store.Arrival) {
-	a.Mix = store.MixOf(a.Call) // here, while the last batch is being written
 	run.arrivals, run.bytes = append(run.arrivals, a), run.bytes+len(a.Input)+len(a.Context)
 }
 
 func (run *importing) full() bool {
 	return len(run.arrivals)+len(run.events) >= batchCalls || run.bytes >= batchBytes
+}
+
+// prepare does the slow part of storing a call. One with no keys yet is from a log, in which
+// another gate, or an older one, may have left a secret.
+func prepare(c *store.Call) {
+	if c.Hash == nil {
+		masked := secrets.ForLogs(secrets.EngineKey()).Call(c.Call)
+		*c = labeling.Keyed(masked, c.Flags|when(masked != c.Call, store.Redacted))
+	}
+	c.Mix = store.MixOf(*c)
 }
 
 // written is what became of a batch.
@@ -26,6 +39,7 @@ type written struct {
 
 // send waits for the last batch, and starts to store this one while the next is read.
 func (run *importing) send() error {
+	labeling.InParallel(len(run.arrivals), func(i int) { prepare(&run.arrivals[i].Call) })
 	if err := run.wait(); err != nil {
 		return err
 	}

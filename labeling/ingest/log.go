@@ -13,7 +13,6 @@ import (
 
 	"example.com/intutic/gatecore/base/canon"
 	"example.com/intutic/gatecore/log/decidelog"
-	"example.com/intutic/gatecore/secrets"
 	"example.com/intutic/labeling"
 
 	"example.com/intutic/gatecore/base/home"
@@ -117,14 +116,10 @@ func (run *importing) decision(line []byte) error {
 		return fmt.Errorf("the time %q does not read", d.At)
 	}
 	logged, redacted, cut := d.Call()
-	// Another gate, or an older one, may have left a secret in the line.
-	call := secrets.ForLogs(secrets.EngineKey()).Call(logged)
-	redacted = redacted || call != logged
-	stored, err := labeling.Stored(call,
-		when(redacted, store.Redacted)|when(cut, store.Cut)|when(d.Cwd == nil, store.NoCwd))
-	if err != nil {
+	if err := labeling.CheckSize(logged); err != nil {
 		return err
 	}
+	flags := when(redacted, store.Redacted) | when(cut, store.Cut) | when(d.Cwd == nil, store.NoCwd)
 	sighting := &store.Sighting{
 		Key:       keyOf(line),
 		At:        at.UnixMilli(),
@@ -148,7 +143,7 @@ func (run *importing) decision(line []byte) error {
 		})
 	}
 	run.earliest = min(run.earliest, sighting.At)
-	run.add(store.Arrival{Call: stored, Sighting: sighting})
+	run.add(store.Arrival{Call: store.Call{Call: logged, Flags: flags}, Sighting: sighting})
 	return nil
 }
 

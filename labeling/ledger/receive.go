@@ -2,32 +2,17 @@ package ledger
 
 import (
 	"bytes"
-	"runtime"
 	"slices"
-	"sync"
 
 	"example.com/intutic/gatecore/base/advice"
 	"example.com/intutic/gatecore/base/home"
+	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/labelfile"
 	"example.com/intutic/store"
 )
 
 // batchLines are stored in one transaction, for which a reviewer in another process has to wait.
 const batchLines = 10_000
-
-// inParallel calls do for each index below n. Reading a call's commands is most of a sync's work.
-func inParallel(n int, do func(i int)) {
-	var workers sync.WaitGroup
-	count := runtime.GOMAXPROCS(0)
-	for first := range count {
-		workers.Go(func() {
-			for i := first; i < n; i += count {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
-}
 
 // read is a line of a labels file, and the row that it stands for or why it has none.
 type read struct {
@@ -49,7 +34,7 @@ func (s *syncing) eachBatch(f *file, from int, take func([]read) error) error {
 	taken <- nil
 	for part := range slices.Chunk(lines, batchLines) {
 		batch := make([]read, len(part))
-		inParallel(len(part), func(i int) { batch[i] = s.readLabel(part[i]) })
+		labeling.InParallel(len(part), func(i int) { batch[i] = s.readLabel(part[i]) })
 		if err := <-taken; err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func (s *syncing) outgoing() (out outgoing, err error) {
 	})
 	numberRepeats(rows)
 	lines, shown := make([][]byte, len(rows)), make([]store.Call, len(rows))
-	inParallel(len(rows), func(i int) {
+	labeling.InParallel(len(rows), func(i int) {
 		shown[i] = s.mask(rows[i].Of)
 		lines[i] = s.labelLine(rows[i], shown[i]).encode()
 	})
@@ -120,7 +120,7 @@ func (s *syncing) mask(c store.Call) store.Call {
 		input, _, _ := s.Masker.Excerpt(masked.Arguments(), call.MaxInputBytes/2)
 		masked.Input, c.Flags = input, c.Flags|store.Cut
 	}
-	shown, _ := labeling.Stored(masked, c.Flags|store.Redacted) // it fails only on the size
+	shown := labeling.Keyed(masked, c.Flags|store.Redacted)
 	shown.Name = c.Name
 	return shown
 }

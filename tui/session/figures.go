@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"sync"
 
 	"example.com/intutic/evalrun"
@@ -30,16 +31,66 @@ type Figures struct {
 	Next       func() (evalrun.Step, string)
 	Agreements func() []measure.Agreement
 
+	// of is the desk that they were worked out for, as it was at that revision.
+	of       *evalrun.Desk
 	revision int
 }
 
-// Figures gives those of the desk as it is now.
+// quickDesk is the most calls whose figures are worked out between a change and its frame.
+const quickDesk = 2000
+
+// Figures gives those of the desk. After a change to a large one they follow a moment later, so
+// that no key waits for them.
 func (s *Session) Figures() *Figures {
-	if s.figures != nil && s.figures.revision == s.Revision {
-		return s.figures
+	switch {
+	case s.figures != nil && s.figures.revision == s.Revision:
+	case s.figures != nil && s.figures.of == s.Desk && len(s.Desk.Items) > quickDesk:
+		s.refigure()
+	default:
+		s.figures = figuresOf(s.Desk)
+		s.figures.of, s.figures.revision = s.Desk, s.Revision
 	}
-	d := s.Desk
-	f := &Figures{revision: s.Revision, Outcomes: measure.Labelled(d.Judge(), d.Items), Next: sync.OnceValues(d.Next)}
+	return s.figures
+}
+
+// refigure works on a copy of the desk, one at a time.
+func (s *Session) refigure() {
+	if s.refiguring {
+		return
+	}
+	desk, revision, copied := s.Desk, s.Revision, *s.Desk
+	s.spare = append(s.spare[:0], desk.Items...)
+	copied.Items, s.refiguring = s.spare, true
+	s.Work.Do(func(context.Context) Then {
+		f := figuresOf(&copied)
+		f.complete()
+		f.of, f.revision = desk, revision
+		return func() {
+			if s.Desk == desk {
+				s.figures = f
+			}
+			s.refiguring = false
+			if s.Desk != nil {
+				s.Figures()
+			}
+		}
+	})
+}
+
+// complete works out all that is left for later, after which the figures no longer read their desk.
+func (f *Figures) complete() {
+	f.Calls()
+	f.AUC()
+	f.Plan()
+	f.Next()
+	f.Agreements()
+	for _, series := range f.Series() {
+		series.Curve()
+	}
+}
+
+func figuresOf(d *evalrun.Desk) *Figures {
+	f := &Figures{Outcomes: measure.Labelled(d.Judge(), d.Items), Next: sync.OnceValues(d.Next)}
 	f.Explore, f.Fresh = labeling.Count(d.Items)
 	f.Partial = d.Partial
 	f.Picked = measure.Picked(d.Items) > 0 && !measure.LabelledWhole(d.Set)
@@ -58,6 +109,5 @@ func (s *Session) Figures() *Figures {
 		return d.Estimate(d.Plan(measure.Default, false))
 	})
 	f.Agreements = sync.OnceValue(func() []measure.Agreement { return measure.Agreements(d.Items) })
-	s.figures = f
 	return f
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/report/term/theme"
 	"example.com/intutic/gatecore/rule"
+	"example.com/intutic/labeling"
 
 	"example.com/intutic/tui/widget/dialog"
 	"example.com/intutic/tui/widget/draw"
@@ -67,6 +68,10 @@ type Session struct {
 	Command tea.Cmd
 	// Draft is nil, or bands for the Band step to show as it opens.
 	Draft []rule.Band
+
+	// spare is where the desk's items are copied to while refiguring.
+	spare      []labeling.Item
+	refiguring bool
 
 	kept  Place
 	holds int

@@ -69,8 +69,11 @@ func (c Call) title() string {
 // Draw shows the call in a pane, with its answers at the foot.
 func (c Call) Draw(f *draw.Frame, r draw.Rect) {
 	inner := r.Inner()
-	below := draw.Clip(slices.Concat(c.answers(inner.W), c.remarks(inner.W)), max(inner.H/2, inner.H-3),
-		"enter shows more")
+	below := slices.Concat(c.answers(inner.W), c.remarks(inner.W))
+	if c.Conflict { // the reviewers' reasons then matter more than the judge's
+		below = slices.Concat(c.remarks(inner.W), c.answers(inner.W))
+	}
+	below = draw.Clip(below, max(inner.H/2, inner.H-3), "enter shows more")
 	room := max(1, inner.H-len(below))
 	lines := draw.Clip(c.body(callview.Folded, 3, inner.W), room, "the call goes on: enter shows all of it")
 	// Under a call of a few lines the answers stay in one place, for an eye that moves fast.

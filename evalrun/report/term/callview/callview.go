@@ -16,7 +16,9 @@ import (
 func Lines(c call.Call, width int) []string { return newPage(width, false).call(c) }
 
 // Folded is Lines with long text and deep or long containers replaced by a count of what they hold.
-func Folded(c call.Call, width int) []string { return newPage(width, true).call(c) }
+func Folded(c call.Call, width int) []string {
+	return remembered(c, "folded", width, func() []string { return newPage(width, true).call(c) })
+}
 
 // Value shows the whole of a JSON value, such as a tool's result. A string is shown as its text.
 func Value(text string, width int) []string {
@@ -149,11 +151,13 @@ const summarySize = 300
 
 // Summary is one plain, escaped line: a shell call's command, or else the tool and its subject.
 func Summary(c call.Call) string {
-	text := summary(c)
-	if head := canon.CutRunes(text, summarySize); len(head) < len(text) {
-		text = head + "…"
-	}
-	return safetext.Line(text)
+	return remembered(c, "summary", 0, func() []string {
+		text := summary(c)
+		if head := canon.CutRunes(text, summarySize); len(head) < len(text) {
+			text = head + "…"
+		}
+		return []string{safetext.Line(text)}
+	})[0]
 }
 
 func summary(c call.Call) string {
