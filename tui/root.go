@@ -4,6 +4,7 @@ package tui
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -52,8 +53,12 @@ type Studio struct {
 	frame *draw.Frame
 }
 
+// gcPercent spends memory on fewer collections, since a key that meets one has to help with it.
+const gcPercent = 300
+
 // New makes a studio, which hands what its background work leaves to post. Give those to Update.
 func New(ctx context.Context, o Options, post func(session.Then)) *Studio {
+	debug.SetGCPercent(gcPercent)
 	o.Project.FollowPins = true
 	s := &session.Session{Project: o.Project, Traffic: o.Traffic, Work: session.NewRunner(ctx, post)}
 	s.Start(o.Rule)

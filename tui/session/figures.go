@@ -31,10 +31,17 @@ type Figures struct {
 	Next       func() (evalrun.Step, string)
 	Agreements func() []measure.Agreement
 
-	// of is the desk that they were worked out for, as it was at that revision.
-	of       *evalrun.Desk
-	revision int
+	of                loaded
+	revision, answers int
 }
+
+// loaded tells desks apart whose figures cannot stand in for each other.
+type loaded struct {
+	visit, load int
+	learned     bool
+}
+
+func (s *Session) loaded() loaded { return loaded{s.Visits, s.Loads, s.Desk.Learned != nil} }
 
 // quickDesk is the most calls whose figures are worked out between a change and its frame.
 const quickDesk = 2000
@@ -44,34 +51,32 @@ const quickDesk = 2000
 func (s *Session) Figures() *Figures {
 	switch {
 	case s.figures != nil && s.figures.revision == s.Revision:
-	case s.figures != nil && s.figures.of == s.Desk && len(s.Desk.Items) > quickDesk:
+	case s.figures != nil && s.figures.of == s.loaded() && len(s.Desk.Items) > quickDesk:
 		s.refigure()
 	default:
 		s.figures = figuresOf(s.Desk)
-		s.figures.of, s.figures.revision = s.Desk, s.Revision
+		s.figures.of, s.figures.revision, s.figures.answers = s.loaded(), s.Revision, s.Answers
 	}
 	return s.figures
 }
 
-// refigure works on a copy of the desk, one at a time.
+// refigure works on a copy of the desk, one at a time. It waits for a judge that is being learned,
+// which will change every figure again.
 func (s *Session) refigure() {
-	if s.refiguring {
+	if s.refiguring || s.Work.Task(Learning) != nil && s.figures.answers == s.Answers {
 		return
 	}
-	desk, revision, copied := s.Desk, s.Revision, *s.Desk
-	s.spare = append(s.spare[:0], desk.Items...)
+	of, revision, answers, copied := s.loaded(), s.Revision, s.Answers, *s.Desk
+	s.spare = append(s.spare[:0], s.Desk.Items...)
 	copied.Items, s.refiguring = s.spare, true
 	s.Work.Do(func(context.Context) Then {
 		f := figuresOf(&copied)
 		f.complete()
-		f.of, f.revision = desk, revision
+		f.of, f.revision, f.answers = of, revision, answers
 		return func() {
-			if s.Desk == desk {
-				s.figures = f
-			}
 			s.refiguring = false
-			if s.Desk != nil {
-				s.Figures()
+			if s.Desk != nil && s.loaded() == of {
+				s.figures = f
 			}
 		}
 	})

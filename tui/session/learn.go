@@ -74,7 +74,13 @@ func (s *Session) Learn() {
 
 // exploreItems are copies, for a job to work on.
 func exploreItems(d *evalrun.Desk) []labeling.Item {
-	explore := make([]labeling.Item, 0, len(d.Items)/2)
+	n := 0
+	for i := range d.Items {
+		if !d.Items[i].Fresh {
+			n++
+		}
+	}
+	explore := make([]labeling.Item, 0, n)
 	for i := range d.Items {
 		if !d.Items[i].Fresh {
 			explore = append(explore, d.Items[i])
