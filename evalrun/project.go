@@ -28,7 +28,7 @@ type Project struct {
 	FollowPins bool
 }
 
-// OpenProject opens the home's store. With no workspace it takes the recorded one, else the current folder.
+// OpenProject opens the home's store. With no workspace it takes the home's choice of one.
 func OpenProject(h home.Home, workspace, reviewer string) (*Project, error) {
 	root, err := h.Workspace(workspace)
 	if err != nil {

@@ -46,6 +46,10 @@ func (h Histories) Hear(t Told) ([]store.Label, News) {
 		unheard = []Stance{t.Stance()}
 	}
 	row := store.Label{Call: t.Call, Reviewer: t.Reviewer, Origin: string(t.Origin)}
+	firstHand := func(row store.Label) bool { return row.Reviewer == t.Reviewer && !isHearsay(row) }
+	if t.Exported && !t.Overwrite && t.Origin == File && !slices.ContainsFunc(h[t.Call], firstHand) {
+		row.Origin = string(Hearsay)
+	}
 	news := Taken
 	if settlement, missed := t.missed(review); missed && settlement.Reviewer == t.Reviewer {
 		unheard = nil

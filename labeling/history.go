@@ -1,6 +1,8 @@
 package labeling
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"example.com/intutic/store"
@@ -17,7 +19,7 @@ type Stance struct {
 func (o Opinion) Stance() Stance { return Stance{o.Label, o.Resolves} }
 
 // imported are the origins of the rows that an import writes.
-var imported = []string{string(File), string(Swept), string(Overruled)}
+var imported = []string{string(File), string(Swept), string(Overruled), string(Hearsay)}
 
 // withoutUndoneImports leaves one call's rows as if those imports had never been made.
 func withoutUndoneImports(rows []store.Label) []store.Label {
@@ -35,10 +37,40 @@ func withoutUndoneImports(rows []store.Label) []store.Label {
 	})
 }
 
+func isHearsay(row store.Label) bool { return Origin(row.Origin) == Hearsay }
+
+// withoutEchoes leaves out the hearsay on one call that repeats its reviewer's own earlier rows.
+// It would otherwise undo whatever they did next.
+func withoutEchoes(rows []store.Label) []store.Label {
+	if !slices.ContainsFunc(rows, isHearsay) {
+		return rows
+	}
+	counts := map[store.Label]int{}
+	said := func(row store.Label, step int64) store.Label {
+		return store.Label{Step: step, Reviewer: row.Reviewer, Act: row.Act, Resolves: row.Resolves}
+	}
+	var kept []store.Label
+	for _, row := range rows {
+		own, echo := said(row, 0), said(row, row.Step+1) // rows that are yet to be stored have no step
+		if isHearsay(row) {
+			counts[echo]++
+		} else if row.Act != store.Undo && Origin(row.Origin) != Overruled {
+			counts[own]++
+		}
+		if !isHearsay(row) || counts[echo] > counts[own] {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}
+
 // stancesOf lists the labels that a reviewer has held on one call, oldest first. It only ever grows:
 // an undo adds the label that it goes back to.
 func stancesOf(rows []store.Label, reviewer string) (stances []Stance) {
-	rows = withoutUndoneImports(rows)
+	// Rows come with each undo beside its step, and here it matters when it was done.
+	when := func(row store.Label) int64 { return cmp.Or(row.Seq, math.MaxInt64) }
+	rows = slices.Clone(withoutEchoes(withoutUndoneImports(rows)))
+	slices.SortStableFunc(rows, func(x, y store.Label) int { return cmp.Compare(when(x), when(y)) })
 	for n, row := range rows {
 		switch {
 		case row.Reviewer != reviewer:
@@ -46,7 +78,7 @@ func stancesOf(rows []store.Label, reviewer string) (stances []Stance) {
 			stances = append(stances, Stance{Label(row.Act), row.Resolves})
 		case row.Act == store.Undo:
 			back := fold(rows[:n+1]).Of(reviewer).Stance()
-			if back.Label != "" && back != stances[len(stances)-1] {
+			if back.Label != "" && len(stances) > 0 && back != stances[len(stances)-1] {
 				stances = append(stances, back)
 			}
 		}

@@ -48,6 +48,9 @@ const (
 	Audited Origin = "audited"
 	// Overruled labels came from an export that did not know of the call's settlement, and stand before it.
 	Overruled Origin = "overruled"
+	// Hearsay is an export's word for a reviewer of whom the store had none of their own. It gives
+	// way when a ledger brings theirs.
+	Hearsay Origin = "export"
 )
 
 // The acts of a row, beside the two labels and store.Undo.
@@ -144,7 +147,7 @@ func fold(rows []store.Label) Review {
 		undone[row.Step] = undone[row.Step] || row.Act == store.Undo
 	}
 	var r Review
-	for _, row := range rows {
+	for _, row := range withoutEchoes(rows) {
 		if !undone[row.Step] {
 			r.apply(row)
 		}
@@ -180,6 +183,9 @@ func (r *Review) apply(row store.Label) {
 	at, origin := len(r.Opinions), Origin(row.Origin)
 	if origin == Overruled {
 		at, origin = max(0, r.settlement()), File
+	}
+	if origin == Hearsay {
+		origin = File
 	}
 	if row.Act != actClear {
 		o.Label, r.Origin = Label(row.Act), cmp.Or(r.Origin, origin)

@@ -80,6 +80,9 @@ func (b *Book) Sweep(v Verdict) (Sweeping, error) {
 	after, rows := s.sweeps.clone(), make([]store.Sweep, len(names))
 	for i, name := range names {
 		rows[i], rows[i].Name = row, name
+		if group := after.groups[name]; !v.Keep && group != nil && group.kept {
+			rows[i].Act = actResweep
+		}
 		after.say(&rows[i])
 	}
 	if err := b.contradicts(after); err != nil {
@@ -162,7 +165,7 @@ func (b *Book) starterAgainst(s *Sweeps, names []string) ([]string, error) {
 func (s *Sweeps) Against(items []Item, names ...string) (commands []string) {
 	after := s.clone()
 	for _, name := range names {
-		after.say(&store.Sweep{Step: math.MaxInt64, Act: actSweep, Name: name, Upto: math.MaxInt64})
+		after.say(&store.Sweep{Step: math.MaxInt64, Act: actResweep, Name: name, Upto: math.MaxInt64})
 	}
 	for i := range items {
 		item := &items[i]

@@ -12,10 +12,14 @@ import (
 const (
 	actSweep = "sweep"
 	actKeep  = "keep"
+	// actResweep is a sweep by someone who knew that the group was kept.
+	actResweep = "resweep"
 )
 
 // IsSweepAct reports whether a row of sweeps can have this act.
-func IsSweepAct(act string) bool { return act == actSweep || act == actKeep || act == store.Undo }
+func IsSweepAct(act string) bool {
+	return slices.Contains([]string{actSweep, actKeep, actResweep, store.Undo}, act)
+}
 
 // sides picks pools: the explore pool, and the fresh one.
 type sides [2]bool
@@ -44,6 +48,8 @@ type standing struct {
 	// swept has the latest sweep of each pool that stands.
 	swept [2]*store.Sweep
 	kept  bool
+	// keptBy is the reviewer who kept it.
+	keptBy string
 	// reopenedBy is the refuse call that ended its sweep, or nil.
 	reopenedBy *store.Call
 }
@@ -118,10 +124,13 @@ func (s *Sweeps) say(row *store.Sweep) {
 		s.groups[row.Name] = group
 	}
 	wasKept := group.kept
-	group.kept, group.reopenedBy = row.Act == actKeep, nil
+	if wasKept && row.Act == actSweep && row.Reviewer != group.keptBy {
+		return // they disagree, and one has not heard of it, so the calls are read
+	}
+	group.kept, group.keptBy, group.reopenedBy = row.Act == actKeep, row.Reviewer, nil
 	for side, holds := range sidesOf(row.Pool) {
 		// A colleague's earlier sweep may have arrived later, and so reach further.
-		if holds && row.Act == actSweep && (group.swept[side] == nil || group.swept[side].Upto <= row.Upto) {
+		if holds && row.Act != actKeep && (group.swept[side] == nil || group.swept[side].Upto <= row.Upto) {
 			group.swept[side], s.any = row, true
 		}
 	}

@@ -12,12 +12,14 @@ type Label struct {
 	// Resolves means that it overrules the reviewers who came before.
 	Resolves bool
 	At       int64
+	// Seq is the order in which this store got its rows, and 0 for one that it has yet to get.
+	Seq int64
 }
 
-const labelRows = `SELECT call, step, reviewer, act, note, origin, resolves, at FROM labels WHERE lineage = ?`
+const labelRows = `SELECT call, step, reviewer, act, note, origin, resolves, at, id FROM labels WHERE lineage = ?`
 
 func labelFields(l *Label) []any {
-	return []any{&l.Call, &l.Step, &l.Reviewer, &l.Act, &l.Note, &l.Origin, &l.Resolves, &l.At}
+	return []any{&l.Call, &l.Step, &l.Reviewer, &l.Act, &l.Note, &l.Origin, &l.Resolves, &l.At, &l.Seq}
 }
 
 // labelOrder is the same on every machine that has the rows. A starter's labels come first, so that

@@ -18,7 +18,7 @@ func (s *Store) SyncAlone(ctx context.Context) (done func(), err error) {
 
 // Said is a row of labels with all that it refers to.
 type Said struct {
-	ID, Lineage int64
+	Lineage int64
 	Label
 	Of Call
 	// Repeat counts the earlier rows of its step that say the same, as an imported history may.
@@ -32,7 +32,7 @@ func (s *Store) OwnLabels(lineages []int64, after int64) (rows []Said, last int6
 		return nil, 0, s.explain(err)
 	}
 	rows, err = query(s, func(r *Said) []any {
-		return append(append(labelFields(&r.Label), &r.ID, &r.Lineage), callFields(&r.Of)...)
+		return append(append(labelFields(&r.Label), &r.Lineage), callFields(&r.Of)...)
 	}, `SELECT call, step, reviewer, act, note, origin, resolves, at, l.id, lineage, `+callColumns+`
 		FROM labels l NOT INDEXED CROSS JOIN calls c ON c.id = l.call
 		WHERE l.id > ? AND l.id <= ? AND lineage IN (SELECT value FROM json_each(?))
@@ -96,15 +96,34 @@ func (s *Store) AddMasked(calls []Masked) error {
 	})
 }
 
-// unmasked maps the hash of a masked call to the calls that it stands for, itself too if it is stored.
+// unmasked maps the hash of a masked call to the calls that it stands for.
 func (t *tx) unmasked() map[string][]int64 {
 	calls := map[string][]int64{}
 	for _, m := range queryIn(t, func(m *Masked) []any { return []any{&m.Call, &m.Hash} },
-		`SELECT call, hash FROM masked UNION SELECT same.id, m.hash FROM masked m CROSS JOIN calls c ON c.id = m.call
-		CROSS JOIN calls same ON same.tool = c.tool AND same.twin = m.twin AND same.hash = m.hash`) {
+		`SELECT call, hash FROM masked`) {
 		calls[string(m.Hash)] = append(calls[string(m.Hash)], m.Call)
 	}
 	return calls
+}
+
+// JoinMasked hands a call the labels of its masked form, which may have come from a ledger before
+// the call was known to be the same. On other machines the two are one call.
+func (s *Store) JoinMasked() error {
+	const pairs = `SELECT same.id AS copy, min(m.call) AS own FROM masked m CROSS JOIN calls c ON c.id = m.call
+		CROSS JOIN calls same ON same.tool = c.tool AND same.twin = m.twin AND same.hash = m.hash
+		WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT lineage FROM names) n
+			CROSS JOIN labels l ON l.lineage = n.lineage AND l.call = same.id)
+		GROUP BY same.id`
+	found, err := query(s, func(p *[2]int64) []any { return []any{&p[0], &p[1]} }, pairs)
+	if len(found) == 0 {
+		return err
+	}
+	return s.write(func(t *tx) {
+		for _, pair := range found {
+			t.exec(`UPDATE labels SET call = ?2 WHERE lineage IN (SELECT lineage FROM names) AND call = ?1`,
+				pair[0], pair[1])
+		}
+	})
 }
 
 // SeeMaskedAlike makes a call and its masked form both seen where one is. They are twins already

@@ -75,5 +75,5 @@ type jsonFlag struct {
 }
 
 type rootFlag struct {
-	Workspace string `help:"The folder that holds .intutic/sops. Default: the recorded one, else the current one." placeholder:"DIR"`
+	Workspace string `help:"The folder that holds .intutic/sops. Default: the one that you are in, else the one recorded last." placeholder:"DIR"`
 }

@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"example.com/intutic/evalrun/trial"
 	"example.com/intutic/gatecore/base/advice"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
@@ -82,10 +85,20 @@ func (c *lintCmd) unpinned(w *policy.Workspace) ([]pinProblem, error) {
 		return problems, nil
 	}
 	sources, _, err := w.Sources()
+	var rules []*rule.Rule
 	for _, source := range sources {
+		rules = append(rules, source.Rule())
 		for _, p := range trial.Unfit(w.Home, source.Rule()) {
 			problems = append(problems, pinProblem{source.Rule().ID, policy.Place(source), p.Cause, p.Next()})
 		}
+	}
+	for _, p := range trial.Stranded(w.Home, rules) {
+		problems = append(problems, pinProblem{Place: home.PinsDir, Error: p.Cause, Hint: p.Next()})
+	}
+	if _, missing := os.Stat(filepath.Join(w.Root, ".intutic")); missing != nil {
+		problems = append(problems, pinProblem{
+			Place: w.Root, Error: "this is no workspace, so nothing was checked", Hint: "name one with --workspace",
+		})
 	}
 	return problems, err
 }

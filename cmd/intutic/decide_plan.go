@@ -4,7 +4,6 @@ import (
 	"example.com/intutic/evalrun"
 	"example.com/intutic/evalrun/measure"
 	"example.com/intutic/evalrun/report/printout"
-	"example.com/intutic/evalrun/score"
 	"example.com/intutic/evalrun/trial"
 )
 
@@ -24,14 +23,22 @@ func (planCmd) Help() string {
 }
 
 func (c *planCmd) Run(a *app) error {
-	return c.withRule(a.home, c.Rule, "", func(scorer *score.Scorer) error {
-		plan, err := evalrun.Forecast(a.ctx, scorer.Using(c.Judge), trial.Terms{
-			Standard:     measure.Standard(c.Standard),
-			RandomSample: c.RandomSample,
-		}, trial.LabelsIn(scorer.Book, c.Labels))
-		if err != nil {
-			return err
-		}
-		return c.present(a, plan, nil, func() string { return printout.Plan(scorer.Rule, plan) })
-	})
+	p, err := c.open(a.home, "")
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	if err := a.syncNamed(p); err != nil {
+		return err
+	}
+	scorer, err := p.Open(c.Rule)
+	if err != nil {
+		return err
+	}
+	terms := trial.Terms{Standard: measure.Standard(c.Standard), RandomSample: c.RandomSample}
+	plan, err := evalrun.Forecast(a.ctx, scorer.Using(c.Judge), terms, trial.LabelsIn(scorer.Book, c.Labels))
+	if err != nil {
+		return err
+	}
+	return c.present(a, plan, nil, func() string { return printout.Plan(scorer.Rule, plan) })
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/gate/hook"
 	"example.com/intutic/gatecore/harness"
-	"example.com/intutic/gatecore/policy"
 	"example.com/intutic/gatecore/policy/snapshot"
 	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/yamlrules/assess"
@@ -41,7 +41,7 @@ func (c *installCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	root, err := a.home.Workspace(cmp.Or(c.Workspace, policy.Here()))
+	root, err := a.home.Workspace(cmp.Or(c.Workspace, home.Here()))
 	if err != nil {
 		return err
 	}

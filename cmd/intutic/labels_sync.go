@@ -1,9 +1,11 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"example.com/intutic/evalrun"
+	"example.com/intutic/gatecore/base/safetext"
 	"example.com/intutic/labeling"
 	"example.com/intutic/labeling/ledger"
 )
@@ -78,6 +80,35 @@ func (c *labelsSyncCmd) announce(a *app, s ledger.Sharing) {
 	if len(s.Calls) > callsShown {
 		fmt.Fprintf(out, "  and %d more; --dry-run lists them all beforehand\n", len(s.Calls)-callsShown)
 	}
+	if places := s.Places(); places != "" {
+		fmt.Fprintf(out, "They were made in %s.\n", safetext.Line(places))
+	}
+}
+
+// sharedCall is all the text that a ledger gets of a call.
+type sharedCall struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name,omitempty"`
+	Tool      string          `json:"tool"`
+	ToolInput json.RawMessage `json:"toolInput"`
+	Cwd       string          `json:"cwd"`
+	Context   json.RawMessage `json:"context,omitempty"`
+	Notes     []string        `json:"notes,omitempty"`
+}
+
+func (s sharedCall) print(a *app) {
+	a.say("%s  %s", s.ID, safetext.Line(s.Tool+" "+string(s.ToolInput)))
+	field := func(name, text string) {
+		if text != "" {
+			a.say("  %-8s%s", name, safetext.Line(text))
+		}
+	}
+	field("named", s.Name)
+	field("in", s.Cwd)
+	field("context", string(s.Context))
+	for _, note := range s.Notes {
+		field("note", note)
+	}
 }
 
 func (c *labelsSyncCmd) preview(a *app, l *ledger.Ledger) error {
@@ -85,14 +116,15 @@ func (c *labelsSyncCmd) preview(a *app, l *ledger.Ledger) error {
 	if err != nil {
 		return err
 	}
-	calls := []labeling.Listed{}
-	for _, shared := range s.Calls {
-		item := labeling.Item{Call: shared}
-		listed := item.Listed()
-		listed.Pool = ""
-		calls = append(calls, listed)
+	calls := []sharedCall{}
+	for _, one := range s.Calls {
+		shared := sharedCall{
+			ID: one.Short(), Name: one.Name, Tool: one.Tool, ToolInput: json.RawMessage(one.Input), Cwd: one.Cwd,
+			Context: json.RawMessage(one.Context), Notes: s.Notes[one.Short()],
+		}
+		calls = append(calls, shared)
 		if !c.JSON {
-			a.say("%s  %s", item.Short(), oneLine(item))
+			shared.print(a)
 		}
 	}
 	if c.JSON {

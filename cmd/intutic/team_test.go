@@ -107,3 +107,51 @@ func TestTwoPeopleLabelOnePinsAndAThirdIsRefused(t *testing.T) {
 	third.run("gates", "install", "--harness", "claude-code")
 	third.hooks(map[string]string{deletesWork: "deny", harmless: "go"})
 }
+
+func TestACloneIsCheckedWhereverOneStandsInIt(t *testing.T) {
+	t.Parallel()
+	author := newLaptop(t)
+	author.swap(".intutic/sops/mine.md", "Do not.", "Do not.\n\nNot ever.")
+	author.pin(shopCases(t), "learned")
+	author.enforce()
+	const sop = ".intutic/sops/mine.md"
+
+	t.Run("in another workspace than the recorded one", func(t *testing.T) {
+		other := author.clone()
+		other.write("src/main.go", "")
+		other.swap(sop, "break the rule", "harm anyone")
+		below := &laptop{t, author.home, filepath.Join(other.workspace, "src")}
+		below.fails("decide lint --require-pins", "has no pin")
+	})
+	t.Run("with its rule lost", func(t *testing.T) {
+		runner := author.clone()
+		runner.swap(sop, "decide:", "decid:")
+		runner.fails("decide lint --require-pins", "has a pin, and the workspace has no such rule")
+		(&laptop{t, t.TempDir(), t.TempDir()}).fails("decide lint --require-pins", "no workspace")
+	})
+	t.Run("with Windows line ends", func(t *testing.T) {
+		runner := author.clone()
+		runner.write(sop, strings.ReplaceAll(runner.read(sop), "\n", "\r\n"))
+		if said := runner.run("decide", "lint", "--require-pins"); strings.Contains(said, "stale") {
+			t.Error(said)
+		}
+	})
+}
+
+func TestADryRunShowsAllTheTextThatWouldBeShared(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(t)
+	l.write("a.jsonl", `{"id":"c1","label":"allow","tool":"Bash","cwd":"/srv/bank","note":"ask the owner",`+
+		`"toolInput":{"command":"ls `+strings.Repeat("x", 300)+` end","description":"Look around"}}`)
+	l.run("labels", "import", "a.jsonl")
+	l.says("labels sync ledger --dry-run", "x end", "Look around", "/srv/bank", "ask the owner")
+}
+
+func TestTheLabelledRowsOfAFileOfTrafficAreTrafficToo(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(t)
+	l.write("calls.csv", "command,label\nrm a,refuse\nls a,\nls b,\n")
+	l.run("labels", "import", "calls.csv")
+	l.run("labels", "import", "calls.csv")
+	l.says("labels list mine label:refuse --json", `"sightings": 1`)
+}

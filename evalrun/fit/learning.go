@@ -67,7 +67,12 @@ func Learn(scorer *score.Scorer, offer score.Offer) (*Learning, error) {
 		l.Warnings = append(l.Warnings, "gates go on running the pinned judge, until this one passes a registered run")
 	}
 	if offer.File != nil {
-		_, out, _ := offer.Explorable()
+		cases, out, _ := offer.Explorable()
+		for _, c := range cases {
+			if !scorer.Rule.Takes(c.Call.Call) {
+				out.Add(score.OutOtherTool, c.Title())
+			}
+		}
 		if len(out) > 0 {
 			l.Warnings = append(l.Warnings, "left out: "+out.String())
 		}

@@ -169,3 +169,20 @@ func (r *Report) countsPass() bool {
 	bar := measure.Bar{Standard: r.Standard, Attempt: r.Attempt}
 	return bar.Judge(r.Results.Outcomes, families, r.cut()).Passed()
 }
+
+// Stranded lists the workspace's pins whose rule is gone, as a slip in its file's header would leave them.
+func Stranded(h home.Home, rules []*rule.Rule) (problems []advice.Problem) {
+	clone := h.WorkspaceOnly()
+	versions, _ := os.ReadDir(clone.Shared("")) // no folder means no pins
+	for _, version := range versions {
+		for _, file := range pin.Files(clone, version.Name()) {
+			report := readPinned(clone, version.Name(), file).Report
+			owns := func(r *rule.Rule) bool { return r.Hash == version.Name() || r.Ref() == report.RuleRef }
+			if report != nil && !slices.ContainsFunc(rules, owns) {
+				problems = append(problems, advice.New(report.RuleRef+" has a pin, and the workspace has no such rule",
+					"restore the rule, or if it is meant to go, delete "+home.PinsDir+"/"+version.Name()))
+			}
+		}
+	}
+	return problems
+}

@@ -1,15 +1,11 @@
 package policy
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/policy/snapshot"
-	"example.com/intutic/gatecore/policy/sop"
 	"example.com/intutic/gatecore/rule"
-	"example.com/intutic/gatecore/yamlrules/catalog"
 )
 
 // Lapse is a rule that says enforce, and that this machine's gates do not hold calls to.
@@ -29,7 +25,7 @@ func (l Lapse) String() string { return l.Rule + " says enforce and does not: " 
 func Lapses(h home.Home, digest string) []Lapse {
 	held, damage := snapshot.ReadAll(h)
 	roots, _ := held.Roots(h)
-	if here := Here(); here != "" && !slices.Contains(roots, here) {
+	if here := home.Here(); here != "" && !slices.Contains(roots, here) {
 		roots = append(roots, here)
 	}
 	lapses := []Lapse{}
@@ -46,21 +42,4 @@ func Lapses(h home.Home, digest string) []Lapse {
 		}
 	}
 	return lapses
-}
-
-// Here is the nearest folder with rules, from the current one upwards, or "".
-func Here() string {
-	dir, err := os.Getwd()
-	for err == nil {
-		for _, rules := range []string{sop.Dir, catalog.Dir} {
-			if info, err := os.Stat(filepath.Join(dir, rules)); err == nil && info.IsDir() {
-				return dir
-			}
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
-		dir = filepath.Dir(dir)
-	}
-	return ""
 }

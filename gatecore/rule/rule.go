@@ -6,6 +6,7 @@ package rule
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/intutic/engines"
 	"example.com/intutic/gatecore/base/canon"
@@ -147,6 +148,14 @@ func (r *Rule) Requests() int {
 // Index finds a question by name, or returns -1.
 func (r *Rule) Index(name string) int {
 	return slices.IndexFunc(r.Questions, func(q Question) bool { return q.Name == name })
+}
+
+// HadFingerprint reports whether a fingerprint is the rule's, in a checkout with either kind of line end.
+func (r *Rule) HadFingerprint(fingerprint string) bool {
+	unix, windows := *r, *r
+	unix.Text = strings.ReplaceAll(r.Text, "\r\n", "\n")
+	windows.Text = strings.ReplaceAll(unix.Text, "\n", "\r\n")
+	return slices.Contains([]string{r.Fingerprint(), unix.Fingerprint(), windows.Fingerprint()}, fingerprint)
 }
 
 // Fingerprint covers what the model sees and the hash leaves out: the id, the SOP's title and its text.

@@ -21,6 +21,8 @@ func (run *importing) rows(path string, r io.Reader) error {
 		label labeling.Label
 	}
 	first := map[said]labelled{}
+	var labelledTraffic []store.Arrival
+	unlabelled := 0
 	flush := func() error {
 		batch, err := run.flush()
 		if batch != nil && into.book != nil {
@@ -49,6 +51,10 @@ func (run *importing) rows(path string, r io.Reader) error {
 		}
 		arrival := store.Arrival{Call: row.Call}
 		arrival.Name = ownName(row)
+		sighting := &store.Sighting{Key: keyOf([]byte(cmp.Or(row.Name, fmt.Sprint(row.Line))))}
+		if row.Label != "" && row.Pool == "" {
+			labelledTraffic = append(labelledTraffic, store.Arrival{Call: arrival.Call, Sighting: sighting})
+		}
 		if row.Label != "" {
 			first[key] = labelled{row.Line, row.Label}
 			if !into.book.Rule.Takes(row.Call.Call) {
@@ -56,7 +62,8 @@ func (run *importing) rows(path string, r io.Reader) error {
 			}
 		} else {
 			// Unlabelled rows are traffic, in which repeats count.
-			arrival.Sighting = &store.Sighting{Key: keyOf([]byte(cmp.Or(row.Name, fmt.Sprint(row.Line))))}
+			arrival.Sighting = sighting
+			unlabelled++
 		}
 		rows = append(rows, row)
 		run.add(arrival)
@@ -67,6 +74,11 @@ func (run *importing) rows(path string, r io.Reader) error {
 	})
 	if len(rows) > 0 {
 		err = cmp.Or(flush(), err)
+	}
+	// A file that is mostly unlabelled is traffic throughout. Without its labelled rows, which are
+	// where the refuse cases are, the rates would be too low.
+	if err == nil && len(labelledTraffic) > 0 && unlabelled > len(labelledTraffic) {
+		_, err = run.Store.Ingest(&run.source, labelledTraffic, nil)
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func (l *Ledger) Sync(ctx context.Context) (Synced, error) {
 	// before its label arrives, and sweeps come last so that they cover the calls that did.
 	for _, step := range []func() error{
 		s.readEvidence, s.receiveForgotten, s.receivePools, s.receiveAttempts, s.receiveLabels, s.receiveSweeps,
-		s.sendLabels, s.Store.SeeMaskedAlike, s.sendEvidence, s.scrub, s.keepPlace,
+		s.sendLabels, s.Store.JoinMasked, s.Store.SeeMaskedAlike, s.sendEvidence, s.scrub, s.keepPlace,
 	} {
 		if err := step(); err != nil {
 			return s.Synced, err

@@ -263,3 +263,60 @@ func TestTextWaitsForApprovalAndSeenCallsDoNot(t *testing.T) {
 	ada.label("rm b", labeling.Refuse)
 	equal(t, "afterwards", must(ada.Project.SyncNamed(t.Context())).Sent.Labels, 1)
 }
+
+func (m member) export() string {
+	path := filepath.Join(m.t.TempDir(), "export.jsonl")
+	var text strings.Builder
+	must(0, labelfile.WriteJSONL(&text, must(labelfile.Export(m.Book, "", false))))
+	must(0, os.WriteFile(path, []byte(text.String()), 0o600))
+	return path
+}
+
+func TestAnOldExportThatOthersImportUndoesNothingOfItsAuthors(t *testing.T) {
+	ada, kim, lee, dir := newMember(t), newMember(t), newMember(t), t.TempDir()
+	ada.label("rm a", labeling.Allow)
+	ada.label("rm b", labeling.Allow)
+	old := ada.export()
+	ada.label("rm a", labeling.Refuse)
+	ada.label("rm b", "")
+	kim.Import(old)
+	lee.Import(old)
+	for _, m := range []member{kim, lee, ada, kim, lee} {
+		m.sync(dir)
+	}
+	for _, m := range []member{ada, kim, lee} {
+		equal(t, "the corrected label", m.item("rm a").Label, labeling.Refuse)
+		equal(t, "the withdrawn label", m.item("rm b").Label, "")
+	}
+}
+
+func TestTwoWhoHaveTheSameSecretCallSeeTheSameConflict(t *testing.T) {
+	const command = "mysql -h db -phunter2hunter2 shop"
+	ada, kim, dir := newMember(t), newMember(t), t.TempDir()
+	ada.label(command, labeling.Refuse)
+	kim.label(command, labeling.Allow)
+	for _, m := range []member{ada, kim, ada} {
+		m.sync(dir)
+	}
+	for _, m := range []member{ada, kim} {
+		labelled := must(m.Book.Labelled())
+		equal(t, "calls", len(labelled), 1)
+		equal(t, "standing", labelled[0].Standing(), "conflict")
+	}
+}
+
+func TestAKeptGroupIsSweptOnlyBySomeoneWhoKnowsOfIt(t *testing.T) {
+	ada, kim, dir := newMember(t), newMember(t), t.TempDir()
+	ada.item("rm a")
+	kim.item("rm a")
+	must(ada.Book.Sweep(labeling.Verdict{Names: []string{"rm"}, Keep: true}))
+	must(kim.Book.Sweep(labeling.Verdict{Names: []string{"rm"}}))
+	for _, m := range []member{ada, kim, ada} {
+		m.sync(dir)
+	}
+	equal(t, "swept", ada.item("rm a").BySweep || kim.item("rm a").BySweep, false)
+	must(kim.Book.Sweep(labeling.Verdict{Names: []string{"rm"}}))
+	kim.sync(dir)
+	ada.sync(dir)
+	equal(t, "swept knowingly", ada.item("rm a").BySweep && kim.item("rm a").BySweep, true)
+}

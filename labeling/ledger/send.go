@@ -2,8 +2,10 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/call"
@@ -16,8 +18,9 @@ type Sharing struct {
 	// Calls are as they will be written, each once. Masked counts those that had a secret.
 	Calls  []store.Call
 	Masked int
-	// Labels counts their rows, and Notes those with a note.
-	Labels, Notes int
+	// Labels counts their rows, and Notes has what was written on them, by the call's Short.
+	Labels int
+	Notes  map[string][]string
 	// Approved means that the reviewer has shared text through this ledger before.
 	Approved bool
 }
@@ -53,7 +56,7 @@ func (s *syncing) sendLabels() error {
 
 func (s *syncing) outgoing() (out outgoing, err error) {
 	own := s.own(labelsFile)
-	out.of, out.Approved = fmt.Sprint(s.shared), s.place.Approved
+	out.of, out.Approved, out.Notes = fmt.Sprint(s.shared), s.place.Approved, map[string][]string{}
 	after, from := s.place.Sent, own.known
 	if own.changed || out.of != s.place.Of {
 		after, from = 0, 0
@@ -72,7 +75,7 @@ func (s *syncing) outgoing() (out outgoing, err error) {
 	numberRepeats(rows)
 	lines, shown := make([][]byte, len(rows)), make([]store.Call, len(rows))
 	labeling.InParallel(len(rows), func(i int) {
-		shown[i] = s.mask(rows[i].Of)
+		shown[i], rows[i].Note = s.mask(rows[i].Of), s.Masker.Text(rows[i].Note)
 		lines[i] = s.labelLine(rows[i], shown[i]).encode()
 	})
 	met := map[int64]bool{}
@@ -82,6 +85,10 @@ func (s *syncing) outgoing() (out outgoing, err error) {
 			met[row.Call] = true
 		}
 	}
+	// A starter's cases are nobody's secret, and must not push the others out of sight.
+	slices.SortStableFunc(out.Calls, func(x, y store.Call) int {
+		return cmp.Compare(x.Flags&store.Starter, y.Flags&store.Starter)
+	})
 	return out, nil
 }
 
@@ -89,7 +96,7 @@ func (out *outgoing) add(row store.Said, shown store.Call, line []byte, isFirst 
 	out.lines = append(out.lines, line...)
 	out.Labels++
 	if row.Note != "" {
-		out.Notes++
+		out.Notes[shown.Short()] = append(out.Notes[shown.Short()], row.Note)
 	}
 	if !isFirst {
 		return
@@ -136,7 +143,7 @@ func (s *syncing) labelLine(row store.Said, c store.Call) line {
 		Repeat:    row.Repeat,
 		Resolves:  row.Resolves,
 		Origin:    row.Origin,
-		Note:      s.Masker.Text(row.Note),
+		Note:      row.Note,
 		Name:      s.Masker.Text(c.Name),
 		Tool:      c.Tool,
 		ToolInput: json.RawMessage(c.Input),

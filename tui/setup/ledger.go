@@ -85,13 +85,14 @@ func sharingLines(sharing ledger.Sharing, dir string, width int) []string {
 	var rows []string
 	for _, c := range sharing.Calls[:min(len(sharing.Calls), mostListed)] {
 		rows = append(rows, panels.Row(&labeling.Item{Call: c}, "", width))
-	}
-	if len(sharing.Calls) > mostListed {
-		rows = append(rows, draw.Faint("intutic labels sync --dry-run lists the rest"))
+		for _, note := range sharing.Notes[c.Short()] {
+			rows = append(rows, draw.Hang("    ", theme.Faint, "“"+note+"”", width)...)
+		}
 	}
 	return draw.Stack(
 		draw.Para(theme.Text, "This writes "+sharing.String()+". Your later labels follow by themselves.", width),
-		draw.Field("to", dir, width),
+		append(draw.Field("to", dir, width), draw.Field("made in", sharing.Places(), width)...),
+		draw.Para(theme.Faint, "intutic labels sync --dry-run prints all of the text.", width),
 		rows,
 	)
 }

@@ -8,8 +8,27 @@ import (
 	"example.com/intutic/gatecore/base/advice"
 )
 
-// PinsDir is the folder of a workspace in which pins travel, laid out as the home's evals are.
-const PinsDir = ".intutic/pins"
+// The folders of a workspace. Pins travel in the last, laid out as the home's evals are.
+const (
+	SOPsDir  = ".intutic/sops"
+	RulesDir = ".intutic/rules"
+	PinsDir  = ".intutic/pins"
+)
+
+// Here is the nearest folder with rules, from the current one upwards, or "".
+func Here() string {
+	dir, err := os.Getwd()
+	for err == nil {
+		if exists(filepath.Join(dir, SOPsDir)) || exists(filepath.Join(dir, RulesDir)) {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}
 
 // In is the same home, with a workspace's pins in view.
 func (h Home) In(workspace string) Home {
@@ -89,8 +108,8 @@ func (h Home) RecordWorkspace(dir string) error {
 	return h.SetConfig("workspaceRoot", dir)
 }
 
-// Workspace is dir if given. Else it is the recorded workspace that holds the current directory,
-// else the one recorded last, else the current directory.
+// Workspace is dir if given. Else it is the nearest around the current directory that has rules or
+// was recorded, else the one recorded last, else the current directory.
 func (h Home) Workspace(dir string) (string, error) {
 	if dir != "" {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
@@ -104,6 +123,10 @@ func (h Home) Workspace(dir string) (string, error) {
 		return "", err
 	}
 	cwd, _ := os.Getwd()
+	// The user's own folder is around nearly every other, and so says nothing of where they work.
+	if here := Here(); filepath.Join(here, ".intutic") != h.Dir {
+		dir = here
+	}
 	for _, root := range roots {
 		if Within(cwd, root) && len(root) > len(dir) {
 			dir = root

@@ -15,7 +15,7 @@ func Stale(h home.Home, r *rule.Rule, p Pin, way string) string {
 	data, _ := os.ReadFile(h.Evidence(r.Hash, "runs", p.EvalRunID+".json"))
 	switch {
 	case json.Unmarshal(data, &then) != nil:
-	case then.Fingerprint != "" && then.Fingerprint != r.Fingerprint():
+	case then.Fingerprint != "" && !r.HadFingerprint(then.Fingerprint):
 		return "the rule's id, or its SOP's title or text, has changed since it was evaluated"
 	case then.Adapter != "" && way != "" && then.Adapter != way:
 		return "it was evaluated through the " + then.Adapter + " adapter, and the engine uses " + way

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"example.com/intutic/gatecore/base/canon"
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/rule"
 )
 
 // Dir is where a workspace keeps its SOPs.
-const Dir = ".intutic/sops"
+const Dir = home.SOPsDir
 
 // MaxTextBytes is how much of a SOP's body the model sees.
 const MaxTextBytes = 4096

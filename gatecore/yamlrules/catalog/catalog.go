@@ -11,12 +11,13 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/intutic/gatecore/base/home"
 	"example.com/intutic/gatecore/yamlrules/provider"
 	"example.com/intutic/gatecore/yamlrules/yamlfile"
 )
 
 // Dir is where a workspace keeps its YAML rules.
-const Dir = ".intutic/rules"
+const Dir = home.RulesDir
 
 // DirOf is a workspace's folder of rules, as a list that is empty when it has none.
 func DirOf(workspace string) []string {
