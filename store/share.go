@@ -73,9 +73,9 @@ func (s *Store) ReceiveLabels(rows []Said) (labels int, err error) {
 
 // hasLabel is also true of a forgotten call, whose notes must not come back.
 func (t *tx) hasLabel(lineage int64, l *Said) bool {
-	return 1 == t.number(`SELECT ?6 < (SELECT count(*) FROM labels INDEXED BY labels_call
+	return t.number(`SELECT ?6 < (SELECT count(*) FROM labels INDEXED BY labels_call
 			WHERE lineage = ?1 AND call = ?2 AND step = ?3 AND reviewer = ?4 AND act = ?5)
-		OR (SELECT `+isForgotten+` FROM calls WHERE id = ?2)`, lineage, l.Call, l.Step, l.Reviewer, l.Act, l.Repeat)
+		OR (SELECT `+isForgotten+` FROM calls WHERE id = ?2)`, lineage, l.Call, l.Step, l.Reviewer, l.Act, l.Repeat) == 1
 }
 
 // Masked is what a call became when its secrets were masked for a ledger.

@@ -4,10 +4,9 @@ package learned
 type key uint64
 
 // root is the key of nothing. Hashing is FNV-1a, which every stored classifier depends on.
-const (
-	root     key = 14695981039346656037
-	fnvPrime     = 1099511628211
-)
+const root key = 14695981039346656037
+
+const fnvPrime = 1099511628211
 
 // tag names a kind of thing under k.
 func (k key) tag(kind byte) key { return ((k^0xff)*fnvPrime ^ key(kind)) * fnvPrime }

@@ -58,7 +58,7 @@ func TestRefreshingKeepsToTheGatesOwnWorkspace(t *testing.T) {
 	g.Install("deny_tools: Task")
 	g.Must(g.Home.RecordWorkspace(t.TempDir()))
 	if isHeld, err := snapshot.Refresh(g.Home, g.Root); !isHeld || err != nil {
-		t.Errorf("refreshed %q: %v", isHeld, err)
+		t.Errorf("refreshed %t: %v", isHeld, err)
 	}
 
 	g.Must(os.Rename(g.Root, g.Root+".moved"))
