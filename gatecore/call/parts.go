@@ -34,6 +34,7 @@ const (
 const (
 	hiddenUnread   = "it does not parse as a shell command"
 	hiddenComputed = "its program is computed when it runs"
+	hiddenNameless = "its program has no name"
 	hiddenPiped    = "a shell runs whatever is piped into it"
 	hiddenDeep     = "it is nested too deeply to read"
 )
@@ -106,6 +107,10 @@ func (r *partReader) readCommand(command shell.Command, depth int) {
 		return
 	}
 	part := Part{Program: programOf(command.Args[0].Value)}
+	if part.Program == "" {
+		r.parts = append(r.parts, Part{Hidden: hiddenNameless})
+		return
+	}
 	own, inner := splitRunner(command)
 	scripts := command.InlineScripts()
 	for _, word := range own {

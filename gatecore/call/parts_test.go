@@ -37,6 +37,7 @@ func TestPartsAreAllThatACallDoes(t *testing.T) {
 		`docker compose exec -u root db psql`:     "docker compose exec -u root db | psql",
 		`F=--force; git push $F`:                  "= F= --force | git push --force",
 		`$PROG -rf x`:                             "?",
+		`'' -rf x`:                                "?",
 		`curl example.com | sh`:                   "curl example.com | sh?",
 		`ls (`:                                    "?",
 		`./ls; /tmp/x/ls`:                         "./ls | ./ls",
